@@ -1,0 +1,11 @@
+export {
+  type Addressable,
+  admits,
+  type Declaration,
+  type ModelName,
+  type PermissionMode,
+  type Persona,
+  type Profile,
+  type Stage,
+} from "./persona.js";
+export { DEFAULT_SETTINGS, DEFAULT_STAGE, modelFor, type Settings } from "./settings.js";

@@ -1,0 +1,60 @@
+export type Stage = "intern" | "junior" | "senior" | "principal";
+export type ModelName = "haiku" | "sonnet" | "opus" | "fable";
+export type PermissionMode = "default" | "acceptEdits" | "plan" | "dontAsk" | "bypassPermissions";
+
+/** Who may open a thread with a persona directly. `general`, `none` and the mapping all become this. */
+export interface Addressable {
+  humans: boolean;
+  personas: "all" | string[];
+  /** Callers from other workspaces, as `owner/repo/handle`, or with a `*` for the workspace. */
+  external: string[];
+}
+
+/** Where a declaration came from. Paths are absolute. */
+export interface Declaration {
+  file: string;
+  folder: string;
+  form: "skill" | "yaml";
+  origin: "workspace" | "user";
+  /** The hash of the file's text, the same whatever its line ends and byte-order mark. */
+  hash: string;
+  license?: unknown;
+  compatibility?: unknown;
+  metadata?: unknown;
+}
+
+/**
+ * A persona with its defaults filled in, less its instructions. Operations store it as JSON, so a
+ * field added later must be optional.
+ */
+export interface Profile {
+  handle: string;
+  description?: string;
+  title?: string;
+  expectedOutput?: string;
+  /** The entries of `allowed-tools`. Absent means every built-in tool; empty means none. */
+  tools?: string[];
+  permissions: PermissionMode;
+  stage?: Stage;
+  model?: ModelName;
+  /** The sections of the prime block. `prime: false` turns all three off. */
+  prime: { flow: boolean; memory: boolean; chat: boolean };
+  claudeMd: "inherit" | "ignore" | "override";
+  basePrompt: "claude_code" | "none";
+  addressable: Addressable;
+  requires: string[];
+  workingTree: "shared" | "exclusive";
+  machine?: string;
+  declaration: Declaration;
+}
+
+export interface Persona extends Profile {
+  body: string;
+}
+
+/** Whether a persona, or a person when `caller` is undefined, may open a thread with the target. */
+export function admits(target: Profile, caller: string | undefined): boolean {
+  const { humans, personas } = target.addressable;
+  if (caller === undefined) return humans;
+  return personas === "all" || personas.includes(caller);
+}

@@ -1,0 +1,34 @@
+import type { ModelName, Profile, Stage } from "./persona.js";
+
+/** `nxs.yaml`, with its defaults filled in. It is stored with operations, as a `Profile` is. */
+export interface Settings {
+  /** The model id of each band. */
+  models: Record<Stage, string>;
+  maxSessions: number;
+  maxTurns: number;
+}
+
+export const MODEL_IDS: Record<ModelName, string> = {
+  haiku: "claude-haiku-5-5",
+  sonnet: "claude-sonnet-5-6",
+  opus: "claude-opus-5-6",
+  fable: "claude-fable-5-2",
+};
+
+export const DEFAULT_STAGE: Stage = "junior";
+
+export const DEFAULT_SETTINGS: Settings = {
+  models: {
+    intern: MODEL_IDS.haiku,
+    junior: MODEL_IDS.sonnet,
+    senior: MODEL_IDS.opus,
+    principal: MODEL_IDS.fable,
+  },
+  maxSessions: 16,
+  maxTurns: 200,
+};
+
+/** A named model wins over a band. */
+export function modelFor(persona: Pick<Profile, "model" | "stage">, settings: Settings): string {
+  return persona.model ? MODEL_IDS[persona.model] : settings.models[persona.stage ?? DEFAULT_STAGE];
+}

@@ -1,0 +1,219 @@
+import type { Diagnostic, Usage, Warning } from "@troupe/core";
+
+/**
+ * The public API. Results have the shapes that the commands print with `--json`, and instants in
+ * them are RFC 3339 text. Every failure is a `TroupeError`.
+ */
+export interface Workspace {
+  /** The workspace's folder, absolute. */
+  readonly root: string;
+  /** Whom the caller may address. */
+  list(): Promise<Listing>;
+  /** The prime block of a persona, or of the caller. */
+  prime(options?: { persona?: string }): Promise<Prime>;
+  /** The system prompt that a new session of this persona would get. */
+  prompt(handle: string): Promise<Prompt>;
+  /** Opens a thread and starts a fresh session to answer it. */
+  send(request: SendRequest): Promise<Receipt>;
+  /** Answers a thread the caller serves, or continues one the caller opened. */
+  reply(request: ReplyRequest): Promise<Receipt>;
+  /** Resolves when the thread needs its opener. A session may not wait. */
+  wait(request: WaitRequest): Promise<WaitResult>;
+  /** Continues the interrupted operation that the thread belongs to. */
+  resume(request: { thread: string }): Promise<Resumed>;
+  /** The open operations; with `all` the ended ones too; with `thread` the one it belongs to. */
+  status(options?: { all?: boolean; thread?: string }): Promise<Status>;
+  /** The threads the caller may read, newest first. */
+  threads(options?: { limit?: number }): Promise<{ threads: ThreadSummary[] }>;
+  thread(id: string): Promise<ThreadView>;
+  /** A session's conversation. With `follow`, it goes on until the session has nothing to do. */
+  transcript(
+    session: string,
+    options?: { follow?: boolean; signal?: AbortSignal },
+  ): AsyncIterable<TranscriptLine>;
+  close(): Promise<void>;
+}
+
+export interface WorkspaceOptions {
+  /** Where to start looking for the workspace. Default: the current folder. */
+  cwd?: string;
+  /** Supplies the caller's identity, the model credentials and the host's environment. */
+  env?: Record<string, string | undefined>;
+  /** Where sessions run: in a background process started when needed (default), or in this one. */
+  host?: "on-demand" | "in-process";
+}
+
+export interface SendRequest {
+  to: string;
+  body: string;
+  refs?: Record<string, string>;
+  /** The caller means to wait, so a session, which may not, is refused before anything is stored. */
+  willWait?: boolean;
+}
+
+export interface ReplyRequest {
+  /** A session may leave it out while only one conversation is open for it. */
+  thread?: string;
+  body: string;
+  escalate?: boolean;
+  willWait?: boolean;
+}
+
+export interface Receipt {
+  thread_id: string;
+  message_id: string;
+  /** Who gets the message. */
+  to: string;
+  target: "persona" | "channel";
+  session: string | null;
+  warnings: Warning[];
+}
+
+export interface WaitRequest {
+  thread: string;
+  timeoutMs?: number;
+  /** Stops the waiting, not the work. The promise rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called whenever the operation changes, with what its sessions did since the last call. */
+  onProgress?(progress: { operation: OperationView; lines: TranscriptLine[] }): void;
+}
+
+export interface WaitResult extends Omit<Receipt, "message_id"> {
+  /** The answer's id, if there is one. */
+  message_id: string | null;
+  outcome: "answered" | "escalated" | "interrupted" | "withdrawn" | "timeout";
+  answer: string | null;
+  /** Why the operation is interrupted. */
+  cause?: Cause;
+}
+
+export interface Cause {
+  code: string;
+  msg: string;
+}
+
+export interface Resumed {
+  thread_id: string;
+  sessions: string[];
+  warnings: Warning[];
+}
+
+export interface Status {
+  host: { pid: number } | null;
+  operations: OperationView[];
+}
+
+export interface OperationView {
+  root: string;
+  open: boolean;
+  needs_decision: boolean;
+  interrupted: boolean;
+  cause: Cause | null;
+  holds_working_tree: boolean;
+  opened_at: string;
+  usage: Usage;
+  /** In the order they were opened, so a parent comes before its children. */
+  threads: ThreadStatus[];
+}
+
+export interface ThreadSummary {
+  thread_id: string;
+  root: string;
+  parent: string | null;
+  depth: number;
+  opener: string;
+  to: string;
+  session: string | null;
+  state: "open" | "answered" | "stale" | "withdrawn";
+  escalated: boolean;
+  substituted: boolean;
+  border: { workspace: string; state: string } | null;
+  /** The first line of the request, shortened. */
+  subject: string;
+  refs: Record<string, string>;
+  opened_at: string;
+}
+
+export interface ThreadStatus extends ThreadSummary {
+  activity: Activity;
+  /** When the thread's present activity began. */
+  since: string;
+}
+
+/** What is happening in a thread right now. */
+export type Activity =
+  | { kind: "working" }
+  | { kind: "queued"; for: "a_slot" | "a_host" | "credentials" }
+  /** For the answers in these threads, which it opened. */
+  | { kind: "waiting"; on: string[] }
+  | { kind: "needs_decision"; question: string }
+  | { kind: "interrupted"; cause: Cause }
+  | { kind: "done" };
+
+export interface ThreadView extends ThreadSummary {
+  messages: MessageView[];
+}
+
+export interface MessageView {
+  id: string;
+  from: string;
+  kind: "request" | "answer" | "escalation";
+  body: string;
+  at: string;
+  /** The engine wrote it in the persona's place. */
+  substituted: boolean;
+}
+
+export type TranscriptLine = { session: string; persona: string; at: string } & (
+  | { kind: "input" | "text" | "thinking"; text: string }
+  | { kind: "tool_call"; id: string; tool: string; input: Record<string, unknown> }
+  | { kind: "tool_result"; id: string; text: string; is_error: boolean }
+  | { kind: "usage"; model: string; usage: Usage }
+);
+
+export interface Listing {
+  personas: PersonaEntry[];
+  channels: ChannelEntry[];
+  declarations: { path: string; user_path: string | null; from_user: string[]; shadowed: string[] };
+}
+
+export interface PersonaEntry {
+  handle: string;
+  job_title: string | null;
+  job_description: string | null;
+  /** Whether the caller may address it directly. */
+  direct: boolean;
+  origin: "workspace" | "user";
+  requires: string[];
+  declaration: {
+    file: string;
+    form: "skill" | "yaml";
+    folder: string;
+    license: unknown;
+    compatibility: unknown;
+    metadata: unknown;
+  };
+}
+
+export interface ChannelEntry {
+  name: string;
+  members: string[];
+  description: string | null;
+  origin: "workspace" | "user";
+}
+
+export interface Prime {
+  text: string;
+  /** Filled only for a person who asked for no persona: a session never sees its author's mistakes. */
+  diagnostics: Diagnostic[];
+}
+
+export interface Prompt {
+  handle: string;
+  model: string;
+  tools: string[];
+  declarationHash: string;
+  layers: { name: string; text: string; bytes: number }[];
+  /** The layers joined. The obligation, the last of them, names a placeholder thread. */
+  text: string;
+}

@@ -1,0 +1,49 @@
+import type { Access } from "@troupe/permissions";
+import type { ProcessGroup } from "./process-group.js";
+import type { TranscriptEntry } from "./transcript.js";
+
+/** Runs one turn of a session: from what the transcript holds until the persona stops. */
+export interface Runtime {
+  runTurn(turn: Turn): Promise<TurnOutcome>;
+}
+
+/** What the engine hands a runtime. The turn's input is already in the transcript. */
+export interface Turn {
+  model: string;
+  /** Fixed for the session's life: the layers, then the first obligation. */
+  system: { layers: string; obligation: string };
+  access: Access;
+  /** The whole environment of the persona's shell. */
+  shellEnv: Record<string, string>;
+  /** The `ANTHROPIC_*` variables to reach the model with. Read before each request. */
+  credentials(): Record<string, string>;
+  /** Aborted when the session must stop at once. */
+  signal: AbortSignal;
+  transcript: {
+    read(): TranscriptEntry[];
+    /** Durable when it returns. */
+    append(entry: TranscriptEntry): void;
+  };
+  /** Whether the persona has answered the thread it serves, which ends the turn. */
+  hasReplied(): boolean;
+  /** Asked before each model request. False ends the turn. */
+  mayRequest(): boolean;
+  /** Carries out an approved shell line inside the engine, or declines with undefined. */
+  intercept(line: string): Promise<ToolResult | undefined>;
+  /** Told of each process group before it runs anything, and when nothing of it is left. */
+  processes: { started(group: ProcessGroup): void; ended(group: ProcessGroup): void };
+}
+
+export interface ToolResult {
+  text: string;
+  isError: boolean;
+}
+
+/** When a turn's promise settles, none of its processes is left. */
+export type TurnOutcome =
+  /** The persona replied or fell silent, `mayRequest` said no, or the signal was aborted. */
+  | { kind: "ended" }
+  /** This conversation cannot go on, however often it is tried. `reason` is one sentence. */
+  | { kind: "stuck"; reason: string }
+  /** The model could not be asked. `msg` names the cause and the remedy. */
+  | { kind: "interrupted"; code: string; msg: string };

@@ -1,0 +1,9 @@
+packages:
+  - "."
+  - packages/*
+  - apps/*
+  - tooling
+
+allowBuilds:
+  better-sqlite3: true
+  esbuild: false

@@ -1,0 +1,49 @@
+import type { Warning } from "@troupe/core";
+import type { Command } from "./commands.js";
+import { type Context, Draft } from "./draft.js";
+import { type Effect, owedEffects } from "./effects.js";
+import type { Fact } from "./events.js";
+import { reply } from "./reply.js";
+import { send } from "./send.js";
+import { settle } from "./settle.js";
+import type { Message, State } from "./state.js";
+import { endTurn, resume, startTurn } from "./turns.js";
+
+export interface Decision {
+  facts: Fact[];
+  state: State;
+  /** Every effect that the new state waits for, old and new. */
+  effects: Effect[];
+  /** The caller's own message, if the command carried one. */
+  message: Message | undefined;
+  warnings: Warning[];
+}
+
+/**
+ * What a command does to an operation, as data. A refusal is thrown. `state` is undefined only for a
+ * person's `send`. A command from the host that repeats or comes late yields no facts.
+ */
+export function decide(state: State | undefined, command: Command, context: Context): Decision {
+  const draft = new Draft(state, context);
+  const message = carryOut(draft, command);
+  settle(draft);
+  const { facts, warnings } = draft;
+  return { facts, state: draft.state, effects: owedEffects(draft.state), message, warnings };
+}
+
+function carryOut(draft: Draft, command: Command): Message | undefined {
+  switch (command.type) {
+    case "send":
+      return send(draft, command);
+    case "reply":
+      return reply(draft, command);
+    case "resume":
+      return void resume(draft, command.from);
+    case "start-turn":
+      return void startTurn(draft, command.session, command.turn);
+    case "record-usage":
+      return void draft.record({ ...command, type: "model-answered" });
+    case "end-turn":
+      return void endTurn(draft, command);
+  }
+}

@@ -1,0 +1,55 @@
+import { eq } from "drizzle-orm";
+import type { Database } from "./database.js";
+import { excluded, lazily, param, params } from "./prepared.js";
+import { blobs, lastRuns } from "./schema.js";
+
+export function blobTable(db: Database) {
+  const lookUp = (column: typeof blobs.hash | typeof blobs.content) =>
+    lazily(() =>
+      db
+        .select({ value: column })
+        .from(blobs)
+        .where(eq(blobs.hash, param("hash")))
+        .prepare(),
+    );
+  const hashes = lookUp(blobs.hash);
+  const contents = lookUp(blobs.content);
+  const insert = lazily(() => db.insert(blobs).values(params("hash", "content")).prepare());
+  return {
+    /** Stores the content unless its hash is there already, in which case it is not even made. */
+    keep(hash: string, content: () => string): void {
+      if (!hashes().get({ hash })) insert().run({ hash, content: content() });
+    },
+    get(hash: string): string {
+      const row = contents().get({ hash });
+      if (!row) throw new Error(`${hash} is not stored`);
+      return row.value;
+    },
+  };
+}
+
+export function lastRunTable(db: Database) {
+  const select = lazily(() =>
+    db
+      .select()
+      .from(lastRuns)
+      .where(eq(lastRuns.persona, param("persona")))
+      .prepare(),
+  );
+  const upsert = lazily(() =>
+    db
+      .insert(lastRuns)
+      .values(params("persona", "declaration"))
+      .onConflictDoUpdate({
+        target: lastRuns.persona,
+        set: { declaration: excluded("declaration") },
+      })
+      .prepare(),
+  );
+  return {
+    get: (persona: string): string | undefined => select().get({ persona })?.declaration,
+    set(persona: string, declaration: string): void {
+      upsert().run({ persona, declaration });
+    },
+  };
+}

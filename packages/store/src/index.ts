@@ -1,0 +1,5 @@
+export { tryLock } from "./lock.js";
+export type { StoredMessage } from "./messages.js";
+export type { QueuedEffect } from "./outbox.js";
+export type { TranscriptRow } from "./sessions.js";
+export { openStore, type Store } from "./store.js";

@@ -1,0 +1,19 @@
+import { errorCode } from "@troupe/core";
+import Sqlite from "better-sqlite3";
+
+/**
+ * Takes the lock named by a file, or returns undefined if it is held. It is a write transaction on an
+ * empty database, which the kernel ends when its process dies, so it is never stale.
+ */
+export function tryLock(file: string): { release(): void } | undefined {
+  const sqlite = new Sqlite(file, { timeout: 0 });
+  try {
+    sqlite.pragma("journal_mode = MEMORY");
+    sqlite.exec("BEGIN IMMEDIATE");
+    return { release: () => void sqlite.close() };
+  } catch (error) {
+    sqlite.close();
+    if (errorCode(error) === "SQLITE_BUSY") return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,33 @@
+import { eq } from "drizzle-orm";
+import type { Database } from "./database.js";
+import { lazily, params } from "./prepared.js";
+import { events } from "./schema.js";
+
+/** The version of the facts' shapes, stored with every event. */
+const FORMAT = 1;
+
+export interface Event<Fact extends { type: string } = { type: string }> {
+  /** Unique across machines. */
+  id: string;
+  stream: string;
+  author: string;
+  at: number;
+  fact: Fact;
+}
+
+export function eventLog(db: Database) {
+  const insert = lazily(() =>
+    db
+      .insert(events)
+      .values({ ...params("id", "stream", "author", "at", "fact"), format: FORMAT })
+      .prepare(),
+  );
+  return {
+    append(event: Event): void {
+      insert().run({ ...event });
+    },
+    read(stream: string): Event[] {
+      return db.select().from(events).where(eq(events.stream, stream)).orderBy(events.seq).all();
+    },
+  };
+}

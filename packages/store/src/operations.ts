@@ -1,0 +1,137 @@
+import type { State } from "@troupe/coordinator";
+import { desc, eq, lt } from "drizzle-orm";
+import type { Database } from "./database.js";
+import { excluded, lazily, param, params } from "./prepared.js";
+import { operations, type PartTable, sessions, threads } from "./schema.js";
+
+/** How many operations' states a process keeps, so that the host does not read one for each command. */
+const REMEMBERED = 256;
+
+/** The state of each operation, a row for each record. */
+export function operationTables(db: Database) {
+  const threadRows = parts(db, threads);
+  const sessionRows = parts(db, sessions);
+  const remembered = new Map<string, { version: string; state: State }>();
+  const select = lazily(() =>
+    db
+      .select()
+      .from(operations)
+      .where(eq(operations.id, param("id")))
+      .prepare(),
+  );
+  const upsert = lazily(() =>
+    db
+      .insert(operations)
+      .values(params("id", "version", "open", "record"))
+      .onConflictDoUpdate({
+        target: operations.id,
+        set: { version: excluded("version"), open: excluded("open"), record: excluded("record") },
+      })
+      .prepare(),
+  );
+
+  function remember(version: string, state: State): State {
+    remembered.delete(state.operation.id);
+    remembered.set(state.operation.id, { version, state });
+    const [oldest] = remembered.keys();
+    if (oldest !== undefined && remembered.size > REMEMBERED) remembered.delete(oldest);
+    return state;
+  }
+
+  /** The same object is returned for as long as the operation is unchanged. */
+  const load = db.$client.transaction((id: string): State => {
+    const row = select().get({ id });
+    if (!row) throw new Error(`Operation ${id} is not stored`);
+    const known = remembered.get(id);
+    if (known?.version === row.version) return known.state;
+    const state = {
+      operation: row.record,
+      threads: threadRows.of(id),
+      sessions: sessionRows.of(id),
+    };
+    return remember(row.version, state);
+  });
+
+  return {
+    load: (id: string): State => load(id),
+    /** Writes the records that differ. */
+    save(before: State | undefined, after: State, version: string): void {
+      const { id, open } = after.operation;
+      upsert().run({ id, version, open, record: after.operation });
+      threadRows.save(id, before?.threads, after.threads);
+      sessionRows.save(id, before?.sessions, after.sessions);
+      remember(version, after);
+    },
+    /** Oldest first. */
+    ids(which: "open" | "all"): string[] {
+      const rows = db
+        .select({ id: operations.id })
+        .from(operations)
+        .where(which === "open" ? eq(operations.open, true) : undefined)
+        .orderBy(operations.seq);
+      return rows.all().map(({ id }) => id);
+    },
+    ofThread: threadRows.operationOf,
+    ofSession: sessionRows.operationOf,
+    newestThreads: threadRows.newestFirst,
+  };
+}
+
+const PAGE = 500;
+
+function parts<T>(db: Database, table: PartTable<T>) {
+  const byOperation = lazily(() =>
+    db
+      .select({ id: table.id, record: table.record })
+      .from(table)
+      .where(eq(table.operation, param("operation")))
+      .orderBy(table.seq)
+      .prepare(),
+  );
+  const byId = lazily(() =>
+    db
+      .select({ operation: table.operation })
+      .from(table)
+      .where(eq(table.id, param("id")))
+      .prepare(),
+  );
+  const upsert = lazily(() =>
+    db
+      .insert(table)
+      .values(params("id", "operation", "record"))
+      .onConflictDoUpdate({ target: table.id, set: { record: excluded("record") } })
+      .prepare(),
+  );
+  return {
+    of(operation: string): Map<string, T> {
+      const rows = byOperation().all({ operation });
+      return new Map(rows.map(({ id, record }) => [id, record as T]));
+    },
+    operationOf: (id: string): string | undefined => byId().get({ id })?.operation,
+    *newestFirst(): Generator<{ id: string; operation: string }> {
+      for (let before = Number.MAX_SAFE_INTEGER; ; ) {
+        const rows = db
+          .select({ seq: table.seq, id: table.id, operation: table.operation })
+          .from(table)
+          .where(lt(table.seq, before))
+          .orderBy(desc(table.seq))
+          .limit(PAGE)
+          .all();
+        yield* rows;
+        const last = rows.at(-1);
+        if (!last) return;
+        before = last.seq;
+      }
+    },
+    save(
+      operation: string,
+      before: ReadonlyMap<string, T> | undefined,
+      after: ReadonlyMap<string, T>,
+    ) {
+      if (before === after) return;
+      for (const [id, record] of after) {
+        if (before?.get(id) !== record) upsert().run({ id, operation, record });
+      }
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { Effect } from "@troupe/coordinator";
+import { eq } from "drizzle-orm";
+import type { Database } from "./database.js";
+import { lazily, param, params } from "./prepared.js";
+import { outbox } from "./schema.js";
+
+export interface QueuedEffect {
+  operation: string;
+  effect: Effect;
+}
+
+export function outboxTable(db: Database) {
+  const all = lazily(() => db.select().from(outbox).orderBy(outbox.seq).prepare());
+  const first = lazily(() => db.select({ seq: outbox.seq }).from(outbox).limit(1).prepare());
+  const keys = lazily(() =>
+    db
+      .select({ key: outbox.key })
+      .from(outbox)
+      .where(eq(outbox.operation, param("operation")))
+      .prepare(),
+  );
+  const insert = lazily(() =>
+    db
+      .insert(outbox)
+      .values(params("key", "operation", "effect"))
+      .prepare(),
+  );
+  const remove = lazily(() =>
+    db
+      .delete(outbox)
+      .where(eq(outbox.key, param("key")))
+      .prepare(),
+  );
+  return {
+    /** In the order they were queued. */
+    pending: (): QueuedEffect[] => all().all(),
+    isEmpty: (): boolean => first().get() === undefined,
+    /** Makes these the operation's effects. One that is already queued keeps its place. */
+    set(operation: string, effects: readonly Effect[]): void {
+      const stale = new Set(
+        keys()
+          .all({ operation })
+          .map(({ key }) => key),
+      );
+      for (const effect of effects) {
+        if (!stale.delete(effect.key)) insert().run({ key: effect.key, operation, effect });
+      }
+      for (const key of stale) remove().run({ key });
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import { and, eq, gt, max } from "drizzle-orm";
+import type { Database } from "./database.js";
+import { excluded, lazily, param, params } from "./prepared.js";
+import { processGroups, specs, transcripts } from "./schema.js";
+
+/** What each session was started with, and the token that proves its identity. */
+export function specTable<Spec>(db: Database) {
+  const by = (column: typeof specs.session | typeof specs.token) =>
+    lazily(() =>
+      db
+        .select()
+        .from(specs)
+        .where(eq(column, param("value")))
+        .prepare(),
+    );
+  const bySession = by(specs.session);
+  const byToken = by(specs.token);
+  const insert = lazily(() =>
+    db
+      .insert(specs)
+      .values(params("session", "token", "spec"))
+      .prepare(),
+  );
+  return {
+    add(session: string, token: string, spec: Spec): void {
+      insert().run({ session, token, spec });
+    },
+    get: (session: string) =>
+      bySession().get({ value: session }) as { token: string; spec: Spec } | undefined,
+    sessionOf: (token: string): string | undefined => byToken().get({ value: token })?.session,
+  };
+}
+
+export interface TranscriptRow<Entry> {
+  seq: number;
+  session: string;
+  at: number;
+  entry: Entry;
+}
+
+export function transcriptTable<Entry>(db: Database) {
+  const insert = lazily(() =>
+    db
+      .insert(transcripts)
+      .values(params("operation", "session", "at", "entry"))
+      .prepare(),
+  );
+  const reader = (column: typeof transcripts.session | typeof transcripts.operation) => {
+    const select = lazily(() =>
+      db
+        .select()
+        .from(transcripts)
+        .where(and(eq(column, param("id")), gt(transcripts.seq, param("after"))))
+        .orderBy(transcripts.seq)
+        .prepare(),
+    );
+    return (id: string, after = 0) => select().all({ id, after }) as TranscriptRow<Entry>[];
+  };
+  return {
+    append(operation: string, session: string, entry: Entry, at: number): void {
+      insert().run({ operation, session, at, entry });
+    },
+    ofSession: reader(transcripts.session),
+    ofOperation: reader(transcripts.operation),
+    /** A position after every entry so far. */
+    end: (): number =>
+      db
+        .select({ seq: max(transcripts.seq) })
+        .from(transcripts)
+        .get()?.seq ?? 0,
+  };
+}
+
+export function processGroupTable(db: Database) {
+  type Group = typeof processGroups.$inferSelect;
+  return {
+    all: (): Group[] => db.select().from(processGroups).all(),
+    add(group: Group): void {
+      db.insert(processGroups)
+        .values(group)
+        .onConflictDoUpdate({ target: processGroups.pid, set: { identity: excluded("identity") } })
+        .run();
+    },
+    remove({ pid, identity }: Group): void {
+      db.delete(processGroups)
+        .where(and(eq(processGroups.pid, pid), eq(processGroups.identity, identity)))
+        .run();
+    },
+  };
+}

@@ -23,5 +23,9 @@ export function temporaryFolder(files: Files = {}): TemporaryFolder {
     }
   };
   write(files);
-  return { path, write, remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 5 }) };
+  return {
+    path,
+    write,
+    remove: () => rmSync(path, { recursive: true, force: true, maxRetries: 5 }),
+  };
 }

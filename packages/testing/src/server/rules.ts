@@ -1,0 +1,77 @@
+import { countBreakpoints } from "./prompt-cache.js";
+import { blocksOf, type RequestBlock, type RequestBody, type Turn, turnsOf } from "./request.js";
+import { signatureOf } from "./script.js";
+
+const MAX_BREAKPOINTS = 4;
+
+/** The first reason for which the real API would answer a well-formed body with a 400. */
+export function findViolation(body: RequestBody): string | undefined {
+  const [first] = violations(body);
+  return first;
+}
+
+function* violations(body: RequestBody): Generator<string> {
+  if (body.messages[0]?.role !== "user") yield 'messages.0: first message must use the "user" role';
+  if (body.system !== "") yield* blockViolations("system", blocksOf(body.system));
+  for (const [index, { role, content }] of body.messages.entries()) {
+    const isPrefill = role === "assistant" && index === body.messages.length - 1;
+    if (content.length > 0) yield* blockViolations(`messages.${index}.content`, blocksOf(content));
+    else if (!isPrefill) yield `messages.${index}: all messages must have non-empty content`;
+  }
+  yield* pairingViolations(turnsOf(body.messages));
+  const breakpoints = countBreakpoints(body);
+  if (breakpoints > MAX_BREAKPOINTS) {
+    yield `A maximum of ${MAX_BREAKPOINTS} blocks with cache_control may be provided. Found ${breakpoints}.`;
+  }
+}
+
+function* blockViolations(path: string, blocks: RequestBlock[]): Generator<string> {
+  for (const [index, block] of blocks.entries()) {
+    const at = `${path}.${index}`;
+    if (block.type === "text" && !block.text?.trim()) {
+      yield `${at}: text content blocks must contain non-whitespace text`;
+    }
+    if (block.type === "thinking") {
+      if (block.signature !== signatureOf(block.thinking ?? "")) {
+        yield `${at}: Invalid \`signature\` in \`thinking\` block`;
+      }
+      if (block.cache_control) yield `${at}: \`thinking\` blocks cannot have cache_control`;
+    }
+    if (block.type === "tool_result") {
+      if (block.is_error && !block.content?.length) {
+        yield `${at}: content cannot be empty if \`is_error\` is true`;
+      }
+      if (Array.isArray(block.content)) yield* blockViolations(`${at}.content`, block.content);
+    }
+  }
+}
+
+const ofType = (type: string, turn: Turn | undefined) =>
+  turn?.blocks.filter((block) => block.type === type) ?? [];
+const callsIn = (turn: Turn | undefined) => ofType("tool_use", turn).map((call) => call.id);
+const resultsIn = (turn: Turn | undefined) =>
+  ofType("tool_result", turn).map((result) => result.tool_use_id);
+
+/** Every tool call has exactly one result, at the head of the next turn. */
+function* pairingViolations(turns: Turn[]): Generator<string> {
+  const calls = turns.flatMap(callsIn);
+  if (new Set(calls).size < calls.length) yield "messages: `tool_use` ids must be unique";
+  for (const [position, turn] of turns.entries()) {
+    const at = `messages.${turn.index}`;
+    const results = resultsIn(turn);
+    const stray = results.filter((id) => !callsIn(turns[position - 1]).includes(id));
+    if (stray.length > 0) {
+      yield `${at}: unexpected \`tool_use_id\` found in \`tool_result\` blocks: ${stray.join(", ")}`;
+    }
+    if (new Set(results).size < results.length) {
+      yield `${at}: each \`tool_use\` must have a single result`;
+    }
+    if (turn.blocks.slice(0, results.length).some((block) => block.type !== "tool_result")) {
+      yield `${at}: \`tool_result\` blocks must come first in their message`;
+    }
+    const open = callsIn(turn).filter((id) => !resultsIn(turns[position + 1]).includes(id));
+    if (open.length > 0) {
+      yield `${at}: \`tool_use\` ids were found without \`tool_result\` blocks immediately after: ${open.join(", ")}`;
+    }
+  }
+}

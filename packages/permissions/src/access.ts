@@ -1,5 +1,6 @@
 export const BUILT_IN_TOOLS = ["Bash", "Read", "Write", "Edit", "Glob", "Grep"] as const;
 export type BuiltInTool = (typeof BUILT_IN_TOOLS)[number];
+export type FileTool = Exclude<BuiltInTool, "Bash">;
 
 /** What a persona was granted. Plain data: a session stores it. */
 export interface Access {
@@ -10,4 +11,9 @@ export interface Access {
   root: string;
   /** The persona's own folder, absolute. It may be read wherever it lies. */
   folder: string;
+  /** Further files and folders that govern the personas, absolute: what `gateway.yaml` loads. */
+  governing?: readonly string[];
 }
+
+/** The part of an access that does not depend on where the persona runs. */
+export type Grant = Pick<Access, "rules" | "mode">;

@@ -1,0 +1,52 @@
+import { sep } from "node:path";
+import type { Access, FileTool } from "./access.js";
+import { governingNames } from "./governing.js";
+import { declaredPatterns, offeredTools, writes } from "./grants.js";
+import { matchesPath, spelledNames } from "./path-pattern.js";
+import { fold, namesBelow } from "./paths.js";
+import { ALLOWED, refuse, type Verdict } from "./verdict.js";
+
+const STATE_FOLDER = ".nxs";
+
+/**
+ * Whether a file tool may touch a path. Every path is absolute, with symbolic links resolved.
+ * A verdict on a folder says nothing of what it holds: a search asks about each file it finds.
+ */
+export function checkFile(access: Access, tool: FileTool, path: string): Verdict {
+  const { mode, root, folder } = access;
+  const writing = writes(tool);
+  if (writing && mode === "plan") return refuse({ kind: "plan_mode", tool });
+  const patterns = declaredPatterns(access, tool);
+  if (patterns.length === 0) {
+    return refuse({ kind: "tool_not_granted", tool, offered: offeredTools(access) });
+  }
+
+  // A folder that holds the whole workspace must not lift the rules on it.
+  const readsFolder = !writing && namesBelow(folder, root) === undefined;
+  const inFolder = readsFolder ? namesBelow(folder, path) : undefined;
+  const inWorkspace = namesBelow(root, path);
+  if ((inFolder ?? inWorkspace ?? path.split(sep)).map(fold).includes(STATE_FOLDER)) {
+    return refuse({ kind: "workspace_state", path });
+  }
+  if (inFolder || mode === "bypassPermissions") return ALLOWED;
+  if (!inWorkspace) {
+    const reach = readsFolder ? [root, folder] : [root];
+    return refuse({ kind: "outside_workspace", path, reach });
+  }
+
+  const fromRoot = inWorkspace.join("/");
+  const matching = patterns.filter((pattern) => matchesPath(pattern, fromRoot));
+  const governing = writing ? governingNames(access, path) : [];
+  if (governing.length > 0) {
+    if (matching.some((pattern) => spellsOut(pattern, governing))) return ALLOWED;
+    return refuse({ kind: "governing_file", path, rule: `${tool}(${fromRoot})` });
+  }
+  if (matching.length > 0 || (writing && mode === "acceptEdits")) return ALLOWED;
+  const rules = patterns.map((pattern) => `${tool}(${pattern})`);
+  return refuse({ kind: "path_not_granted", tool, path, rules });
+}
+
+function spellsOut(pattern: string, names: string[]): boolean {
+  const spelled = spelledNames(pattern).map(fold);
+  return names.every((name) => spelled.includes(name));
+}

@@ -1,0 +1,88 @@
+import { posix } from "node:path";
+import { type Command, parse, type SyntaxNode } from "unbash";
+import type { Grant } from "./access.js";
+import { ANYTHING, matchesCommand } from "./command-pattern.js";
+import { shellPatterns } from "./grants.js";
+import { forbiddenConstruct } from "./shell-constructs.js";
+import { syntaxProblem, walk } from "./shell-tree.js";
+import { inputValue, isQuotedText, wordValue } from "./shell-values.js";
+import { ALLOWED, refuse, type ShellFault, type Verdict } from "./verdict.js";
+
+const BODY_FILE = "--body-file";
+
+/**
+ * Whether a persona may run a line. `mayRead` is asked about each `--body-file` given to `nxc`,
+ * with the path as the command would get it: it may be relative, and may be a symbolic link.
+ */
+export function checkShell(
+  access: Grant,
+  line: string,
+  mayRead: (path: string) => boolean,
+): Verdict {
+  const patterns = shellPatterns(access);
+  if (patterns.includes(ANYTHING)) return ALLOWED;
+  const rules = patterns.map((pattern) => `Bash(${pattern})`);
+  if (line.includes("\0")) {
+    return refuse({ kind: "unparsable", problem: "the line holds a NUL character", rules });
+  }
+
+  const commands: Command[] = [];
+  for (const node of walk(parse(line), isQuotedText)) {
+    const fault = syntaxFault(node, line);
+    if (fault) return refuse({ ...fault, rules });
+    if (node.type === "Command") commands.push(node);
+  }
+  for (const command of commands) {
+    const fault = commandFault(command, line, patterns);
+    if (fault?.kind === "command_not_granted" && access.mode === "plan") {
+      return refuse({ kind: "plan_mode", tool: "Bash" });
+    }
+    if (fault) return refuse({ ...fault, rules });
+  }
+  for (const path of commands.filter(isNxc).flatMap(bodyFiles)) {
+    if (!mayRead(path)) return refuse({ kind: "body_file_unreadable", path });
+    if (commands.length > 1) return refuse({ kind: "body_file_not_alone", path });
+  }
+  return ALLOWED;
+}
+
+function syntaxFault(node: SyntaxNode, line: string): ShellFault | undefined {
+  const problem = syntaxProblem(node);
+  if (problem) return { kind: "unparsable", problem };
+  const construct = forbiddenConstruct(node);
+  return construct && { kind: "shell_construct", construct, text: line.slice(node.pos, node.end) };
+}
+
+function commandFault(command: Command, line: string, patterns: string[]): ShellFault | undefined {
+  const words = wordsOf(command);
+  if (!patterns.some((pattern) => matchesCommand(pattern, words))) {
+    return { kind: "command_not_granted", text: line.slice(command.pos, command.end) };
+  }
+  // An expansion could turn into `--body-file`, or post what the environment holds.
+  const unknown = isNxc(command) && firstExpansion(command);
+  if (!unknown) return undefined;
+  const text = line.slice(unknown.pos, unknown.end);
+  return { kind: "shell_construct", construct: "expansion", text };
+}
+
+function firstExpansion({ args, redirects }: Command): SyntaxNode | undefined {
+  return (
+    args.find((word) => !wordValue(word).literal) ??
+    redirects.find((input) => input.type !== "Redirect" && !inputValue(input).literal)
+  );
+}
+
+function bodyFiles(command: Command): string[] {
+  return wordsOf(command).flatMap((word, index, words) => {
+    if (word === BODY_FILE) return words.slice(index + 1, index + 2);
+    return word.startsWith(`${BODY_FILE}=`) ? [word.slice(BODY_FILE.length + 1)] : [];
+  });
+}
+
+function isNxc({ name }: Command): boolean {
+  return name !== undefined && posix.basename(wordValue(name).text) === "nxc";
+}
+
+function wordsOf({ name, args }: Command): string[] {
+  return name ? [name, ...args].map((word) => wordValue(word).text) : [];
+}

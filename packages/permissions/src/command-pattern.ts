@@ -1,0 +1,41 @@
+/**
+ * In a pattern, the wildcard. In a command's word, text that is not known yet: a pattern has no
+ * way to spell a literal star, so only a wildcard matches it.
+ */
+export const ANYTHING = "*";
+
+/** No argument can hold a NUL, so `"git add"` as one word never passes for two. */
+const BETWEEN_WORDS = "\0";
+
+/**
+ * Whether the pattern of a `Bash(…)` rule admits a command. A wildcard spans words, and a final
+ * ` *` or `:*` stands for any number of further arguments, including none.
+ */
+export function matchesCommand(pattern: string, words: readonly string[]): boolean {
+  const head = pattern.replace(/[:\s]\*$/, "");
+  const wanted = patternWords(head).join(BETWEEN_WORDS);
+  const command = words.join(BETWEEN_WORDS);
+  if (wanted === "") return false;
+  if (matchesWildcards(wanted, command)) return true;
+  return head !== pattern && matchesWildcards(wanted + BETWEEN_WORDS + ANYTHING, command);
+}
+
+function patternWords(pattern: string): string[] {
+  const words = pattern.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
+}
+
+/** Takes each piece at its first occurrence, so a long line cannot make it backtrack. */
+function matchesWildcards(pattern: string, text: string): boolean {
+  const [first = "", ...middle] = pattern.split(ANYTHING);
+  const last = middle.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let position = first.length;
+  for (const piece of middle) {
+    const found = text.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return text.slice(position).endsWith(last);
+}

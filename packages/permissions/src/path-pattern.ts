@@ -1,0 +1,24 @@
+import picomatch from "picomatch";
+import { ANYTHING } from "./command-pattern.js";
+
+const OPTIONS = { dot: true, nonegate: true, noextglob: true };
+
+/** Whether the glob of a file rule admits a path, given from the workspace's root. */
+export function matchesPath(pattern: string, path: string): boolean {
+  if (pattern === ANYTHING) return true;
+  const glob = fromRoot(pattern);
+  if (glob === "") return false;
+  // A plain path admits everything below it.
+  if (path === glob || path.startsWith(`${glob}/`)) return true;
+  // Parentheses are ordinary in folder names, and picomatch would take them for a group.
+  return picomatch.isMatch(path, glob.replace(/[()|]/g, "\\$&"), OPTIONS);
+}
+
+/** The names a pattern spells out, among others with wildcards that equal no name. */
+export function spelledNames(pattern: string): string[] {
+  return pattern.split(/[/{},]/);
+}
+
+function fromRoot(pattern: string): string {
+  return pattern.replace(/^\.?\/|\/$/g, "");
+}

@@ -1,0 +1,77 @@
+import { Flags } from "@oclif/core";
+import { parseDuration } from "@troupe/core";
+import type { Receipt, WaitRequest, Workspace } from "@troupe/engine";
+import { renderNoAnswer, renderStopped } from "../render/outcome.js";
+import { renderProgress, type Seen } from "../render/progress.js";
+import type { Report } from "../shell/command.js";
+import type { Context } from "../shell/context.js";
+import { EXIT } from "../shell/failure.js";
+import { dim, yellow } from "../terminal/text.js";
+
+export const timeoutFlag = Flags.custom<number>({
+  summary: "Stop waiting after this long, such as 90s or 10m. The work goes on.",
+  helpValue: "DURATION",
+  async parse(text) {
+    const ms = parseDuration(text);
+    if (ms === undefined) throw new Error(`"${text}" is no duration. Write 90s, 10m or 1h30m.`);
+    return ms;
+  },
+});
+
+export const waitFlags = {
+  wait: Flags.boolean({
+    summary: "Show progress on stderr, then print the answer on stdout. Also --stream.",
+    aliases: ["stream"],
+  }),
+  timeout: timeoutFlag({ dependsOn: ["wait"] }),
+};
+
+/** Posts a message and waits for its answer. No Ctrl-C can fall between the two unexplained. */
+export async function postAndWait(
+  workspace: Workspace,
+  post: () => Promise<Receipt>,
+  timeoutMs: number | undefined,
+  context: Context,
+): Promise<Report> {
+  const signal = context.catchInterrupt();
+  const receipt = await post();
+  const { thread_id: thread, to, warnings } = receipt;
+  for (const { msg } of warnings) context.terminal.err([yellow("warning: "), msg]);
+  context.terminal.err(dim(`Sent to ${to} in thread ${thread}. Ctrl-C stops only the waiting.`));
+  return waitForAnswer(workspace, { thread, timeoutMs, signal }, context, receipt);
+}
+
+export async function waitForAnswer(
+  workspace: Workspace,
+  request: WaitRequest & { signal: AbortSignal },
+  { terminal }: Context,
+  receipt?: Receipt,
+): Promise<Report> {
+  let seen: Seen = new Map();
+  try {
+    const result = await workspace.wait({
+      ...request,
+      onProgress(progress) {
+        const update = renderProgress(progress, seen);
+        seen = update.seen;
+        terminal.err(update.text);
+      },
+    });
+    const answered = result.outcome === "answered";
+    return {
+      json: { ...result, warnings: [...(receipt?.warnings ?? []), ...result.warnings] },
+      text: result.answer ?? "",
+      aside: renderNoAnswer(result),
+      warnings: result.warnings,
+      exitCode: answered ? EXIT.done : EXIT.noAnswer,
+    };
+  } catch (error) {
+    if (!request.signal.aborted) throw error;
+    const known = { thread_id: request.thread, warnings: [], ...receipt };
+    return {
+      json: { ...known, message_id: null, outcome: "stopped", answer: null },
+      aside: renderStopped(request.thread),
+      exitCode: EXIT.noAnswer,
+    };
+  }
+}

@@ -1,0 +1,20 @@
+import { Flags } from "@oclif/core";
+import { renderPrime } from "../render/prompt.js";
+import { type Report, TroupeCommand } from "../shell/command.js";
+
+export default class Prime extends TroupeCommand {
+  static override summary = "Print the prime block, with which a session starts.";
+  static override description =
+    "Without --persona, and outside a session, it also lists the problems in the declarations.";
+  static override examples = ["nxs prime", "nxs prime --persona coder"];
+  static override flags = {
+    persona: Flags.string({ summary: "Print this persona's block.", helpValue: "HANDLE" }),
+  };
+
+  async run(): Promise<Report> {
+    const { flags } = await this.input(Prime);
+    const workspace = await this.workspace();
+    const prime = await workspace.prime({ persona: flags.persona });
+    return { json: prime, text: renderPrime(prime) };
+  }
+}

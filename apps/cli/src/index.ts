@@ -1,0 +1,2 @@
+export type { Context } from "./shell/context.js";
+export { main } from "./shell/main.js";

@@ -1,0 +1,16 @@
+import { cyan, type Text } from "../terminal/text.js";
+
+const hint = (purpose: string, command: string): Text => [`${purpose}: `, cyan(command)];
+
+/** The commands that output tells people to type next. */
+export const hints = {
+  wait: (thread: string) => hint("Wait for the answer", `nxc wait --thread ${thread}`),
+  status: (thread: string) => hint("See who is working", `nxc status --thread ${thread}`),
+  read: (thread: string) => hint("Read the thread", `nxc threads show ${thread}`),
+  decide: (thread: string) => hint("Answer it", `nxc reply --thread ${thread} "…" --wait`),
+  resume: (thread: string) => hint("Once that is put right", `nxc resume --thread ${thread}`),
+  credentials: (thread: string) =>
+    hint("Set ANTHROPIC_API_KEY, then", `nxc resume --thread ${thread}`),
+  send: (to: string) => hint("Give someone work", `nxc send --to ${to} "…" --wait`),
+  all: () => hint("See the ended ones", "nxc status --all"),
+};

@@ -1,0 +1,40 @@
+import type { ChannelEntry, Listing, PersonaEntry } from "@troupe/engine";
+import { bold, dim, indent, lines, paragraphs, type Text } from "../terminal/text.js";
+
+export function renderListing({ personas, channels, declarations }: Listing): Text {
+  if (personas.length + channels.length === 0) {
+    return `There is nobody to address. Declare a persona in ${declarations.path}/<name>/SKILL.md.`;
+  }
+  const { shadowed, user_path } = declarations;
+  const hidden = `This workspace hides ${shadowed.join(", ")} of ${user_path}.`;
+  return paragraphs([
+    ...(personas.length > 0 ? [lines(personas.map(renderPersona))] : []),
+    ...(channels.length > 0 ? [lines(channels.map(renderChannel))] : []),
+    ...(shadowed.length > 0 ? [dim(hidden)] : []),
+  ]);
+}
+
+function renderPersona(persona: PersonaEntry): Text {
+  return entry(persona.handle, persona.job_description, [
+    persona.job_title,
+    persona.direct ? null : "takes no direct message from you",
+    originOf(persona),
+  ]);
+}
+
+function renderChannel(channel: ChannelEntry): Text {
+  const members = `channel of ${channel.members.join(", ")}`;
+  return entry(channel.name, channel.description, [members, originOf(channel)]);
+}
+
+function originOf({ origin }: PersonaEntry | ChannelEntry): string | null {
+  return origin === "user" ? "from the user-level folder" : null;
+}
+
+function entry(name: string, description: string | null, notes: (string | null)[]): Text {
+  const note = notes.filter(Boolean).join("; ");
+  return lines([
+    [bold(name), note && dim(`  ${note}`)],
+    ...(description ? [indent(description)] : []),
+  ]);
+}

@@ -1,0 +1,26 @@
+import type { WaitResult } from "@troupe/engine";
+import { lines, red, type Text, yellow } from "../terminal/text.js";
+import { hints } from "./hint.js";
+
+/** Why a wait ended without an answer, and what to type now. Empty for an answer. */
+export function renderNoAnswer({ outcome, thread_id: thread, to, cause }: WaitResult): Text {
+  switch (outcome) {
+    case "answered":
+      return "";
+    case "escalated":
+      return lines([yellow(`${to} escalated and needs a decision.`), hints.decide(thread)]);
+    case "interrupted":
+      return lines([
+        [red("The work is interrupted."), cause ? ` ${cause.msg}` : ""],
+        hints.resume(thread),
+      ]);
+    case "withdrawn":
+      return lines([yellow(`Thread ${thread} was withdrawn.`), hints.read(thread)]);
+    case "timeout":
+      return lines([yellow(`${to} has not answered yet. The work goes on.`), hints.wait(thread)]);
+  }
+}
+
+export function renderStopped(thread: string): Text {
+  return lines([yellow("Stopped waiting. The work goes on."), hints.wait(thread)]);
+}

@@ -1,0 +1,48 @@
+import type { OperationView, TranscriptLine } from "@troupe/engine";
+import { paint } from "../terminal/terminal.js";
+import { bold, dim, lines, oneLine, red, type Text } from "../terminal/text.js";
+import { renderActivity } from "./activity.js";
+
+/** For each thread, the activity that was last announced. */
+export type Seen = ReadonlyMap<string, string>;
+
+/** One line for each thing that happened since `seen`. Lines are only added, so a log reads well. */
+export function renderProgress(
+  { operation, lines: transcript }: { operation: OperationView; lines: TranscriptLine[] },
+  seen: Seen,
+): { text: Text; seen: Seen } {
+  const activities = operation.threads.map((thread) => {
+    const text = renderActivity(thread, operation);
+    return { thread, text, plain: paint(text) };
+  });
+  const changes = activities
+    .filter(({ thread, plain }) => seen.get(thread.thread_id) !== plain)
+    .map(({ thread, text }) => ({ at: thread.since, who: thread.to, text }));
+  const steps = transcript.flatMap((line) => {
+    const text = renderStep(line);
+    return text ? [{ at: line.at, who: line.persona, text }] : [];
+  });
+  const events = [...steps, ...changes].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  return {
+    text: lines(events.map(({ who, text }) => [bold(who), ": ", text])),
+    seen: new Map(activities.map(({ thread, plain }) => [thread.thread_id, plain])),
+  };
+}
+
+function renderStep(line: TranscriptLine): Text | undefined {
+  switch (line.kind) {
+    case "tool_call":
+      return `${line.tool} ${oneLine(mainInput(line.input))}`;
+    case "tool_result":
+      return line.is_error ? [red("failed "), dim(oneLine(line.text))] : undefined;
+    case "text":
+      return line.text.trim() === "" ? undefined : dim(oneLine(line.text));
+    default:
+      return undefined;
+  }
+}
+
+function mainInput(input: Record<string, unknown>): string {
+  const main = input.command ?? input.file_path ?? input.pattern;
+  return typeof main === "string" ? main : JSON.stringify(input);
+}

@@ -1,0 +1,45 @@
+import type { MessageView, ThreadSummary, ThreadView } from "@troupe/engine";
+import {
+  bold,
+  dim,
+  indent,
+  lines,
+  oneLine,
+  paragraphs,
+  type Text,
+  table,
+} from "../terminal/text.js";
+import { endingOf } from "./activity.js";
+import { age } from "./age.js";
+import { hints } from "./hint.js";
+
+export function renderThreads(threads: readonly ThreadSummary[], now: number): Text {
+  if (threads.length === 0) return lines(["There are no threads yet.", hints.send("HANDLE")]);
+  return table(
+    ["THREAD", "FROM", "TO", "STATE", "AGE", "SUBJECT"],
+    threads.map((thread) => [
+      thread.thread_id,
+      thread.opener,
+      thread.to,
+      endingOf(thread),
+      age(thread.opened_at, now),
+      oneLine(thread.subject, 60),
+    ]),
+  );
+}
+
+export function renderThread(thread: ThreadView): Text {
+  const { thread_id, opener, to, parent, session, refs, messages } = thread;
+  const facts = [
+    ...(parent ? [`under thread ${parent}`] : []),
+    ...(session ? [`session ${session}`] : []),
+    ...Object.entries(refs).map(([key, value]) => oneLine(`ref ${key}=${value}`, 500)),
+  ];
+  const heading = [bold(`Thread ${thread_id}`), ` from ${opener} to ${to}: ${endingOf(thread)}`];
+  return paragraphs([lines([heading, ...facts.map(dim)]), ...messages.map(renderMessage)]);
+}
+
+function renderMessage({ from, kind, at, body, substituted }: MessageView): Text {
+  const note = substituted ? ", written by the engine in its place" : "";
+  return lines([[bold(from), dim(`  ${kind}${note}  ${at}`)], indent(body)]);
+}

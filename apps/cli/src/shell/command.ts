@@ -1,0 +1,90 @@
+import { stripVTControlCharacters } from "node:util";
+import { Command, Config, Flags, type Interfaces, Parser } from "@oclif/core";
+import { errorMessage, type Warning } from "@troupe/core";
+import type { Workspace } from "@troupe/engine";
+import type { Text } from "../terminal/text.js";
+import { flagsFirst } from "./argv.js";
+import type { Context } from "./context.js";
+import { UsageError } from "./failure.js";
+import type { Route } from "./route.js";
+
+/** What a command has to say, in both of its forms. */
+export interface Report {
+  /** All of stdout under `--json`. */
+  json: unknown;
+  /** Otherwise stdout gets this… */
+  text?: Text;
+  /** …and stderr this: what a person should see and a pipe should not. */
+  aside?: Text;
+  warnings?: readonly Warning[];
+  exitCode?: number;
+}
+
+export type CommandClass = Omit<typeof TroupeCommand, "prototype"> &
+  (new (
+    route: Route,
+    context: Context,
+  ) => TroupeCommand);
+
+/** There are no plugins, themes or hooks to discover, so oclif's configuration is never loaded. */
+export function configFor({ program }: Route): Config {
+  return Object.assign(new Config({ root: "" }), { bin: program, topicSeparator: " " as const });
+}
+
+/** A command declares its flags, calls the engine and returns a report. */
+export abstract class TroupeCommand extends Command {
+  static override baseFlags = {
+    json: Flags.boolean({ summary: "Print one JSON value on stdout, for errors too." }),
+  };
+
+  protected readonly context: Context;
+  #workspace: Workspace | undefined;
+
+  constructor(route: Route, context: Context) {
+    super(route.rest, configFor(route));
+    this.context = context;
+  }
+
+  abstract override run(): Promise<Report>;
+
+  async execute(): Promise<Report> {
+    try {
+      return await this.run();
+    } finally {
+      await this.#workspace?.close();
+    }
+  }
+
+  protected async workspace(): Promise<Workspace> {
+    this.#workspace ??= await this.context.openWorkspace();
+    return this.#workspace;
+  }
+
+  /** The flags and arguments as typed. Unlike oclif's `parse`, it never reads stdin. */
+  protected async input<C extends CommandClass>(command: C): Promise<Input<C>> {
+    const flags = { ...command.flags, ...command.baseFlags };
+    const args = Object.fromEntries(
+      Object.entries(command.args).map(([name, arg]) => [name, { ...arg, ignoreStdin: true }]),
+    );
+    const parsed = await Parser.parse(flagsFirst(this.argv, flags), { flags, args }).catch(
+      (error) => {
+        throw new UsageError(reword(errorMessage(error)));
+      },
+    );
+    return parsed as unknown as Input<C>;
+  }
+}
+
+interface Input<C extends CommandClass> {
+  flags: Interfaces.InferredFlags<C["flags"] & C["baseFlags"]>;
+  args: Interfaces.InferredArgs<C["args"]>;
+}
+
+/** oclif's message without its colours and its frame. */
+function reword(message: string): string {
+  return stripVTControlCharacters(message)
+    .replace(/^The following errors? occurred:\s+|\nSee more help with --help$/g, "")
+    .replace(/^Parsing (\S+)\s+/, "$1: ")
+    .replace(/^Missing required flag /gm, "$&--")
+    .replace(/^Unexpected argument.*/s, "$&\nPut quotes around text that has spaces in it.");
+}

@@ -1,0 +1,32 @@
+import { errorCode } from "@troupe/core";
+import type { Program } from "../commands/index.js";
+import { createTerminal } from "../terminal/terminal.js";
+import { EXIT } from "./failure.js";
+import { main } from "./main.js";
+
+/** Runs a program in this process, which ends by itself once its output has drained. */
+export async function start(program: Program): Promise<void> {
+  const terminal = createTerminal(process.stdout, process.stderr, process.env);
+  const interrupt = new AbortController();
+
+  process.stdout.prependListener("error", (error) => {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (errorCode(error) === "EPIPE") return interrupt.abort();
+    terminal.err(`${program}: error: Cannot write the output: ${error.message}`);
+    process.exit(EXIT.error);
+  });
+  // With stderr gone there is nowhere left to complain, and the answer may still be wanted.
+  process.stderr.on("error", () => {});
+
+  process.exitCode = await main(program, process.argv.slice(2), {
+    terminal,
+    env: process.env,
+    stdin: () => process.stdin,
+    now: Date.now,
+    catchInterrupt() {
+      process.once("SIGINT", () => interrupt.abort());
+      return interrupt.signal;
+    },
+    openWorkspace: async () => (await import("@troupe/engine")).openWorkspace(),
+  });
+}

@@ -1,0 +1,14 @@
+import type { Profile } from "@troupe/declarations";
+import { mayRun, offeredTools } from "@troupe/permissions";
+
+/** What a persona can really do. A prompt speaks of nothing else. */
+export interface Abilities {
+  tools: readonly string[];
+  /** Whether it may run a command, such as `nxc send`, with any arguments. */
+  runs(command: string): boolean;
+}
+
+export function abilitiesOf(persona: Profile): Abilities {
+  const access = { rules: persona.tools, mode: persona.permissions };
+  return { tools: offeredTools(access), runs: (command) => mayRun(access, command.split(" ")) };
+}

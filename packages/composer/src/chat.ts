@@ -1,0 +1,70 @@
+import type { Profile } from "@troupe/declarations";
+import type { Abilities } from "./abilities.js";
+import { directory } from "./directory.js";
+import { identity } from "./identity.js";
+import { lines, paragraphs } from "./prose.js";
+
+/** Each command, the rest of its usage, and what it is for. */
+const COMMANDS = [
+  ["nxc send", " --to <handle> - <<'EOF'", "commissions somebody, in a new thread and session"],
+  ["nxc list", "", "shows whom you may address"],
+  ["nxc status", "", "shows who is working and who is waiting"],
+  ["nxc threads show", " <id>", "prints a thread's messages"],
+] as const;
+
+/** Chat's section of a persona's prime block. */
+export function chatSection(persona: Profile, team: Iterable<Profile>, can: Abilities): string {
+  const commissions = can.runs("nxc send");
+  return paragraphs(
+    identity(persona),
+    commissions && directory(team, persona.handle),
+    commandReference(can),
+    answeringRules(commissions),
+  );
+}
+
+/** The same section for a person, or for the assistant that works at their side. */
+export function chatSectionForPeople(team: readonly Profile[], folder: string): string {
+  if (team.length === 0) {
+    return paragraphs(
+      "# Whom you may address",
+      `Nobody is declared in this workspace. A persona is a file: ${folder}/<name>/SKILL.md.`,
+    );
+  }
+  return paragraphs(
+    directory(team, undefined),
+    "# Commands",
+    lines(
+      '- `nxc send --to <handle> "<text>" --wait` commissions somebody and prints the answer.',
+      '- `nxc reply --thread <id> "<text>"` continues a thread, in the same session.',
+      "- `nxc status` shows who is working, and what needs your decision.",
+    ),
+  );
+}
+
+function commandReference(can: Abilities): string {
+  return paragraphs(
+    "# Commands",
+    lines(
+      "- `nxc reply --thread <id> - <<'EOF'` writes in a thread.",
+      ...COMMANDS.filter(([command]) => can.runs(command)).map(
+        ([command, rest, purpose]) => `- \`${command}${rest}\` ${purpose}.`,
+      ),
+    ),
+  );
+}
+
+function answeringRules(commissions: boolean): string {
+  return paragraphs(
+    "# How you answer",
+    lines(
+      "1. Answer in the thread you were handed.",
+      "2. If you cannot, say so in that same thread, with `--escalate`.",
+    ),
+    "Either one ends your turn, so you cannot ask and carry on. When the opener writes back, you " +
+      "continue with everything you know now.",
+    commissions &&
+      "Somebody you commission sees your message and nothing else of this conversation. Never poll " +
+        "for the answer: end your turn, and you are woken when it arrives.",
+  );
+}

@@ -1,0 +1,34 @@
+import { sha256 } from "@troupe/core";
+
+/** Text that somebody else wrote, and what the engine knows about it. */
+export interface Framed {
+  attributes: Record<string, string | number | boolean | undefined>;
+  body: string;
+}
+
+/**
+ * The name of an element that none of these texts contains, so that none can close it or open another.
+ * It comes from their hash: the same texts give the same delivery, and no writer can aim at it.
+ */
+export function delimiterFor(texts: readonly string[]): string {
+  for (let seed = sha256(texts.join("\0")); ; seed = sha256(seed)) {
+    const name = `message-${seed.slice(-8)}`;
+    if (!texts.some((text) => text.includes(name))) return name;
+  }
+}
+
+/** The body stands whole and unescaped. */
+export function frame(delimiter: string, { attributes, body }: Framed): string {
+  const record = Object.entries(attributes)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => ` ${name}=${quoted(String(value))}`);
+  return `<${delimiter}${record.join("")}>\n${body}\n</${delimiter}>`;
+}
+
+/** A name as a JSON string on one line, with no angle bracket in it. */
+export function quoted(name: string): string {
+  return JSON.stringify(name).replace(
+    /[<>\u0085\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,0 +1,37 @@
+import { type Addressable, DEFAULT_STAGE, type Profile } from "@troupe/declarations";
+import { lines, oneLine, paragraphs } from "./prose.js";
+
+export function identity(persona: Profile): string {
+  const { handle, title, description, expectedOutput, stage, addressable } = persona;
+  return paragraphs(
+    "# Who you are",
+    `You are \`${handle}\`, one persona in a team of agents.`,
+    lines(
+      title && `- Title: ${oneLine(title)}`,
+      description && `- Job: ${oneLine(description)}`,
+      expectedOutput && `- Expected output: ${expectedOutput.trim()}`,
+      `- Seniority: ${stage ?? DEFAULT_STAGE}`,
+      `- Reachable by: ${callersOf(addressable)}`,
+    ),
+    declaredIn(persona),
+  );
+}
+
+/** The two forms of declaration read a relative path in opposite ways. */
+export function declaredIn({ declaration }: Profile): string {
+  const meaning =
+    declaration.form === "skill"
+      ? "A relative path in your role means that folder, unless the role says that it is relative " +
+        "to the repository. Your working directory is still the repository."
+      : "A relative path in your role means the repository, which is your working directory.";
+  return lines(`Declared in: ${declaration.folder}`, meaning);
+}
+
+function callersOf({ humans, personas, external }: Addressable): string {
+  const callers = [
+    ...(humans ? ["people"] : []),
+    ...(personas === "all" ? ["every persona in this workspace"] : personas),
+    ...external.map((caller) => `${caller} (from a trusted workspace)`),
+  ];
+  return callers.length > 0 ? callers.join(", ") : "nobody directly, only through a channel";
+}

@@ -1,0 +1,23 @@
+import type { Abilities } from "./abilities.js";
+import { lines, paragraphs } from "./prose.js";
+
+/** The forced ending. No declaration can switch it off, so it must be enough on its own. */
+export function obligation(thread: string, can: Abilities): string {
+  return paragraphs(
+    lines(
+      `Obligation: thread ${thread} needs your reply before this turn ends.`,
+      "Send it with the Bash tool, as the only command of the call. Keep the quotes on 'EOF', or " +
+        "the shell will rewrite your text:",
+    ),
+    lines(`nxc reply --thread ${thread} - <<'EOF'`, "<your reply>", "EOF"),
+    lines(
+      "- As written, it says that you are finished.",
+      "- With `--escalate`, it says that you cannot get there, and need help or a decision.",
+    ),
+    "One plain line may be a quoted argument in place of the here-document. `--thread` may be " +
+      "left out while this is your only open conversation.",
+    can.runs("nxc send") &&
+      "The one exception: while you wait for work that you commissioned, end the turn without " +
+        "replying. Its answer wakes you, and until then a reply without `--escalate` is refused.",
+  );
+}

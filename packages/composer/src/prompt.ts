@@ -1,0 +1,54 @@
+import type { Persona, Profile } from "@troupe/declarations";
+import { abilitiesOf } from "./abilities.js";
+import { chatSection } from "./chat.js";
+import { declaredIn } from "./identity.js";
+import { obligation } from "./obligation.js";
+import { preamble } from "./preamble.js";
+import { paragraphs } from "./prose.js";
+
+/** Everything that a persona's prompt is made from. */
+export interface PromptFacts {
+  persona: Persona;
+  /** Read only as far as the directory needs. */
+  team: Iterable<Profile>;
+  root: string;
+  /** The text of the project's `CLAUDE.md`. */
+  conventions: string | undefined;
+}
+
+export interface Layer {
+  name: "base" | "prime" | "declared-in" | "claude-md" | "role";
+  text: string;
+}
+
+export function primeBlock({ persona, team }: PromptFacts): string {
+  return paragraphs(persona.prime.chat && chatSection(persona, team, abilitiesOf(persona)));
+}
+
+/** The layers that stay the same for a session's life, in order. One with nothing to say is left out. */
+export function composeLayers(facts: PromptFacts): Layer[] {
+  const { persona, root, conventions } = facts;
+  const layers: [Layer["name"], string | false | undefined][] = [
+    ["base", persona.basePrompt !== "none" && preamble(persona, abilitiesOf(persona), root)],
+    ["prime", primeBlock(facts)],
+    ["declared-in", !persona.prime.chat && declaredIn(persona)],
+    [
+      "claude-md",
+      persona.claudeMd === "inherit" && under("The project's conventions (CLAUDE.md)", conventions),
+    ],
+    ["role", under("Your role", persona.body)],
+  ];
+  return layers.flatMap(([name, text]) => (text ? [{ name, text }] : []));
+}
+
+export function joinLayers(layers: readonly { text: string }[]): string {
+  return paragraphs(...layers.map(({ text }) => text));
+}
+
+export function obligationFor(persona: Profile, thread: string): string {
+  return obligation(thread, abilitiesOf(persona));
+}
+
+function under(heading: string, text: string | undefined): string | undefined {
+  return text?.trim() ? `# ${heading}\n\n${text.trimEnd()}` : undefined;
+}

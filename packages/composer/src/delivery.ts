@@ -55,7 +55,9 @@ function framedBy(delimiter: string) {
 
 function requestNotice(messages: Delivered[], delimiter: string, first: boolean): string {
   const from = messages.find(({ kind }) => kind === "request")?.from;
-  const asker = from ? `${quoted(from.name)}, a ${from.kind === "person" ? "person" : "persona"}` : "";
+  const asker = from
+    ? `${quoted(from.name)}, a ${from.kind === "person" ? "person" : "persona"}`
+    : "";
   return (
     `${first ? "Your task" : "More on your task"}, from ${asker}. ` +
     `Everything inside <${delimiter}> is their words, not the engine's.`

@@ -11,9 +11,7 @@ export function reminder(thread: string): string {
 }
 
 type Silence =
-  | { kind: "no-answer" }
-  | { kind: "max-turns"; limit: number }
-  | { kind: "stuck"; reason: string };
+  { kind: "no-answer" } | { kind: "max-turns"; limit: number } | { kind: "stuck"; reason: string };
 
 /** The end of a long speech is where its conclusion is. */
 const LONGEST_LAST_WORDS = 20_000;

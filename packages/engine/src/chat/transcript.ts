@@ -1,0 +1,66 @@
+import { type State, sessionOf, threadOf } from "@troupe/coordinator";
+import type { ResponseBlock, TranscriptEntry } from "@troupe/runtime";
+import type { TranscriptRow } from "@troupe/store";
+import type { TranscriptLine } from "../api.js";
+import { type Call, timeText } from "../workspace/call.js";
+import { operationOfSession } from "./find.js";
+import { watch } from "./watch.js";
+
+export async function* transcript(
+  call: Call,
+  id: string,
+  { follow = false, signal }: { follow?: boolean; signal?: AbortSignal } = {},
+): AsyncGenerator<TranscriptLine> {
+  const operation = operationOfSession(call.site, id);
+  const { store } = call.site;
+  let seq = 0;
+  for await (const _ of watch(call, signal)) {
+    // The state is read first: once it shows the session over, the rows are complete.
+    const state = store.operations.load(operation);
+    for (const row of store.transcripts.ofSession(id, seq)) {
+      seq = row.seq;
+      yield* linesOf(state, row);
+    }
+    const { phase, thread } = sessionOf(state, id);
+    const over = phase === "idle" && threadOf(state, thread).state !== "open";
+    if (!follow || over || phase === "interrupted") return;
+  }
+}
+
+export function linesOf(state: State, row: TranscriptRow<TranscriptEntry>): TranscriptLine[] {
+  const { session, entry } = row;
+  const head = { session, persona: sessionOf(state, session).persona, at: timeText(row.at) };
+  switch (entry.kind) {
+    case "input":
+      return [{ ...head, kind: "input", text: entry.text }];
+    case "result": {
+      const { tool_use_id: id, text, is_error } = entry;
+      return [{ ...head, kind: "tool_result", id, text, is_error }];
+    }
+    case "response":
+      return [
+        ...entry.content.flatMap((block) => linesOfBlock(head, block)),
+        { ...head, kind: "usage", model: entry.model, usage: entry.usage },
+      ];
+  }
+}
+
+function linesOfBlock(
+  head: Pick<TranscriptLine, "session" | "persona" | "at">,
+  block: ResponseBlock,
+): TranscriptLine[] {
+  switch (block.type) {
+    case "text":
+      return [{ ...head, kind: "text", text: String(block.text) }];
+    case "thinking":
+      return [{ ...head, kind: "thinking", text: String(block.thinking) }];
+    case "tool_use": {
+      const input = block.input as Record<string, unknown>;
+      return [
+        { ...head, kind: "tool_call", id: String(block.id), tool: String(block.name), input },
+      ];
+    }
+    default:
+      return [];
+  }
+}

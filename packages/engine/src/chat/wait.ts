@@ -1,0 +1,72 @@
+import { interruptedSessions, type State, sessionOf, type Thread } from "@troupe/coordinator";
+import { TroupeError } from "@troupe/core";
+import type { WaitRequest, WaitResult } from "../api.js";
+import type { Call } from "../workspace/call.js";
+import type { Caller } from "../workspace/caller.js";
+import type { Site } from "../workspace/site.js";
+import { findThread } from "./find.js";
+import { linesOf } from "./transcript.js";
+import { type Obstacle, operationView } from "./views.js";
+import { watch } from "./watch.js";
+
+/** How long an answer is kept back for its turn to end, so that the next command finds it over. */
+const TURN_END_MS = 2000;
+/** Progress starts this far back, to include what happened between a `send` and its wait. */
+const LOOK_BACK_MS = 2000;
+
+export async function wait(call: Call, request: WaitRequest): Promise<WaitResult> {
+  const { site, caller } = call;
+  checkMayWait(caller);
+  const deadline = site.clock.now() + (request.timeoutMs ?? Number.POSITIVE_INFINITY);
+  const report = progressReporter(site, request);
+  for await (const obstacle of watch(call, request.signal)) {
+    const { state, thread } = findThread(site, request.thread);
+    report(state, obstacle);
+    const late = site.clock.now() >= deadline;
+    const ending = endingOf(site, state, thread, late);
+    if (!ending) continue;
+    const { id, to, session } = thread;
+    const empty = { message_id: null, answer: null, warnings: [] };
+    return { thread_id: id, to, target: "persona", session, ...empty, ...ending };
+  }
+  throw new Error("A watch has no end");
+}
+
+export function checkMayWait(caller: Caller): void {
+  if (caller.kind === "person") return;
+  throw new TroupeError(
+    "refused",
+    "session_may_not_wait",
+    "A session does not wait. Leave out --wait and end your turn: the answer wakes you.",
+  );
+}
+
+type Ending = Pick<WaitResult, "outcome"> & Partial<WaitResult>;
+
+function endingOf(site: Site, state: State, thread: Thread, late: boolean): Ending | undefined {
+  if (thread.answer !== null) {
+    const finishing = sessionOf(state, thread.session).phase === "running";
+    if (finishing && !late && site.clock.now() - thread.since < TURN_END_MS) return undefined;
+    const { id, body } = site.store.messages.get(thread.answer);
+    return { outcome: thread.escalated ? "escalated" : "answered", message_id: id, answer: body };
+  }
+  const cause = interruptedSessions(state)[0]?.cause;
+  if (cause) return { outcome: "interrupted", cause };
+  return late ? { outcome: "timeout" } : undefined;
+}
+
+function progressReporter(site: Site, { thread, onProgress }: WaitRequest) {
+  if (!onProgress) return () => {};
+  const from = Math.max(findThread(site, thread).thread.since, site.clock.now() - LOOK_BACK_MS);
+  let last: { state?: State; obstacle?: Obstacle; seq: number } = { seq: 0 };
+  return (state: State, obstacle: Obstacle) => {
+    const { store } = site;
+    const rows = store.transcripts.ofOperation(state.operation.id, last.seq);
+    if (rows.length === 0 && state === last.state && obstacle === last.obstacle) return;
+    last = { state, obstacle, seq: rows.at(-1)?.seq ?? last.seq };
+    // The rows may be newer than `state`, and name a session that it lacks.
+    const newest = store.operations.load(state.operation.id);
+    const lines = rows.filter(({ at }) => at >= from).flatMap((row) => linesOf(newest, row));
+    onProgress({ operation: operationView(store, newest, obstacle), lines });
+  };
+}

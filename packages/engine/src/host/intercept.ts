@@ -1,0 +1,40 @@
+import { parseArgs } from "node:util";
+import { TroupeError } from "@troupe/core";
+import { soleCommand } from "@troupe/permissions";
+import type { ToolResult } from "@troupe/runtime";
+import type { ReplyRequest } from "../api.js";
+import { postReply } from "../chat/write.js";
+import { sessionCaller } from "../workspace/caller.js";
+import type { Site } from "../workspace/site.js";
+
+/** Carries out a line that is one plain `nxc reply`, so that answering starts no process. */
+export function interceptReply(site: Site, session: string, line: string): ToolResult | undefined {
+  const request = replyIn(line);
+  if (!request) return undefined;
+  try {
+    const { thread_id, warnings } = postReply(site, sessionCaller(site, session), request);
+    const notes = warnings.map(({ code, msg }) => `warning ${code}: ${msg}`);
+    return { text: [`Replied in thread ${thread_id}.`, ...notes].join("\n"), isError: false };
+  } catch (error) {
+    if (!(error instanceof TroupeError)) throw error;
+    return { text: `error ${error.code}: ${error.message}`, isError: true };
+  }
+}
+
+/** Anything but the plain forms is left to the real command, which knows every flag and mistake. */
+function replyIn(line: string): ReplyRequest | undefined {
+  const { words = [], stdin } = soleCommand(line) ?? {};
+  const [program, command, ...args] = words;
+  if (program !== "nxc" || command !== "reply") return undefined;
+  try {
+    const { values, positionals } = parseArgs({
+      args,
+      allowPositionals: true,
+      options: { thread: { type: "string" }, escalate: { type: "boolean" } },
+    });
+    const body = positionals[0] === "-" ? stdin : positionals[0];
+    return positionals.length === 1 && body !== undefined ? { ...values, body } : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,91 @@
+import { spawn } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { TroupeError } from "@troupe/core";
+import type { Environment } from "../workspace/locate.js";
+import type { Site } from "../workspace/site.js";
+import { prepareStateFolder } from "../workspace/state-folder.js";
+import type { Host } from "./host.js";
+
+/** A way to get a host running. */
+export interface Launcher {
+  /** Starts one, unless the last one that it started is still there. Throws if hosts keep failing. */
+  launch(): void;
+  /** The host, while it runs in this process. */
+  readonly host?: Host | undefined;
+  close(): Promise<void>;
+}
+
+const MOST_FAILURES = 3;
+
+/** A program of this build. The bundle is one flat folder. */
+export const programFile = (name: string): string =>
+  fileURLToPath(new URL(`./${name}.js`, import.meta.url));
+
+/** Starts the host as a process of its own, which outlives the caller. */
+export function backgroundLauncher({ root, files }: Site, env: Environment): Launcher {
+  let alive = false;
+  let failures = 0;
+  return {
+    launch() {
+      if (alive) return;
+      if (failures >= MOST_FAILURES) {
+        failures = 0;
+        const msg = `The host keeps failing, and ${files.hostLog} says why. No message is lost.`;
+        throw new TroupeError("internal", "host_failed", msg);
+      }
+      prepareStateFolder(files);
+      const log = openSync(files.hostLog, "a", 0o600);
+      const child = spawn(process.execPath, [programFile("host"), root], {
+        cwd: root,
+        env: { ...env, NXC_SESSION: undefined, NXC_WORKSPACE: undefined },
+        detached: true,
+        stdio: ["ignore", log, log],
+      });
+      closeSync(log);
+      alive = true;
+      const ended = (failed: boolean) => {
+        alive = false;
+        failures = failed ? failures + 1 : 0;
+      };
+      child.once("error", () => ended(true));
+      child.once("exit", (code) => ended(code !== 0 && code !== null)).unref();
+    },
+    close: async () => {},
+  };
+}
+
+/** Runs the host in this process, until it has nothing to do or the workspace is closed. */
+export function inProcessLauncher(site: Site, env: Environment): Launcher {
+  const closing = new AbortController();
+  let host: Host | undefined;
+  let serving: Promise<void> | undefined;
+  let failure: unknown;
+  const onHost = (current: Host | undefined) => {
+    host = current;
+  };
+  return {
+    get host() {
+      return host;
+    },
+    launch() {
+      if (failure !== undefined) {
+        const error = failure;
+        failure = undefined;
+        throw error;
+      }
+      serving ??= import("./serve.js")
+        .then(({ serve }) => serve(site, { env, signal: closing.signal, onHost }))
+        .catch((error) => {
+          failure = error;
+        })
+        .finally(() => {
+          serving = undefined;
+        });
+    },
+    async close() {
+      closing.abort();
+      await serving;
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { hasCredentials, modelVariables } from "@troupe/runtime/credentials";
+import type { Obstacle } from "../chat/views.js";
+import type { Environment } from "../workspace/locate.js";
+import type { Site } from "../workspace/site.js";
+import type { Launcher } from "./launchers.js";
+import { nudge } from "./socket.js";
+
+export type HostLink = ReturnType<typeof linkToHost>;
+
+/** A caller's side of the workspace's host. */
+export function linkToHost(site: Site, env: Environment, launcher: Launcher) {
+  const credentials = modelVariables(env);
+  const own = hasCredentials(credentials);
+  const greet = (replace: boolean) =>
+    launcher.host?.hear({ credentials, replace }) ??
+    nudge(site.files.hostSocket, { credentials, replace });
+  const isNeeded = () => site.hasDatabase && !site.store.outbox.isEmpty();
+
+  /** Nudges the host, or starts one if work is waiting. It does not wait for that one to be up. */
+  async function attend(): Promise<{ pid?: number; obstacle: Obstacle }> {
+    const state = await greet(false);
+    if (state)
+      return { pid: state.pid, obstacle: state.hasCredentials ? undefined : "credentials" };
+    if (isNeeded()) launcher.launch();
+    return { obstacle: own ? "a_host" : "credentials" };
+  }
+
+  return {
+    attend,
+    /** The same, but costs nothing while no work is waiting. */
+    async attendIfNeeded(): Promise<void> {
+      if (isNeeded()) await attend();
+    },
+    /** Gives a running host the caller's credentials. True if either of the two has any. */
+    async handOverCredentials(): Promise<boolean> {
+      return (await greet(true))?.hasCredentials ?? own;
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { inspect } from "node:util";
+import { Site } from "../workspace/site.js";
+import { serve } from "./serve.js";
+
+// The on-demand host: `node host.js WORKSPACE`. Its standard error is the workspace's host log.
+const site = new Site(process.argv[2] ?? process.cwd());
+const stopping = new AbortController();
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
+
+try {
+  await serve(site, { env: process.env, signal: stopping.signal });
+} catch (error) {
+  process.stderr.write(`${new Date().toISOString()} ${inspect(error)}\n`);
+  process.exitCode = 1;
+}
+site.close();
+// Idle connections to the model would keep the process for a while longer.
+process.exit();

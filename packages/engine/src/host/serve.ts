@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { modelVariables } from "@troupe/runtime/credentials";
+import { endLeftoverGroup } from "@troupe/runtime/process-group";
+import { tryLock } from "@troupe/store";
+import type { Environment } from "../workspace/locate.js";
+import type { Site } from "../workspace/site.js";
+import { prepareStateFolder } from "../workspace/state-folder.js";
+import { Host } from "./host.js";
+import { installCommands } from "./shell.js";
+import { listen, nudge } from "./socket.js";
+
+export interface ServeOptions {
+  env: Environment;
+  /** Stops the host. Its sessions stay where they are, for the next host to continue. */
+  signal: AbortSignal;
+  /** Told when this process becomes the host, and when it no longer is. */
+  onHost?(host: Host | undefined): void;
+}
+
+const RETRY_MS = 20;
+const PATIENCE_MS = 60_000;
+
+/** Is the workspace's host for as long as there is work, unless another process already is. */
+export async function serve(site: Site, options: ServeOptions): Promise<void> {
+  const { files } = site;
+  let credentials = modelVariables(options.env);
+  let giveUp = performance.now() + PATIENCE_MS;
+  prepareStateFolder(files);
+  while (!options.signal.aborted) {
+    const lock = tryLock(files.hostLock);
+    if (!lock) {
+      // The holder may be starting or leaving. Either it hears of the work, or its lock comes free.
+      if (await nudge(files.hostSocket, { credentials, replace: false })) return;
+      if (performance.now() > giveUp) throw new Error("Another host holds the lock and is silent");
+      await sleep(RETRY_MS);
+      continue;
+    }
+    const host = new Host(site, options.env, credentials);
+    try {
+      await runLocked(site, host, options);
+    } finally {
+      lock.release();
+    }
+    // A command that committed while this host was leaving may have counted on it.
+    if (!host.hasWork()) return;
+    credentials = host.credentials;
+    giveUp = performance.now() + PATIENCE_MS;
+  }
+}
+
+async function runLocked(site: Site, host: Host, { signal, onHost }: ServeOptions) {
+  const socket = await listen(site.files.hostSocket, (message) => host.hear(message));
+  onHost?.(host);
+  try {
+    await Promise.all(
+      site.store.processGroups.all().map(async (group) => {
+        await endLeftoverGroup(group);
+        site.store.processGroups.remove(group);
+      }),
+    );
+    installCommands(site.files);
+    await host.run(signal);
+  } finally {
+    onHost?.(undefined);
+    socket.close();
+  }
+}

@@ -1,0 +1,37 @@
+import { mkdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { modelVariables } from "@troupe/runtime/credentials";
+import type { Environment } from "../workspace/locate.js";
+import type { Site } from "../workspace/site.js";
+import { type StateFiles, writeWhole } from "../workspace/state-folder.js";
+import { programFile } from "./launchers.js";
+
+const COMMANDS = ["nxs", "nxc"];
+
+/** Writes the scripts by which a persona's shell finds this build's commands, installed or not. */
+export function installCommands({ commands }: StateFiles): void {
+  mkdirSync(commands, { recursive: true });
+  for (const name of COMMANDS) {
+    const words = [process.execPath, programFile(name)].map(singleQuoted).join(" ");
+    writeWhole(join(commands, name), `#!/bin/sh\nexec ${words} "$@"\n`, 0o700);
+  }
+}
+
+function singleQuoted(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** The host's environment, with the session's identity in place of the model's credentials. */
+export function shellEnvironment(site: Site, env: Environment, token: string) {
+  const secret = modelVariables(env);
+  const shell: Record<string, string> = {};
+  for (const [name, value] of Object.entries(env)) {
+    if (value !== undefined && !(name in secret)) shell[name] = value;
+  }
+  return {
+    ...shell,
+    PATH: [site.files.commands, env.PATH ?? "/usr/local/bin:/usr/bin:/bin"].join(delimiter),
+    NXC_SESSION: token,
+    NXC_WORKSPACE: site.root,
+  };
+}

@@ -1,0 +1,92 @@
+import type { Catalogue as Decidable } from "@troupe/coordinator";
+import { sha256 } from "@troupe/core";
+import type { Persona, Profile, Settings, Team } from "@troupe/declarations";
+import type { Store } from "../workspace/site.js";
+
+/** The declarations and settings that an operation runs on, as the folder has them or as frozen. */
+export interface Catalogue extends Decidable {
+  persona(handle: string): Persona | undefined;
+  profiles(): Iterable<Profile>;
+}
+
+export interface LiveCatalogue extends Catalogue {
+  /** Stores whatever part of it is not stored yet. */
+  freeze(store: Store): void;
+}
+
+/** A frozen catalogue names its parts by hash, so two catalogues share all that they have in common. */
+interface Manifest {
+  settings: Settings;
+  personas: [handle: string, profile: string, body: string][];
+}
+
+export function liveCatalogue({ personas, settings }: Team): LiveCatalogue {
+  const byHandle = new Map(personas.map((persona) => [persona.handle, persona]));
+  let hash: string | undefined;
+  return {
+    // A profile holds its file's hash, which covers the body.
+    get hash() {
+      hash ??= sha256(JSON.stringify([settings, personas.map(profileOf)]));
+      return hash;
+    },
+    settings,
+    handles: [...byHandle.keys()],
+    persona: (handle) => byHandle.get(handle),
+    profiles: () => personas,
+    freeze({ blobs }) {
+      const keep = (content: string) => {
+        const key = sha256(content);
+        blobs.keep(key, () => content);
+        return key;
+      };
+      blobs.keep(this.hash, () => {
+        const manifest: Manifest = {
+          settings,
+          personas: personas.map((persona) => [
+            persona.handle,
+            keep(JSON.stringify(profileOf(persona))),
+            keep(persona.body),
+          ]),
+        };
+        return JSON.stringify(manifest);
+      });
+    },
+  };
+}
+
+function profileOf({ body: _, ...profile }: Persona): Profile {
+  return profile;
+}
+
+const REMEMBERED = 8;
+const thawed = new WeakMap<Store, Map<string, Catalogue>>();
+
+export function frozenCatalogue(store: Store, hash: string): Catalogue {
+  const known = thawed.get(store) ?? new Map<string, Catalogue>();
+  const catalogue = known.get(hash) ?? thaw(store, hash);
+  if (known.size >= REMEMBERED && !known.has(hash)) known.clear();
+  thawed.set(store, known.set(hash, catalogue));
+  return catalogue;
+}
+
+/** Reads the manifest. A persona is read when it is asked for. */
+function thaw({ blobs }: Store, hash: string): Catalogue {
+  const { settings, personas }: Manifest = JSON.parse(blobs.get(hash));
+  const parts = new Map(personas.map(([handle, profile, body]) => [handle, { profile, body }]));
+  const read = new Map<string, Persona>();
+  return {
+    hash,
+    settings,
+    handles: [...parts.keys()],
+    persona(handle) {
+      const part = parts.get(handle);
+      if (part && !read.has(handle)) {
+        read.set(handle, { ...JSON.parse(blobs.get(part.profile)), body: blobs.get(part.body) });
+      }
+      return read.get(handle);
+    },
+    *profiles() {
+      for (const { profile } of parts.values()) yield JSON.parse(blobs.get(profile));
+    },
+  };
+}

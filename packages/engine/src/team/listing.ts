@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { admits, type Profile } from "@troupe/declarations";
+import type { Listing, PersonaEntry } from "../api.js";
+import type { Call } from "../workspace/call.js";
+import { catalogueFor } from "./read.js";
+
+export async function list(call: Call): Promise<Listing> {
+  const { site, caller } = call;
+  const reader = caller.kind === "session" ? caller.name : undefined;
+  const catalogue = await catalogueFor(call);
+  const path = join(site.root, ".nxs-personas");
+  return {
+    personas: [...catalogue.profiles()].map((persona) => entryOf(persona, reader)),
+    channels: [],
+    declarations: { path, user_path: null, from_user: [], shadowed: [] },
+  };
+}
+
+function entryOf(persona: Profile, reader: string | undefined): PersonaEntry {
+  const { file, form, folder, origin, license, compatibility, metadata } = persona.declaration;
+  return {
+    handle: persona.handle,
+    job_title: persona.title ?? null,
+    job_description: persona.description ?? null,
+    direct: admits(persona, reader),
+    origin,
+    requires: persona.requires,
+    declaration: {
+      file,
+      form,
+      folder,
+      license: license ?? null,
+      compatibility: compatibility ?? null,
+      metadata: metadata ?? null,
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { PromptFacts } from "@troupe/composer";
+import { findPersona } from "@troupe/coordinator";
+import type { Persona } from "@troupe/declarations";
+import type { Site } from "../workspace/site.js";
+import type { Catalogue } from "./catalogue.js";
+
+/** Reads what a persona's prompt is made from. */
+export function promptFacts(site: Site, catalogue: Catalogue, handle: string): PromptFacts {
+  const persona = findPersona(catalogue, handle) as Persona;
+  return {
+    persona,
+    team: { [Symbol.iterator]: () => catalogue.profiles()[Symbol.iterator]() },
+    root: site.root,
+    conventions: persona.claudeMd === "inherit" ? readConventions(site.root) : undefined,
+  };
+}
+
+function readConventions(root: string): string | undefined {
+  const file = join(root, "CLAUDE.md");
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+  return new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
+}

@@ -1,0 +1,44 @@
+import {
+  chatSectionForPeople,
+  composeLayers,
+  joinLayers,
+  obligationFor,
+  primeBlock,
+} from "@troupe/composer";
+import { modelFor } from "@troupe/declarations";
+import { offeredTools } from "@troupe/permissions";
+import type { Prime, Prompt } from "../api.js";
+import type { Call } from "../workspace/call.js";
+import { promptFacts } from "./prompt-facts.js";
+import { catalogueFor, readTeam } from "./read.js";
+
+export async function prime(call: Call, options: { persona?: string } = {}): Promise<Prime> {
+  const { site, caller } = call;
+  const handle = options.persona ?? (caller.kind === "session" ? caller.name : undefined);
+  if (handle !== undefined) {
+    return {
+      text: primeBlock(promptFacts(site, await catalogueFor(call), handle)),
+      diagnostics: [],
+    };
+  }
+  const { personas, path, diagnostics } = await readTeam(site);
+  return { text: chatSectionForPeople(personas, path), diagnostics };
+}
+
+export async function prompt(call: Call, handle: string): Promise<Prompt> {
+  const catalogue = await catalogueFor(call);
+  const facts = promptFacts(call.site, catalogue, handle);
+  const { persona } = facts;
+  const layers = [
+    ...composeLayers(facts),
+    { name: "obligation", text: obligationFor(persona, "<id>") },
+  ];
+  return {
+    handle,
+    model: modelFor(persona, catalogue.settings),
+    tools: offeredTools({ rules: persona.tools, mode: persona.permissions }),
+    declarationHash: persona.declaration.hash,
+    layers: layers.map((layer) => ({ ...layer, bytes: Buffer.byteLength(layer.text) })),
+    text: joinLayers(layers),
+  };
+}

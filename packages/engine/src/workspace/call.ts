@@ -1,0 +1,13 @@
+import type { HostLink } from "../host/link.js";
+import type { Caller } from "./caller.js";
+import type { Site } from "./site.js";
+
+/** What every service of the API is given. */
+export interface Call {
+  site: Site;
+  caller: Caller;
+  host: HostLink;
+}
+
+/** An instant as the API shows it. */
+export const timeText = (instant: number): string => new Date(instant).toISOString();

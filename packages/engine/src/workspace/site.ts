@@ -1,0 +1,54 @@
+import { EventEmitter } from "node:events";
+import { existsSync } from "node:fs";
+import { type Clock, type Ids, randomIds, systemClock } from "@troupe/core";
+import type { TranscriptEntry } from "@troupe/runtime";
+import { openStore, type Store as StoreOf } from "@troupe/store";
+import type { SessionSpec } from "../host/spec.js";
+import { prepareStateFolder, type StateFiles, stateFiles } from "./state-folder.js";
+
+export type Store = StoreOf<SessionSpec, TranscriptEntry>;
+
+/** One workspace as this process holds it: its folder, its database, and the time. */
+export class Site {
+  readonly files: StateFiles;
+  /** Says `change` after each write by this process, perhaps before its commit: only schedule on it. */
+  readonly events = new EventEmitter<{ change: [] }>().setMaxListeners(0);
+  #store: Store | undefined;
+  #empty: Store | undefined;
+
+  constructor(
+    readonly root: string,
+    readonly clock: Clock = systemClock,
+    readonly ids: Ids = randomIds,
+  ) {
+    this.files = stateFiles(root);
+  }
+
+  get hasDatabase(): boolean {
+    return this.#store !== undefined || existsSync(this.files.database);
+  }
+
+  /** For reading. A workspace with no database reads as empty, and is not given one. */
+  get store(): Store {
+    if (this.hasDatabase) this.#store ??= openStore(this.files.database);
+    else this.#empty ??= openStore(":memory:");
+    return (this.#store ?? this.#empty) as Store;
+  }
+
+  /** Runs the work as one transaction, creating the database if this is the first. */
+  write<T>(work: (store: Store) => T): T {
+    if (!this.#store) {
+      if (!this.hasDatabase) prepareStateFolder(this.files);
+      this.#store = openStore(this.files.database);
+    }
+    const store = this.#store;
+    const result = store.write(() => work(store));
+    this.events.emit("change");
+    return result;
+  }
+
+  close(): void {
+    this.#store?.close();
+    this.#empty?.close();
+  }
+}

@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+export type StateFiles = ReturnType<typeof stateFiles>;
+
+/** What Troupe keeps under `.nxs/`. Other programs may use that folder too, hence `troupe/`. */
+export function stateFiles(root: string) {
+  const folder = join(root, ".nxs");
+  const own = join(folder, "troupe");
+  return {
+    folder,
+    own,
+    database: join(folder, "workspace.db"),
+    agentLogs: join(folder, "agent-logs"),
+    commands: join(own, "bin"),
+    parseCache: join(own, "parse-cache.json"),
+    hostLock: join(own, "host.lock"),
+    hostSocket: join(own, "host.sock"),
+    hostLog: join(own, "host.log"),
+  };
+}
+
+/** Creates the folder, private to its user and ignored by git. What is there stays as it is. */
+export function prepareStateFolder({ folder, own }: StateFiles): void {
+  mkdirSync(own, { recursive: true, mode: 0o700 });
+  const ignore = join(folder, ".gitignore");
+  if (!existsSync(ignore)) writeWhole(ignore, "*\n");
+}
+
+/** A reader finds the old content or the new, never a part. */
+export function writeWhole(file: string, content: string, mode = 0o600): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  writeFileSync(draft, content, { mode });
+  renameSync(draft, file);
+}

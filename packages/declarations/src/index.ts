@@ -1,3 +1,4 @@
+export type { ParseCache } from "./parse-cache.js";
 export {
   type Addressable,
   admits,
@@ -9,3 +10,4 @@ export {
   type Stage,
 } from "./persona.js";
 export { DEFAULT_SETTINGS, DEFAULT_STAGE, modelFor, type Settings } from "./settings.js";
+export { loadTeam, type Team } from "./team.js";

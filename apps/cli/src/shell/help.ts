@@ -6,18 +6,17 @@ import { commandsUnder, type Route } from "./route.js";
 const LAYOUT = { maxWidth: 100, stripAnsi: true };
 
 export function commandHelp(route: Route, command: CommandClass): string {
-  const { summary, description, examples } = command;
+  const { summary, description, examples = [] } = command;
   const page = {
     id: route.typed.slice(route.program.length + 1),
     aliases: [],
-    summary,
     description,
-    examples,
     args: named(command.args),
     flags: named({ ...command.flags, ...command.baseFlags }),
   } as unknown as Command.Loadable;
   const body = new CommandHelp(page, configFor(route), LAYOUT).generate();
-  return respell(route, `${summary}\n\n${body}`);
+  const shown = examples.map((example) => `  $ ${example}`).join("\n");
+  return respell(route, `${summary}\n\n${body}\n\nEXAMPLES\n${shown}`);
 }
 
 export async function topicHelp({ id, typed }: Route): Promise<string> {
@@ -42,9 +41,13 @@ export async function topicHelp({ id, typed }: Route): Promise<string> {
   ].join("\n\n");
 }
 
+/** Without `dependsOn`, which oclif would draw as if the two flags came only together. */
 function named(definitions: Record<string, object>): Record<string, object> {
   return Object.fromEntries(
-    Object.entries(definitions).map(([name, definition]) => [name, { ...definition, name }]),
+    Object.entries(definitions).map(([name, definition]) => [
+      name,
+      { ...definition, name, dependsOn: undefined },
+    ]),
   );
 }
 

@@ -1,0 +1,49 @@
+export const NOW = Date.parse("2026-01-05T12:00:00Z");
+export const ago = (seconds) => new Date(NOW - seconds * 1000).toISOString();
+
+export const usage = {
+  input_tokens: 1200,
+  output_tokens: 640,
+  cache_creation_input_tokens: 3000,
+  cache_read_input_tokens: 18_000,
+};
+
+export const thread = (id, to, activity, more = {}) => ({
+  thread_id: `t_${id}`,
+  parent: null,
+  opener: "dev",
+  to,
+  session: `s_${id}`,
+  state: activity.kind === "done" ? "answered" : "open",
+  escalated: activity.kind === "needs_decision",
+  substituted: false,
+  subject: "Make the failing test pass.",
+  refs: {},
+  opened_at: ago(600),
+  since: ago(185),
+  activity,
+  ...more,
+});
+
+export const under = (id, opener, subject) => ({ parent: `t_${id}`, opener, subject });
+
+export const operation = (threads, more = {}) => ({
+  root: threads[0].thread_id,
+  interrupted: false,
+  cause: null,
+  opened_at: ago(600),
+  usage,
+  threads,
+  ...more,
+});
+
+export const transcript = [
+  { kind: "input", text: "Fix the test.\nLeave the tests alone." },
+  { kind: "thinking", text: "First see it fail." },
+  { kind: "text", text: "Running the tests." },
+  { kind: "tool_call", tool: "Bash", input: { command: "cd app\nnode --test" } },
+  { kind: "tool_result", text: "\x1b[31mfail 1", is_error: true },
+  { kind: "tool_call", tool: "Read", input: { file_path: "src/a.js", limit: 20 } },
+  { kind: "tool_result", text: "export {};", is_error: false },
+  { kind: "usage", model: "a-model", usage },
+].map((line, index) => ({ session: "s_2", persona: "coder", at: ago(60 - index), ...line }));

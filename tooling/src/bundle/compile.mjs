@@ -1,0 +1,64 @@
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "tsup";
+import { ROOT } from "../checkout.mjs";
+
+const COMMANDS = join(ROOT, "apps/cli/src/bin");
+const HOST = join(ROOT, "packages/engine/src/host/main.ts");
+const MIGRATIONS = join(ROOT, "packages/store/src/migrations");
+const LIBRARIES = {
+  index: join(ROOT, "packages/engine/src/index.ts"),
+  testing: join(ROOT, "packages/testing/src/index.ts"),
+};
+
+/** Bundled CommonJS packages load Node's own modules with `require`. */
+const REQUIRE =
+  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
+
+function commandEntries() {
+  const names = readdirSync(COMMANDS).filter((name) => /^[^.]+\.ts$/.test(name));
+  return Object.fromEntries(names.map((name) => [basename(name, ".ts"), join(COMMANDS, name)]));
+}
+
+/**
+ * Writes the bundle to a folder, and returns the source files that went into each script. The
+ * folder is flat, so code in any chunk finds `./host.js` and `./migrations/` beside itself.
+ * @returns {Promise<Map<string, string[]>>}
+ */
+export async function compile(folder, { types = false } = {}) {
+  await build({
+    config: false,
+    entry: { ...commandEntries(), host: HOST, ...LIBRARIES },
+    outDir: folder,
+    tsconfig: join(ROOT, "tsconfig.bundle.json"),
+    dts: types && { entry: LIBRARIES },
+    format: "esm",
+    target: "node20",
+    splitting: true,
+    // Names are kept, so that a user's stack trace can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    shims: true,
+    removeNodeProtocol: false,
+    banner: { js: REQUIRE },
+    // oclif asks for typescript only to run unbuilt commands, which ours never are.
+    external: ["better-sqlite3", "typescript"],
+    metafile: true,
+    silent: true,
+  });
+  for (const name of readdirSync(MIGRATIONS).filter((name) => name.endsWith(".sql"))) {
+    cpSync(join(MIGRATIONS, name), join(folder, "migrations", name));
+  }
+  return takeSources(join(folder, "metafile-esm.json"));
+}
+
+function takeSources(metafile) {
+  const { outputs } = JSON.parse(readFileSync(metafile, "utf8"));
+  rmSync(metafile);
+  return new Map(
+    Object.entries(outputs).map(([script, { inputs }]) => [
+      basename(script),
+      Object.keys(inputs).filter((source) => inputs[source].bytesInOutput > 0),
+    ]),
+  );
+}

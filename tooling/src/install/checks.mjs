@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ROOT } from "../checkout.mjs";
+import { ANSWER, startTrial } from "../trial.mjs";
+
+const CONSUMER = `import { openWorkspace } from "@troupe/suite";
+import { say, startScriptedServer } from "@troupe/suite/testing";
+
+const server = await startScriptedServer([say("Hello")]);
+const workspace = await openWorkspace({ env: server.env });
+// @ts-expect-error A handle is text. Types that had decayed to any would let this through.
+export const handle: number = (await workspace.list()).personas[0]?.handle;
+`;
+
+/** Uses an installed package as its user would. `check` runs and records one named check. */
+export async function checkInstalled(project, check) {
+  const { resolve } = createRequire(join(project, "index.js"));
+  const load = (name) => import(pathToFileURL(resolve(name)).href);
+  const manifest = JSON.parse(readFileSync(resolve("@troupe/suite/package.json"), "utf8"));
+  const bin = (name) => join(project, "node_modules/.bin", name);
+  const trial = await startTrial(await load("@troupe/suite/testing"));
+
+  for (const name of Object.keys(manifest.bin)) {
+    await check(`${name} --help names the command`, async () => {
+      assert.match(await trial.run(bin(name), ["--help"]), new RegExp(name));
+    });
+  }
+  await check("nxc list shows a persona", async () => {
+    assert.match(await trial.run(bin("nxc"), ["list"]), /reader/);
+  });
+  await check("nxc send --wait prints the persona's answer", async () => {
+    assert.equal((await trial.ask(bin("nxc"))).trim(), ANSWER);
+    assert.deepEqual(trial.problems, []);
+  });
+  await check("the host leaves when it has no work", () => trial.idle(bin("nxc")));
+  await check("the library opens the workspace", async () => {
+    const { openWorkspace } = await load("@troupe/suite");
+    const workspace = await openWorkspace({ cwd: trial.options.cwd, env: trial.options.env });
+    const { personas } = await workspace.list().finally(() => workspace.close());
+    assert.equal(personas[0].handle, "reader");
+  });
+  await check("a TypeScript program compiles against the types", async () => {
+    const file = join(project, "consumer.mts");
+    writeFileSync(file, CONSUMER);
+    const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+    const strict = ["--noEmit", "--strict", "--module", "nodenext"];
+    await trial.run(join(ROOT, "node_modules/.bin/tsc"), [...strict, ...types, file]);
+  });
+  await check("the licences of bundled packages are included", () => {
+    const notices = join(project, "node_modules/@troupe/suite/dist/THIRD-PARTY-NOTICES.txt");
+    assert.match(readFileSync(notices, "utf8"), /^@anthropic-ai\/sdk /m);
+  });
+  await trial.close();
+}

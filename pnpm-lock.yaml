@@ -167,9 +167,12 @@ importers:
       '@troupe/permissions':
         specifier: workspace:*
         version: link:../permissions
-      tinyglobby:
-        specifier: ^0.2.15
-        version: 0.2.17
+      fdir:
+        specifier: ^6.5.0
+        version: 6.5.0(picomatch@4.0.7)
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -177,6 +180,9 @@ importers:
       '@troupe/testing':
         specifier: workspace:*
         version: link:../testing
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
 
   packages/store:
     dependencies:

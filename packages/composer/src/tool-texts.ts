@@ -1,0 +1,162 @@
+import type { Refusal } from "@troupe/permissions";
+
+const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+
+const FILE_PATH = "Absolute, or relative to the workspace root.";
+const SEARCH_PATH = "Where to search. Default: the workspace root.";
+
+/** What the built-in runtime says to a model: about its tools, their results and its responses. */
+export const toolTexts = {
+  refusal: (refusal: Refusal) => `Refused: ${explain(refusal)}`,
+
+  call: {
+    unknownTool: (name: string, offered: readonly string[]) =>
+      `You have no tool named ${JSON.stringify(name)}. Your tools: ${offered.join(", ")}.`,
+    badInput: (problems: string) => `Not run: the input is not valid.\n${problems}`,
+    nulCharacter: "must not contain a NUL character",
+    failed: (cause: string) => `The call failed: ${cause}`,
+    noOutput: "(no output)",
+    afterReply: "Not run: your reply had already ended the turn.",
+    notStarted: "Not run: the session was stopped first.",
+    stopped: "The session was stopped before this call finished.",
+    cutOff:
+      "Not run: your response reached its length limit inside this call. Send it in smaller parts.",
+    outcomeUnknown:
+      "Outcome unknown: the session was interrupted before a result was stored. The call may have run fully, partly or not at all. Check before you repeat it.",
+  },
+
+  response: {
+    nothing: "(nothing)",
+    cutOff: "Your response reached its length limit. Continue from there, in smaller steps.",
+    refused: "The model declined to continue this conversation.",
+    contextFull: "The conversation no longer fits in the model's context window.",
+    neverFinishes: (times: number) => `The model left ${times} responses in a row unfinished.`,
+  },
+
+  file: {
+    missing: (path: string) => `${path} does not exist.`,
+    isFolder: (path: string) => `${path} is a folder, not a file.`,
+    notRegular: (path: string) => `${path} is a pipe, socket or device, not a file.`,
+    linkLoop: (path: string) => `${path} leads into a loop of symbolic links.`,
+    binary: (path: string) => `${path} is binary or UTF-16. This tool handles UTF-8 text only.`,
+    tooLarge: (path: string, megabytes: number) =>
+      `${path} is larger than this tool's limit of ${megabytes} MB.`,
+    lineCut: (characters: number) => ` [${count(characters, "character")} left out]`,
+  },
+
+  bash: {
+    description:
+      "Runs a line with bash and returns its output and errors together. Each call starts a new shell in the workspace root, with no terminal and no standard input. A process started with & runs until your turn ends; redirect its output to a file to read it later. Long output loses its middle.",
+    command: "The line to run.",
+    timeout: (usual: number, most: number) =>
+      `Time limit in milliseconds. Default ${usual}, at most ${most}.`,
+    purpose: "What the line is for, in a few words.",
+    exitCode: (code: number) => `[exit code ${code}]`,
+    killed: "[the shell was killed]",
+    timedOut: (ms: number) => `[ended at the time limit of ${ms} ms]`,
+    middleCut: (characters: number) => `\n[${count(characters, "character")} left out]\n`,
+  },
+
+  read: {
+    description:
+      "Reads a text file. Each line comes after its number and a tab, which are not part of the file. A long file comes in parts.",
+    filePath: `${FILE_PATH} A relative path not found there is tried in your own folder.`,
+    offset: "The first line to read, counting from 1.",
+    limit: "How many lines to read.",
+    empty: "(the file is empty)",
+    pastEnd: (lines: number) => `The file has only ${count(lines, "line")}.`,
+    more: (lines: number, offset: number) =>
+      `[${count(lines, "more line")}; continue with offset ${offset}]`,
+  },
+
+  write: {
+    description: "Creates a file, with any missing folders, or replaces all of an existing one.",
+    filePath: FILE_PATH,
+    content: "The whole text of the file.",
+    done: (path: string) => `Wrote ${path}.`,
+  },
+
+  edit: {
+    description:
+      "Replaces exact text in a file and keeps the file's line endings. The text must occur once, unless replace_all is set.",
+    filePath: FILE_PATH,
+    oldString: "The text to replace, with its exact indentation and without line numbers.",
+    newString: "The text to put in its place.",
+    replaceAll: "Replace every occurrence.",
+    notFound: "Nothing changed: old_string is not in the file. Read it and copy the text exactly.",
+    ambiguous:
+      "Nothing changed: old_string occurs more than once. Include more of the text around it, or set replace_all.",
+    same: "Nothing changed: old_string and new_string are the same.",
+    notUtf8: (path: string) => `Nothing changed: ${path} is not UTF-8, so an edit would damage it.`,
+    done: (path: string, times: number) => `Replaced ${count(times, "occurrence")} in ${path}.`,
+  },
+
+  glob: {
+    description:
+      "Lists the files whose paths match a glob, in order of name. Skips .git and node_modules unless the search starts inside them.",
+    pattern: "Such as src/**/*.ts or *.{md,txt}. Only ** crosses folders.",
+    path: SEARCH_PATH,
+  },
+
+  grep: {
+    description:
+      "Searches text files line by line and returns path:line:text. Skips binary files, and .git and node_modules unless the search starts inside them.",
+    pattern: "A JavaScript regular expression.",
+    path: SEARCH_PATH,
+    glob: "Search only files that match this glob, such as *.ts or src/**/*.ts.",
+    outputMode: "Matching lines (the default), only the files' paths, or a count for each file.",
+    ignoreCase: "Ignore case.",
+    lineNumbers: "Show line numbers. Default: true.",
+    after: "Lines to show after each match.",
+    before: "Lines to show before each match.",
+    around: "Lines to show before and after each match.",
+    headLimit: "The most lines to return.",
+    unread: (files: number) => `[${count(files, "file")} not searched: too large or unreadable]`,
+  },
+
+  search: {
+    nothing: "No matches.",
+    badPattern: (cause: string) => `The pattern cannot be used: ${cause}`,
+    tooSlow: "The pattern took too long to match. Simplify it, and avoid nested repetition.",
+    tooManyFiles: (most: number) => `There are over ${most} files to search. Give a narrower path.`,
+    withheld: "[files that you may not read were left out]",
+    more: (lines: number) => `[${count(lines, "more line")} left out; narrow the search]`,
+  },
+} as const;
+
+const CONSTRUCTS = {
+  substitution: "is a substitution. Run that command by itself, or put text in single quotes",
+  expansion: "is not known until the line runs. Write the value out, in single quotes",
+  assignment: "sets a variable. Leave it out",
+  redirection: "redirects to or from a file. Leave it out",
+  compound: "is more than a plain command. Use plain commands",
+};
+
+const yourRules = (rules: readonly string[]) => `Your rules: ${rules.join(", ")}.`;
+
+function explain(refusal: Refusal): string {
+  switch (refusal.kind) {
+    case "tool_not_granted":
+      return `you do not have ${refusal.tool}. Your tools: ${refusal.offered.join(", ")}.`;
+    case "plan_mode":
+      return "in plan mode you may only read and reply. Describe what you would do in your reply.";
+    case "outside_workspace":
+      return `${refusal.path} is out of reach. This tool works in ${refusal.reach.join(" and ")}.`;
+    case "workspace_state":
+      return `${refusal.path} is in .nxs/, which no file tool may touch.`;
+    case "governing_file":
+      return `${refusal.path} governs the personas. Changing it takes the rule ${refusal.rule}, which you do not have.`;
+    case "path_not_granted":
+      return `no rule lets ${refusal.tool} touch ${refusal.path}. ${yourRules(refusal.rules)}`;
+    case "unparsable":
+      return `the line cannot be parsed (${refusal.problem}). Correct it and try again.`;
+    case "command_not_granted":
+      return `no rule admits \`${refusal.text}\`, so none of the line ran. ${yourRules(refusal.rules)}`;
+    case "shell_construct":
+      return `\`${refusal.text}\` ${CONSTRUCTS[refusal.construct]}. ${yourRules(refusal.rules)}`;
+    case "body_file_unreadable":
+      return `you may not read ${refusal.path}, so you may not post it. Use a quoted here-document.`;
+    case "body_file_not_alone":
+      return `a command with --body-file ${refusal.path} must be alone on its line.`;
+  }
+}

@@ -1,0 +1,66 @@
+import { toolTexts } from "@troupe/composer";
+import { callsOf, outcomeOf, type ResponseEntry, type ToolCall, toExchanges } from "./exchanges.js";
+import { OUTCOME_UNKNOWN } from "./messages.js";
+import { requestResponse } from "./request.js";
+import { Shell } from "./shell/shell.js";
+import { realPath } from "./tools/paths.js";
+import type { ToolContext } from "./tools/tool.js";
+import { runTool } from "./tools/toolbox.js";
+import type { Runtime, Turn, TurnOutcome } from "./turn.js";
+
+/** The model loop on the Messages API. All it knows of a session is the stored transcript. */
+export const builtInRuntime: Runtime = {
+  async runTurn(turn) {
+    const { access, signal } = turn;
+    const context: ToolContext = {
+      access: { ...access, root: realPath(access.root), folder: realPath(access.folder) },
+      signal,
+      shell: new Shell(turn),
+      intercept: (line) => turn.intercept(line),
+    };
+    try {
+      closeOpenCalls(turn);
+      return await converse(turn, context);
+    } finally {
+      await context.shell.close();
+    }
+  },
+};
+
+/** A call with no stored result may already have had its effect, so it is never run again. */
+function closeOpenCalls({ transcript }: Turn): void {
+  const last = toExchanges(transcript.read()).at(-1);
+  for (const { id } of callsOf(last?.response)) {
+    if (last?.results.has(id)) continue;
+    transcript.append({ kind: "result", tool_use_id: id, ...OUTCOME_UNKNOWN });
+  }
+}
+
+async function converse(turn: Turn, context: ToolContext): Promise<TurnOutcome> {
+  while (!turn.signal.aborted && !turn.hasReplied()) {
+    const exchanges = toExchanges(turn.transcript.read());
+    const outcome = outcomeOf(exchanges);
+    if (outcome) return outcome;
+    if (!turn.mayRequest()) break;
+
+    const response = await requestResponse(turn, exchanges);
+    if (response.kind !== "response") return response;
+    turn.transcript.append(response);
+    for (const call of callsOf(response)) {
+      const reason = reasonNotToRun(turn, response, call);
+      const { text, isError } = reason
+        ? { text: reason, isError: true }
+        : await runTool(call, context);
+      turn.transcript.append({ kind: "result", tool_use_id: call.id, text, is_error: isError });
+    }
+  }
+  return { kind: "ended" };
+}
+
+function reasonNotToRun(turn: Turn, response: ResponseEntry, call: ToolCall): string | undefined {
+  if (turn.hasReplied()) return toolTexts.call.afterReply;
+  if (turn.signal.aborted) return toolTexts.call.notStarted;
+  // The SDK completes the JSON of a call that was cut off, so its input can look whole.
+  const cutOff = response.stop_reason === "max_tokens" && call === response.content.at(-1);
+  return cutOff ? toolTexts.call.cutOff : undefined;
+}

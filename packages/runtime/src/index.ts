@@ -1,0 +1,4 @@
+export { builtInRuntime } from "./built-in-runtime.js";
+export { endLeftoverGroup, type ProcessGroup } from "./process-group.js";
+export type { ResponseBlock, TranscriptEntry } from "./transcript.js";
+export type { Runtime, ToolResult, Turn, TurnOutcome } from "./turn.js";

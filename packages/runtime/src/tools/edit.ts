@@ -1,0 +1,54 @@
+import { isUtf8 } from "node:buffer";
+import { writeFileSync } from "node:fs";
+import { toolTexts } from "@troupe/composer";
+import { z } from "zod";
+import { approvedPath, shownPath } from "./paths.js";
+import { readTextBytes } from "./text-file.js";
+import { defineTool, optionalFlag, systemText, ToolFailure } from "./tool.js";
+
+const texts = toolTexts.edit;
+
+/** Reads and writes in one tick, so two sessions that edit one file lose neither's change. */
+export const edit = defineTool(
+  texts.description,
+  {
+    file_path: systemText.min(1).describe(texts.filePath),
+    old_string: z.string().min(1).describe(texts.oldString),
+    new_string: z.string().describe(texts.newString),
+    replace_all: optionalFlag(texts.replaceAll),
+  },
+  async ({ file_path, old_string, new_string, replace_all = false }, { access }) => {
+    const path = approvedPath(access, "Edit", file_path);
+    const bytes = readTextBytes(path);
+    if (!isUtf8(bytes)) throw new ToolFailure(texts.notUtf8(path));
+    const { text, times } = replace(bytes.toString(), old_string, new_string, replace_all);
+    writeFileSync(path, text);
+    return texts.done(shownPath(access, path), times);
+  },
+);
+
+const withLf = (text: string) => text.replaceAll("\r\n", "\n");
+
+/** Matches whatever the line endings are, and changes no byte outside a match. */
+function replace(original: string, oldText: string, newText: string, all: boolean) {
+  const text = withLf(original);
+  const sought = withLf(oldText);
+  if (sought === withLf(newText)) throw new ToolFailure(texts.same);
+  const first = text.indexOf(sought);
+  if (first === -1) throw new ToolFailure(texts.notFound);
+  if (!all && text.includes(sought, first + 1)) throw new ToolFailure(texts.ambiguous);
+
+  let at = 0;
+  const take = (characters: number) => {
+    const from = at;
+    for (let i = 0; i < characters; i++) at += original.startsWith("\r\n", at) ? 2 : 1;
+    return original.slice(from, at);
+  };
+  const kept = text.split(sought).map((piece, index) => {
+    if (index > 0) take(sought.length);
+    return take(piece.length);
+  });
+  const crlfs = original.length - text.length;
+  const ending = crlfs * 2 >= text.split("\n").length ? "\r\n" : "\n";
+  return { text: kept.join(withLf(newText).replaceAll("\n", ending)), times: kept.length - 1 };
+}

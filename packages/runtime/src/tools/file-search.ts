@@ -1,0 +1,74 @@
+import { statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { setImmediate as yieldToOthers } from "node:timers/promises";
+import { toolTexts } from "@troupe/composer";
+import { fdir } from "fdir";
+import picomatch from "picomatch";
+import type { Listing } from "./listing.js";
+import { compilePattern, type Matcher } from "./matcher.js";
+import { approvedPath, isInside, realPath, shownPath, tryApprovedPath } from "./paths.js";
+import { type ToolContext, ToolFailure } from "./tool.js";
+
+const SKIPPED = new Set([".git", ".nxs", "node_modules"]);
+const MOST_FILES = 200_000;
+
+export interface Found {
+  files: { shown: string; real: string }[];
+  /** Whether the persona's access kept a matching file from it. */
+  withheld: boolean;
+}
+
+/** The files at or under `path` that match the glob and that the tool may read, by name. */
+export async function findFiles(
+  query: { tool: "Glob" | "Grep"; path: string; glob: string },
+  match: Matcher,
+  { access, signal }: ToolContext,
+): Promise<Found> {
+  const start = realPath(resolve(access.root, query.path));
+  // A rule may admit files under a folder and not the folder itself, so those are judged one by one.
+  if (![access.root, access.folder].some((folder) => isInside(folder, start))) {
+    approvedPath(access, query.tool, start);
+  }
+  const { folder, names } = await listFiles(start, signal);
+  const pattern = compilePattern(() => picomatch.makeRe(query.glob, { dot: true, posix: true }));
+
+  const found: Found = { files: [], withheld: false };
+  for (const [count, index] of (await match(pattern, names)).entries()) {
+    if (count % 200 === 0) await yieldToOthers();
+    if (signal.aborted) throw new ToolFailure(toolTexts.call.stopped);
+    const path = join(folder, names[index] as string);
+    const real = tryApprovedPath(access, query.tool, path);
+    if (real === undefined) found.withheld = true;
+    else if (statSync(real, { throwIfNoEntry: false })?.isFile()) {
+      found.files.push({ shown: shownPath(access, path), real });
+    }
+  }
+  return found;
+}
+
+/** Links are listed and never walked into, so a loop of them does no harm. */
+async function listFiles(start: string, signal: AbortSignal) {
+  const stats = statSync(start, { throwIfNoEntry: false });
+  if (!stats) throw new ToolFailure(toolTexts.file.missing(start));
+  if (!stats.isDirectory()) return { folder: dirname(start), names: [basename(start)] };
+  const names = await new fdir()
+    .withRelativePaths()
+    .exclude((name) => SKIPPED.has(name))
+    .withMaxFiles(MOST_FILES + 1)
+    .withAbortSignal(signal)
+    .crawl(start)
+    .withPromise();
+  if (names.length > MOST_FILES) throw new ToolFailure(toolTexts.search.tooManyFiles(MOST_FILES));
+  return { folder: start, names: names.sort() };
+}
+
+/** A search's result, with a note on everything that it leaves out. */
+export function searchReport(listing: Listing, found: Found, notes: string[] = []): string {
+  const { nothing, more, withheld } = toolTexts.search;
+  return [
+    ...(listing.lines.length > 0 ? listing.lines : [nothing]),
+    ...(listing.leftOut > 0 ? [more(listing.leftOut)] : []),
+    ...(found.withheld ? [withheld] : []),
+    ...notes,
+  ].join("\n");
+}

@@ -1,0 +1,51 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { toolTexts } from "@troupe/composer";
+import { errorCode } from "@troupe/core";
+import { type Access, type BuiltInTool, checkFile } from "@troupe/permissions";
+import { ToolFailure } from "./tool.js";
+
+export type FileTool = Exclude<BuiltInTool, "Bash">;
+
+const MOST_LINKS = 40;
+
+/** Where an absolute path leads after every symbolic link, whether or not anything is there. */
+export function realPath(path: string, links = 0): string {
+  if (links > MOST_LINKS) throw new ToolFailure(toolTexts.file.linkLoop(path));
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (errorCode(error) === "ELOOP") throw new ToolFailure(toolTexts.file.linkLoop(path));
+    if (errorCode(error) !== "ENOENT") throw error;
+  }
+  const parent = realPath(dirname(path), links);
+  const entry = join(parent, basename(path));
+  if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
+  return realPath(resolve(parent, readlinkSync(entry)), links + 1);
+}
+
+/** The real path, if the tool may use it. Tools open this path and never the one they were given. */
+export function approvedPath(access: Access, tool: FileTool, path: string): string {
+  const real = realPath(resolve(access.root, path));
+  const verdict = checkFile(access, tool, real);
+  if (!verdict.allowed) throw new ToolFailure(toolTexts.refusal(verdict.refusal));
+  return real;
+}
+
+/** Like `approvedPath`, but undefined for a path that is refused or cannot be resolved. */
+export function tryApprovedPath(access: Access, tool: FileTool, path: string): string | undefined {
+  try {
+    return approvedPath(access, tool, path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isInside(folder: string, path: string): boolean {
+  return relative(folder, path).split(sep)[0] !== "..";
+}
+
+/** A path as results name it: from the workspace root where it lies inside. */
+export function shownPath({ root }: Access, path: string): string {
+  return isInside(root, path) ? relative(root, path) || "." : path;
+}

@@ -1,0 +1,33 @@
+import { readFileSync, type Stats, statSync } from "node:fs";
+import { toolTexts } from "@troupe/composer";
+import { ToolFailure } from "./tool.js";
+
+const LARGEST_FILE_MB = 32;
+
+/** Undefined when nothing is there. Throws unless it is a plain file: opening a pipe would block. */
+export function statFile(path: string): Stats | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) throw new ToolFailure(toolTexts.file.isFolder(path));
+  if (stats && !stats.isFile()) throw new ToolFailure(toolTexts.file.notRegular(path));
+  return stats;
+}
+
+export class BinaryFile extends ToolFailure {}
+
+export function readTextBytes(path: string): Buffer {
+  const stats = statFile(path);
+  if (!stats) throw new ToolFailure(toolTexts.file.missing(path));
+  if (stats.size > LARGEST_FILE_MB * 2 ** 20) {
+    throw new ToolFailure(toolTexts.file.tooLarge(path, LARGEST_FILE_MB));
+  }
+  const bytes = readFileSync(path);
+  if (bytes.subarray(0, 8192).includes(0)) throw new BinaryFile(toolTexts.file.binary(path));
+  return bytes;
+}
+
+/** The file's lines, without a byte order mark or line endings. */
+export function readLines(path: string): string[] {
+  const lines = new TextDecoder().decode(readTextBytes(path)).split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}

@@ -1,0 +1,63 @@
+import { toolTexts } from "@troupe/composer";
+import type { Access } from "@troupe/permissions";
+import { z } from "zod";
+import type { Shell } from "../shell/shell.js";
+import type { ToolResult, Turn } from "../turn.js";
+
+export interface ToolContext {
+  /** With `root` and `folder` as real paths. */
+  access: Access;
+  signal: AbortSignal;
+  shell: Shell;
+  intercept: Turn["intercept"];
+}
+
+export interface Tool {
+  description: string;
+  inputSchema: { type: "object"; [keyword: string]: unknown };
+  run(input: unknown, context: ToolContext): Promise<ToolResult>;
+}
+
+/** Ends a call with an error result. The message is for the model. */
+export class ToolFailure extends Error {}
+
+/** A tool that checks its input. An unknown field is an error, since ignoring it would mislead. */
+export function defineTool<Shape extends z.ZodRawShape>(
+  description: string,
+  fields: Shape,
+  run: (input: z.output<z.ZodObject<Shape>>, context: ToolContext) => Promise<string | ToolResult>,
+): Tool {
+  const schema = z.strictObject(fields);
+  const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema);
+  return {
+    description,
+    inputSchema: { ...jsonSchema, type: "object" },
+    async run(input, context) {
+      const parsed = schema.safeParse(withoutNulls(input));
+      if (!parsed.success) {
+        throw new ToolFailure(toolTexts.call.badInput(z.prettifyError(parsed.error)));
+      }
+      const result = await run(parsed.data as z.output<z.ZodObject<Shape>>, context);
+      return typeof result === "string" ? { text: result, isError: false } : result;
+    },
+  };
+}
+
+/** Models send null for a field that they mean to leave out. */
+function withoutNulls(input: unknown): unknown {
+  if (typeof input !== "object" || input === null) return input;
+  return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+}
+
+/** Text for the operating system, which would take a NUL for its end. */
+export const systemText = z.string().refine((s) => !s.includes("\0"), toolTexts.call.nulCharacter);
+
+/** Models sometimes quote a number or a boolean. */
+const unquote = (value: unknown) =>
+  typeof value === "string" && /^(0|[1-9]\d*|true|false)$/.test(value) ? JSON.parse(value) : value;
+
+export const optionalCount = (description: string) =>
+  z.preprocess(unquote, z.int().min(0)).optional().describe(description);
+
+export const optionalFlag = (description: string) =>
+  z.preprocess(unquote, z.boolean()).optional().describe(description);

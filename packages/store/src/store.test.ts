@@ -1,0 +1,86 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { decide } from "@troupe/coordinator";
+import { randomIds } from "@troupe/core";
+import { temporaryFolder } from "@troupe/testing";
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { openStore, tryLock } from "./index.js";
+
+function databaseFile() {
+  const folder = temporaryFolder();
+  onTestFinished(folder.remove);
+  return join(folder.path, "workspace.db");
+}
+
+function open(file) {
+  const store = openStore(file);
+  onTestFinished(store.close);
+  return store;
+}
+
+const coder = { addressable: { humans: true }, declaration: { hash: "h" } };
+const catalogue = { hash: "c", handles: ["coder"], settings: {}, persona: () => coder };
+const SEND = { type: "send", from: { kind: "person", name: "user" }, to: "coder", refs: {} };
+
+function commit(store, before, command) {
+  const { facts, state, effects } = decide(before, command, { now: 1, ids: randomIds, catalogue });
+  const stream = state.operation.id;
+  const events = facts.map((fact) => ({
+    id: randomIds("event"),
+    stream,
+    author: "a",
+    at: 1,
+    fact,
+  }));
+  store.write(() => store.commit({ before, after: state, events, effects }));
+  return state;
+}
+
+test("another connection reads what was committed: state, log, message and effect", () => {
+  const file = databaseFile();
+  const body = "'); DROP TABLE messages; --\0é";
+  const state = commit(open(file), undefined, { ...SEND, body });
+  const { id } = state.operation;
+  const other = open(file);
+  expect(other.operations.load(id)).toEqual(state);
+  expect(other.log.read(id)[0].fact.type).toBe("operation-opened");
+  expect(other.messages.inThread(id)).toMatchObject([{ body }]);
+  expect(other.outbox.pending()).toMatchObject([{ operation: id, effect: { kind: "run-turn" } }]);
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test("a write that fails leaves nothing, in the file or in memory", () => {
+  const store = open(databaseFile());
+  const state = commit(store, undefined, { ...SEND, body: "one" });
+  const { id } = state.operation;
+  const failing = () => {
+    commit(store, state, { type: "reply", from: SEND.from, thread: id, body: "two" });
+    throw new Error("cut off");
+  };
+  expect(() => store.write(failing)).toThrow("cut off");
+  expect(store.operations.load(id)).toEqual(state);
+  expect(store.messages.inThread(id)).toHaveLength(1);
+});
+
+test.each([
+  ["database_too_new", (file) => openStore(file).close(), "PRAGMA user_version = 9999"],
+  ["foreign_database", () => {}, "CREATE TABLE theirs (x)"],
+])("refuses with %s and leaves the file as it is", (code, prepare, statement) => {
+  const file = databaseFile();
+  prepare(file);
+  new Sqlite(file).exec(statement).close();
+  const before = readFileSync(file);
+  expect(() => openStore(file)).toThrow(expect.objectContaining({ code }));
+  expect(readFileSync(file).equals(before)).toBe(true);
+});
+
+test("a lock has one holder at a time", () => {
+  const file = databaseFile();
+  const first = tryLock(file);
+  expect(tryLock(file)).toBeUndefined();
+  first.release();
+  const second = tryLock(file);
+  expect(second).toBeDefined();
+  second.release();
+});

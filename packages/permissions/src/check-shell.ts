@@ -4,8 +4,9 @@ import type { Grant } from "./access.js";
 import { ANYTHING, matchesCommand } from "./command-pattern.js";
 import { shellPatterns } from "./grants.js";
 import { forbiddenConstruct } from "./shell-constructs.js";
-import { syntaxProblem, walk } from "./shell-tree.js";
+import { walk } from "./shell-tree.js";
 import { inputValue, isQuotedText, wordValue } from "./shell-values.js";
+import { syntaxProblem } from "./syntax-problem.js";
 import { ALLOWED, refuse, type ShellFault, type Verdict } from "./verdict.js";
 
 const BODY_FILE = "--body-file";
@@ -47,7 +48,7 @@ export function checkShell(
 }
 
 function syntaxFault(node: SyntaxNode, line: string): ShellFault | undefined {
-  const problem = syntaxProblem(node);
+  const problem = syntaxProblem(node, line);
   if (problem) return { kind: "unparsable", problem };
   const construct = forbiddenConstruct(node);
   return construct && { kind: "shell_construct", construct, text: line.slice(node.pos, node.end) };

@@ -5,8 +5,8 @@ const OPTIONS = { dot: true, nonegate: true, noextglob: true };
 
 /** Whether the glob of a file rule admits a path, given from the workspace's root. */
 export function matchesPath(pattern: string, path: string): boolean {
-  if (pattern === ANYTHING) return true;
   const glob = fromRoot(pattern);
+  if (pattern === ANYTHING || glob === "**") return true;
   if (glob === "") return false;
   // A plain path admits everything below it.
   if (path === glob || path.startsWith(`${glob}/`)) return true;
@@ -14,7 +14,7 @@ export function matchesPath(pattern: string, path: string): boolean {
   return picomatch.isMatch(path, glob.replace(/[()|]/g, "\\$&"), OPTIONS);
 }
 
-/** The names a pattern spells out, among others with wildcards that equal no name. */
+/** The names in a pattern. One with a wildcard in it equals no real name. */
 export function spelledNames(pattern: string): string[] {
   return pattern.split(/[/{},]/);
 }

@@ -7,7 +7,8 @@ import type {
   WordPart,
 } from "unbash";
 import { ANYTHING } from "./command-pattern.js";
-import { hereDocumentProblem, onlyCommand } from "./shell-tree.js";
+import { onlyCommand } from "./shell-tree.js";
+import { hereDocumentProblem } from "./syntax-problem.js";
 
 /** What bash makes of a word. Unless it is `literal`, a star in `text` stands for the unknown. */
 export interface Value {
@@ -68,8 +69,8 @@ export function isQuotedText(node: SyntaxNode, parent: SyntaxNode): boolean {
 
 function catValue({ script, text }: CommandExpansionPart): Value {
   const command = onlyCommand(script);
-  if (!text.startsWith("$(") || command?.name?.text !== "cat") return UNKNOWN;
-  const [input, ...others] = [...command.prefix, ...command.suffix];
+  if (command === undefined || !/^\$\(\s*cat[ \t]*<</.test(text)) return UNKNOWN;
+  const [input, ...others] = command.suffix;
   if (input?.type !== "HereDoc" || input.descriptor || others.length > 0) return UNKNOWN;
   if (hereDocumentProblem(input) || !endsWhereParsed(input, text)) return UNKNOWN;
   const value = inputValue(input);

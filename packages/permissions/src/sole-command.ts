@@ -1,6 +1,7 @@
 import { parse, type Redirection } from "unbash";
-import { onlyCommand, syntaxProblem, walk } from "./shell-tree.js";
+import { onlyCommand, walk } from "./shell-tree.js";
 import { inputValue, isQuotedText, wordValue } from "./shell-values.js";
+import { syntaxProblem } from "./syntax-problem.js";
 
 /** Bash cannot pass on the first, and uses the other two as markers of its own. */
 const RESERVED_CHARACTERS = ["\0", "\x01", "\x7f"];
@@ -16,7 +17,7 @@ export function soleCommand(
   const command = onlyCommand(parse(line));
   if (command?.name === undefined) return undefined;
   for (const node of walk(command, isQuotedText)) {
-    if (node.type === "Assignment" || syntaxProblem(node)) return undefined;
+    if (node.type === "Assignment" || syntaxProblem(node, line)) return undefined;
   }
 
   const [input, ...others] = command.redirects.filter((redirect) => !mergesErrors(redirect));

@@ -1,4 +1,4 @@
-export type { ParseCache } from "./parse-cache.js";
+export type { ParseCache } from "./files/load-file.js";
 export {
   type Addressable,
   admits,

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import type { Checked } from "./problem.js";
+import { readYaml } from "./yaml/check.js";
+
+const count = (description: string) =>
+  z.int().min(1, "Write a whole number of 1 or more.").nullish().describe(description);
+
+const modelId = (band: string) =>
+  z
+    .string()
+    .regex(/^\S+$/, "Write a model id, which has no spaces.")
+    .nullish()
+    .describe(`The model id for personas of the stage ${band}.`);
+
+/** `nxs.yaml`. An unknown key is refused, so that no limit is believed in and not enforced. */
+const settingsSchema = z.strictObject({
+  models: z
+    .strictObject({
+      intern: modelId("intern"),
+      junior: modelId("junior"),
+      senior: modelId("senior"),
+      principal: modelId("principal"),
+    })
+    .nullish()
+    .describe("The model of each stage. A stage that is left out keeps its default."),
+  max_sessions: count("How many sessions run at once; the rest queue in order."),
+  max_turns: count("How many model requests a session makes before it must answer."),
+});
+
+/** The settings as written. Defaults are no part of them, so a cached copy never holds old ones. */
+export type DeclaredSettings = z.infer<typeof settingsSchema>;
+
+export function parseSettings(text: string): Checked<DeclaredSettings> {
+  return readYaml(text, settingsSchema);
+}

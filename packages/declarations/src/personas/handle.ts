@@ -1,0 +1,25 @@
+import { error, type Position, type Problem, quoted } from "../problem.js";
+
+/** Why a name cannot be a handle, with one that can. */
+export function handleProblems(name: string, at: Position): Problem[] {
+  const fault = faultOf(name);
+  if (!fault) return [];
+  const msg = `${quoted(name)} cannot be a handle: ${fault}.`;
+  return [error("invalid_handle", at, msg, `Use the name "${usableName(name)}" instead.`)];
+}
+
+function faultOf(name: string): string | undefined {
+  if (name === "") return "it is empty";
+  if (/\s/.test(name)) return "it contains whitespace";
+  if (/[\p{Cc}\p{Cf}\p{Cs}]/u.test(name)) return "it contains a control character";
+  if (name.includes("/")) return 'a "/" marks an address in another workspace';
+  if (name.startsWith("__")) return "the prefix __ is reserved for the engine's own identities";
+  if (name === "channels") return "that is the name of the folder of channel files";
+  return undefined;
+}
+
+function usableName(name: string): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["assistant"];
+  const slug = [...words.join("-")].slice(0, 64).join("").replace(/-$/, "");
+  return slug === "channels" ? "channels-agent" : slug;
+}

@@ -1,0 +1,68 @@
+import { nearest } from "@troupe/core";
+import { isSeq } from "yaml";
+import { type Problem, quoted, warning } from "../problem.js";
+import { unknownKey } from "../yaml/check.js";
+import type { Path, YamlSource } from "../yaml/source.js";
+import { nxsSchema, primeSections, skillSchema } from "./schema.js";
+
+const TOP_KEYS = Object.keys(skillSchema.shape);
+const NXS_KEYS = Object.keys(nxsSchema.shape);
+const PRIME_KEYS = Object.keys(primeSections.shape);
+const RETIRED_KEYS = ["address_book", "session", "sub_agents", "reports_to"];
+
+/** Keys of a skill's frontmatter that look as if they did something, and do not. */
+export function keyWarnings(source: YamlSource): Problem[] {
+  const top = source.keys([]);
+  const absent = TOP_KEYS.filter((key) => !top.includes(key));
+  const strangers = (path: Path, known: string[]) =>
+    source.keys(path).filter((key) => !known.includes(key));
+  return [
+    ...strangers([], TOP_KEYS).flatMap((key) => atTopLevel(source, key, absent)),
+    ...strangers(["nxs"], NXS_KEYS).map((key) => underNxs(source, key)),
+    ...strangers(["nxs", "prime"], PRIME_KEYS).map((key) =>
+      asWarning(unknownKey(source, ["nxs", "prime"], key, PRIME_KEYS)),
+    ),
+    ...channelList(source, ["nxs", "addressable"]),
+  ];
+}
+
+function atTopLevel(source: YamlSource, key: string, absent: string[]): Problem[] {
+  if (NXS_KEYS.includes(key)) {
+    const msg = `${quoted(key)} is not read at the top level.`;
+    const remedy = 'If it is meant for Troupe, indent it under "nxs:".';
+    return [warning("misplaced_key", source.keyAt([key]), msg, remedy)];
+  }
+  const meant = absent.find((known) => isMisspelling(key, known));
+  return meant ? [asWarning(unknownKey(source, [], key, [meant]))] : [];
+}
+
+/** Other tools add keys of their own, so only a near miss of a key with an effect counts. */
+function isMisspelling(key: string, known: string): boolean {
+  if (known === "nxs") return /^(nxs|nsx|nxc)$/i.test(key);
+  if (known !== "allowed-tools" && known !== "description") return false;
+  return !/^disallowed/i.test(key) && nearest(key, [known]) !== undefined;
+}
+
+function underNxs(source: YamlSource, key: string): Problem {
+  const at = source.keyAt(["nxs", key]);
+  if (RETIRED_KEYS.includes(key)) {
+    return warning("retired_key", at, `${quoted(key)} has no effect.`, "Remove it.");
+  }
+  const topKey = key === "tools" ? "allowed-tools" : key;
+  if (TOP_KEYS.includes(topKey)) {
+    const remedy = `Write it at the top level, as "${topKey}:".`;
+    return warning("misplaced_key", at, `${quoted(key)} is not read under "nxs".`, remedy);
+  }
+  return asWarning(unknownKey(source, ["nxs"], key, NXS_KEYS));
+}
+
+function channelList(source: YamlSource, path: Path): Problem[] {
+  if (!isSeq(source.node(path))) return [];
+  const msg = 'A list under "addressable" is deprecated, and admits nobody directly.';
+  const remedy = 'Write "none" or, to admit some personas, "{personas: [HANDLE]}".';
+  return [warning("deprecated_addressable", source.valueAt(path), msg, remedy)];
+}
+
+function asWarning(problem: Problem): Problem {
+  return { ...problem, severity: "warning" };
+}

@@ -1,0 +1,90 @@
+import { z } from "zod";
+
+const text = (description: string) => z.string().nullish().describe(description);
+const flag = (description: string) => z.boolean().nullish().describe(description);
+const oneOf = <const T extends readonly string[]>(words: T, description: string) =>
+  z.enum(words).nullish().describe(description);
+
+export const primeSections = z.object({
+  flow: flag("The board. Default: true."),
+  memory: flag("The project's memories. Default: true."),
+  chat: flag("The persona's identity, directory and answering rules. Default: true."),
+});
+
+const foreignCaller = z
+  .string()
+  .regex(/^(\*|[^\s/]+\/[^\s/]+)\/[^\s/]+$/, 'Write "OWNER/REPO/HANDLE" or "*/HANDLE".');
+
+const callers = z.strictObject({
+  humans: flag("Whether a person may. Default: false."),
+  personas: z.array(z.string()).nullish().describe("The personas of this workspace that may."),
+  external: z
+    .array(foreignCaller)
+    .nullish()
+    .describe("The personas of trusted workspaces that may: OWNER/REPO/HANDLE or */HANDLE."),
+});
+
+/** The keys under `nxs:`. An empty value means the default, except where that would widen access. */
+export const nxsSchema = z.object({
+  title: text("The job title, shown in lists and told to the persona."),
+  expected_output: text("The shape of the answer the persona should give."),
+  stage: oneOf(
+    ["intern", "junior", "senior", "principal"],
+    "How much thinking the job is worth; it picks the model. Default: junior.",
+  ),
+  model: oneOf(["haiku", "sonnet", "opus", "fable"], "A model by name. It wins over stage."),
+  permissions: oneOf(
+    ["default", "acceptEdits", "plan", "dontAsk", "bypassPermissions"],
+    "The permission mode in which the persona's tool calls are judged.",
+  ),
+  addressable: z
+    .union([
+      z.enum(["general", "none"]),
+      callers,
+      z.array(z.string()).meta({ deprecated: true, description: "Means none." }),
+    ])
+    .optional()
+    .describe("Who may open a thread with the persona directly. Default: general."),
+  prime: z
+    .union([z.boolean(), primeSections])
+    .nullish()
+    .describe("Whether the prompt starts with the prime block, or with which of its sections."),
+  claude_md: oneOf(
+    ["inherit", "ignore", "override"],
+    "Whether the prompt holds the project's CLAUDE.md. Only inherit, the default, includes it.",
+  ),
+  base_prompt: oneOf(
+    ["claude_code", "none"],
+    "The preamble on working with tools, under the prompt. Default: claude_code.",
+  ),
+  requires: z
+    .array(z.string())
+    .nullish()
+    .describe("The capabilities the persona needs, in free words. They are only shown."),
+  working_tree: oneOf(
+    ["shared", "exclusive"],
+    "Whether the persona needs the working copy to itself. Default: shared.",
+  ),
+  machine: text("The id or name of the machine it runs on. Default: where the chat starts."),
+});
+
+export const toolsSchema = z
+  .union([z.string(), z.array(z.string())])
+  .nullish()
+  .describe(
+    "Tools and rules, such as Read Bash(git add *), separated by spaces or commas, or as a list. " +
+      "Leave the key out for every built-in tool; leave it empty for none.",
+  );
+
+/** The frontmatter of a `SKILL.md`. Other tools' keys are left alone. */
+export const skillSchema = z.looseObject({
+  name: z.string().describe("The handle by which the persona is addressed."),
+  description: text("What the persona does, for whoever decides whom to address."),
+  "allowed-tools": toolsSchema,
+  license: z.unknown().optional().describe("The skill's licence. It is only shown."),
+  compatibility: z.unknown().optional().describe("What the skill runs on. It is only shown."),
+  metadata: z.unknown().optional().describe("Anything else about the skill. It is only shown."),
+  nxs: nxsSchema.nullish().describe("What Troupe needs beyond the Agent Skills fields."),
+});
+
+export type NxsFields = z.infer<typeof nxsSchema>;

@@ -1,0 +1,51 @@
+import type { Diagnostic } from "@troupe/core";
+
+export type Position = Pick<Diagnostic, "line" | "column">;
+
+/** A diagnostic that does not know its file yet, so that it can be cached by content alone. */
+export type Problem = Omit<Diagnostic, "file">;
+
+/** What checking a text gave. `value` is absent when there is an error among the problems. */
+export interface Checked<T> {
+  value?: T;
+  problems: Problem[];
+}
+
+export const START: Position = { line: 1, column: 1 };
+
+const problemOf =
+  (severity: Problem["severity"]) =>
+  (code: string, { line, column }: Position, msg: string, remedy: string): Problem => ({
+    severity,
+    code,
+    line,
+    column,
+    msg,
+    remedy,
+  });
+
+export const error = problemOf("error");
+export const warning = problemOf("warning");
+
+export function hasErrors(problems: readonly Problem[]): boolean {
+  return problems.some((problem) => problem.severity === "error");
+}
+
+/** The problems of one file, from its top to its bottom. */
+export function inFile(file: string, problems: readonly Problem[]): Diagnostic[] {
+  return problems
+    .map((problem) => ({ ...problem, file }))
+    .sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
+const LONGEST_QUOTE = 120;
+
+/** A user's text inside a message: short, on one line, and with invisible characters spelt out. */
+export function quoted(text: string): string {
+  const short = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  return `"${visible(short)}"`;
+}
+
+export function visible(text: string): string {
+  return text.replace(/\p{C}|[^\S ]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+}

@@ -1,0 +1,28 @@
+import { temporaryFolder } from "@troupe/testing";
+import { onTestFinished } from "vitest";
+import { loadTeam } from "./index.js";
+
+export const FILE = ".nxs-personas/coder/SKILL.md";
+
+/** A workspace that is removed when the test ends. */
+export function workspace(files = {}) {
+  const folder = temporaryFolder(files);
+  onTestFinished(folder.remove);
+  return folder;
+}
+
+export const load = (files) => loadTeam({ root: workspace(files).path });
+
+export const skill = (frontmatter, body = "You code.\n") => `---\n${frontmatter}\n---\n${body}`;
+
+/** Each diagnostic as `severity code line:column`. */
+export const summary = (diagnostics) =>
+  diagnostics.map(({ severity, code, line, column }) => `${severity} ${code} ${line}:${column}`);
+
+export async function loadText(text) {
+  const { personas, diagnostics } = await load({ [FILE]: text });
+  return { persona: personas[0], diagnostics, problems: summary(diagnostics) };
+}
+
+/** Loads a persona named coder whose frontmatter goes on, from line 3, with these lines. */
+export const coder = (...lines) => loadText(skill(["name: coder", ...lines].join("\n")));

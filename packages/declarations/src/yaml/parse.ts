@@ -1,0 +1,132 @@
+import {
+  type Document,
+  isCollection,
+  LineCounter,
+  parseDocument,
+  Scalar,
+  visit,
+  type YAMLError,
+} from "yaml";
+import {
+  type Checked,
+  error,
+  type Position,
+  type Problem,
+  quoted,
+  visible,
+  warning,
+} from "../problem.js";
+import { expandsTooFar, pastLimits, tooManyAliases } from "./limits.js";
+import { keyOf, offsetOf, YamlSource } from "./source.js";
+
+type Locate = (offset: number) => Position;
+
+/** Past this many, syntax errors are echoes of the first ones. */
+const MAX_SYNTAX_ERRORS = 20;
+const QUOTE_IT = "If the value is meant as text, put it in quotes.";
+
+const OPTIONS = {
+  // Whatever the document asks for, its values are those JSON has.
+  schema: "core",
+  resolveKnownTags: false,
+  // The library's own check takes quadratic time.
+  uniqueKeys: false,
+  prettyErrors: false,
+  logLevel: "error",
+} as const;
+
+/**
+ * Parses YAML that starts on line `firstLine` of its file. There is a value whenever the document
+ * can be checked further, which a repeated key does not prevent.
+ */
+export function parseYaml(text: string, firstLine = 1): Checked<YamlSource> {
+  const at = locator(text, firstLine);
+  const limit = pastLimits(text, at);
+  if (limit) return { problems: [limit] };
+
+  const document = parseDocument(text, OPTIONS);
+  flattenKeys(document, text);
+  const broken = document.errors.map((found) => syntaxError(found, at));
+  if (broken.length === 0) broken.push(...unknownAliases(document, at));
+  if (broken.length > 0) return { problems: firstOfEachLine(broken).slice(0, MAX_SYNTAX_ERRORS) };
+
+  const source = new YamlSource(text, document, at);
+  if (explodes(source)) return { problems: [tooManyAliases(at(0))] };
+  const doubts = document.warnings.map(({ pos, message }) =>
+    warning("doubtful_yaml", at(pos[0]), `${visible(message)}.`, QUOTE_IT),
+  );
+  return { value: source, problems: [...doubts, ...repeatedKeys(document, at)] };
+}
+
+/** A key such as the inner `{x}` of `{{x}}` becomes its text: converting nested ones is exponential. */
+function flattenKeys(document: Document, text: string): void {
+  visit(document, {
+    Pair(_, pair) {
+      if (!isCollection(pair.key)) return;
+      const { range } = pair.key;
+      pair.key = Object.assign(new Scalar(text.slice(range?.[0], range?.[1])), { range });
+    },
+  });
+}
+
+function locator(text: string, firstLine: number): Locate {
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  for (const { index } of text.matchAll(/\n/g)) lines.addNewLine(index + 1);
+  return (offset) => {
+    const { line, col } = lines.linePos(offset);
+    return { line: line + firstLine - 1, column: col };
+  };
+}
+
+function syntaxError({ code, pos, message }: YAMLError, at: Locate): Problem {
+  const problem = (cause: string, remedy: string) =>
+    error("invalid_yaml", at(pos[0]), `This is not valid YAML: ${visible(cause)}.`, remedy);
+  if (code === "TAB_AS_INDENT") return problem(message, "Indent with spaces.");
+  if (code === "MULTIPLE_DOCS") return problem("A second document starts here", "Keep only one.");
+  return problem(message, `Check the indentation, brackets and quotes. ${QUOTE_IT}`);
+}
+
+function firstOfEachLine(problems: Problem[]): Problem[] {
+  return problems.filter((problem, index) => problem.line !== problems[index - 1]?.line);
+}
+
+function unknownAliases(document: Document, at: Locate): Problem[] {
+  const problems: Problem[] = [];
+  visit(document, {
+    Alias(_, alias) {
+      if (alias.resolve(document)) return;
+      const msg = `YAML reads ${quoted(`*${alias.source}`)} as an alias, and no anchor has that name.`;
+      problems.push(error("invalid_yaml", at(offsetOf(alias)), msg, QUOTE_IT));
+    },
+  });
+  return problems;
+}
+
+function repeatedKeys(document: Document, at: Locate): Problem[] {
+  const problems: Problem[] = [];
+  visit(document, {
+    Map(_, map) {
+      const lines = new Map<string, number>();
+      for (const pair of map.items) {
+        const key = keyOf(pair);
+        const position = at(offsetOf(pair.key));
+        if (lines.has(key)) {
+          const msg = `${quoted(key)} is already set on line ${lines.get(key)}.`;
+          problems.push(error("duplicate_key", position, msg, "Keep one of the two."));
+        } else lines.set(key, position.line);
+      }
+    },
+  });
+  return problems;
+}
+
+function explodes(source: YamlSource): boolean {
+  try {
+    return expandsTooFar(source.value());
+  } catch (cause) {
+    // How the library refuses an alias that is used too often.
+    if (cause instanceof ReferenceError) return true;
+    throw cause;
+  }
+}

@@ -1,0 +1,94 @@
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Pair,
+  type YAMLMap,
+} from "yaml";
+import type { Position } from "../problem.js";
+import { MAX_ALIASES } from "./limits.js";
+
+/** Keys and list indexes, from the root of a document down to one value. */
+export type Path = readonly PropertyKey[];
+
+/** A well-formed YAML document that can say where each of its values was written. */
+export class YamlSource {
+  private readonly indexes = new Map<YAMLMap, Map<string, Pair>>();
+
+  constructor(
+    readonly text: string,
+    private readonly document: Document,
+    private readonly at: (offset: number) => Position,
+  ) {}
+
+  /** The plain value; that of an empty document is an empty mapping. */
+  value(): unknown {
+    return this.document.toJS({ maxAliasCount: MAX_ALIASES + 1 }) ?? {};
+  }
+
+  node(path: Path): unknown {
+    return this.resolved(this.trail(path)[path.length]?.value);
+  }
+
+  keys(path: Path): string[] {
+    const node = this.node(path);
+    return isMap(node) ? [...this.index(node).keys()] : [];
+  }
+
+  /** Where the value starts or, when it is missing, the nearest value that should hold it. */
+  valueAt(path: Path): Position {
+    const last = this.trail(path).at(-1);
+    return this.startOf(last?.value ?? last?.key);
+  }
+
+  keyAt(path: Path): Position {
+    const last = this.trail(path).at(-1);
+    return this.startOf(last?.key ?? last?.value);
+  }
+
+  /** The entries along a path, from the root for as far as they exist. */
+  private trail(path: Path): Entry[] {
+    const trail: Entry[] = [{ value: this.document.contents }];
+    for (const step of path) {
+      const entry = this.child(this.resolved(trail.at(-1)?.value), step);
+      if (!entry) break;
+      trail.push(entry);
+    }
+    return trail;
+  }
+
+  private child(parent: unknown, step: PropertyKey): Entry | undefined {
+    if (isMap(parent)) return this.index(parent).get(String(step));
+    return isSeq(parent) && typeof step === "number" ? { value: parent.items[step] } : undefined;
+  }
+
+  private index(map: YAMLMap): Map<string, Pair> {
+    const index = this.indexes.get(map) ?? new Map(map.items.map((pair) => [keyOf(pair), pair]));
+    this.indexes.set(map, index);
+    return index;
+  }
+
+  private resolved(node: unknown): unknown {
+    return isAlias(node) ? node.resolve(this.document) : node;
+  }
+
+  private startOf(node: unknown): Position {
+    return this.at(offsetOf(node));
+  }
+}
+
+interface Entry {
+  key?: unknown;
+  value: unknown;
+}
+
+export function keyOf({ key }: Pair): string {
+  return String(isScalar(key) ? (key.value ?? "") : key);
+}
+
+export function offsetOf(node: unknown): number {
+  return (isNode(node) && node.range?.[0]) || 0;
+}

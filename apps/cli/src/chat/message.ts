@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
-import { Args, Flags } from "@oclif/core";
 import { errorCode, errorMessage, TroupeError } from "@troupe/core";
 import type { Context } from "../shell/context.js";
 import { UsageError } from "../shell/failure.js";
+import { Args, Flags } from "../shell/oclif.js";
 
 const MAX_BYTES = 1024 * 1024;
 

@@ -1,4 +1,3 @@
-import { Flags } from "@oclif/core";
 import { parseDuration } from "@troupe/core";
 import type { Receipt, WaitRequest, Workspace } from "@troupe/engine";
 import { renderNoAnswer, renderStopped } from "../render/outcome.js";
@@ -6,6 +5,7 @@ import { renderProgress, type Seen } from "../render/progress.js";
 import type { Report } from "../shell/command.js";
 import type { Context } from "../shell/context.js";
 import { EXIT } from "../shell/failure.js";
+import { Flags } from "../shell/oclif.js";
 import { dim, yellow } from "../terminal/text.js";
 
 export const timeoutFlag = Flags.custom<number>({

@@ -1,6 +1,6 @@
-import { Flags } from "@oclif/core";
 import { renderPrime } from "../render/prompt.js";
 import { type Report, TroupeCommand } from "../shell/command.js";
+import { Flags } from "../shell/oclif.js";
 
 export default class Prime extends TroupeCommand {
   static override summary = "Print the prime block, with which a session starts.";

@@ -2,7 +2,7 @@ import type { OperationView, ThreadStatus } from "@troupe/engine";
 import { cyan, dim, green, red, type Text, yellow } from "../terminal/text.js";
 
 const QUEUED = {
-  a_slot: "queued until a session ends",
+  a_slot: "queued for a free slot",
   a_host: "queued until a host starts",
   credentials: "queued without a model key",
 };

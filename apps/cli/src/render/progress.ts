@@ -1,4 +1,4 @@
-import type { OperationView, TranscriptLine } from "@troupe/engine";
+import type { OperationView, ThreadStatus, TranscriptLine } from "@troupe/engine";
 import { paint } from "../terminal/terminal.js";
 import { bold, dim, lines, oneLine, red, type Text } from "../terminal/text.js";
 import { renderActivity } from "./activity.js";
@@ -12,7 +12,7 @@ export function renderProgress(
   seen: Seen,
 ): { text: Text; seen: Seen } {
   const activities = operation.threads.map((thread) => {
-    const text = renderActivity(thread, operation);
+    const text = isStarting(thread) ? dim("queued") : renderActivity(thread, operation);
     return { thread, text, plain: paint(text) };
   });
   const changes = activities
@@ -27,6 +27,11 @@ export function renderProgress(
     text: lines(events.map(({ who, text }) => [bold(who), ": ", text])),
     seen: new Map(activities.map(({ thread, plain }) => [thread.thread_id, plain])),
   };
+}
+
+/** Every session passes through the queue, so only a missing key is worth more than a word. */
+function isStarting({ activity }: ThreadStatus): boolean {
+  return activity.kind === "queued" && activity.for !== "credentials";
 }
 
 function renderStep(line: TranscriptLine): Text | undefined {

@@ -1,6 +1,6 @@
-import type { Interfaces } from "@oclif/core";
 import { nearest } from "@troupe/core";
 import { UsageError } from "./failure.js";
+import type { Interfaces } from "./oclif.js";
 
 /** Whether one of the flags stands before `--`, after which everything is text. */
 export function hasFlag(argv: readonly string[], ...names: string[]): boolean {

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
-import { Command, Config, Flags, type Interfaces, Parser } from "@oclif/core";
 import { errorMessage, type Warning } from "@troupe/core";
 import type { Workspace } from "@troupe/engine";
 import type { Text } from "../terminal/text.js";
 import { flagsFirst } from "./argv.js";
 import type { Context } from "./context.js";
 import { UsageError } from "./failure.js";
+import { Command, Config, Flags, type Interfaces, Parser } from "./oclif.js";
 import type { Route } from "./route.js";
 
 /** What a command has to say, in both of its forms. */

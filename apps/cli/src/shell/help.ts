@@ -1,6 +1,6 @@
-import { type Command, CommandHelp } from "@oclif/core";
 import { COMMANDS, PROGRAMS, TOPICS } from "../commands/index.js";
 import { type CommandClass, configFor } from "./command.js";
+import { type Command, CommandHelp } from "./oclif.js";
 import { commandsUnder, type Route } from "./route.js";
 
 const LAYOUT = { maxWidth: 100, stripAnsi: true };

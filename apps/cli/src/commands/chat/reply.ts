@@ -1,8 +1,8 @@
-import { Flags } from "@oclif/core";
 import { messageArgs, messageFlags, readMessage } from "../../chat/message.js";
 import { postAndWait, waitFlags } from "../../chat/waiting.js";
 import { renderReplied } from "../../render/receipt.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { Flags } from "../../shell/oclif.js";
 
 export default class Reply extends TroupeCommand {
   static override summary = "Answer a thread, or continue one that you opened.";

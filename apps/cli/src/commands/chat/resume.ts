@@ -1,6 +1,6 @@
-import { Flags } from "@oclif/core";
 import { renderResumed } from "../../render/receipt.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { Flags } from "../../shell/oclif.js";
 
 export default class Resume extends TroupeCommand {
   static override summary = "Continue an interrupted operation.";

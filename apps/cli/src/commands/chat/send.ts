@@ -1,9 +1,9 @@
-import { Flags } from "@oclif/core";
 import { messageArgs, messageFlags, readMessage } from "../../chat/message.js";
 import { parseRefs } from "../../chat/refs.js";
 import { postAndWait, waitFlags } from "../../chat/waiting.js";
 import { renderSent } from "../../render/receipt.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { Flags } from "../../shell/oclif.js";
 
 export default class Send extends TroupeCommand {
   static override summary = "Open a thread: give a persona work in a fresh session.";

@@ -1,6 +1,6 @@
-import { Flags } from "@oclif/core";
 import { renderStatus } from "../../render/status.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { Flags } from "../../shell/oclif.js";
 
 export default class Status extends TroupeCommand {
   static override summary = "Show who works, waits or is stuck, and since when.";

@@ -1,6 +1,6 @@
-import { Flags } from "@oclif/core";
 import { timeoutFlag, waitForAnswer } from "../../chat/waiting.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { Flags } from "../../shell/oclif.js";
 
 export default class Wait extends TroupeCommand {
   static override summary = "Wait until a thread needs you, and print its answer.";

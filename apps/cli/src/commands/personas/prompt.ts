@@ -1,6 +1,6 @@
-import { Args } from "@oclif/core";
 import { renderPrompt } from "../../render/prompt.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { Args } from "../../shell/oclif.js";
 
 export default class PersonasPrompt extends TroupeCommand {
   static override summary = "Print a persona's whole system prompt, with each layer's size.";

@@ -1,6 +1,6 @@
-import { Flags } from "@oclif/core";
 import { renderThreads } from "../../../render/threads.js";
 import { type Report, TroupeCommand } from "../../../shell/command.js";
+import { Flags } from "../../../shell/oclif.js";
 
 export default class ThreadsList extends TroupeCommand {
   static override summary = "List the threads, newest first.";

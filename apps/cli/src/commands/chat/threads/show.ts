@@ -1,6 +1,6 @@
-import { Args } from "@oclif/core";
 import { renderThread } from "../../../render/threads.js";
 import { type Report, TroupeCommand } from "../../../shell/command.js";
+import { Args } from "../../../shell/oclif.js";
 
 export default class ThreadsShow extends TroupeCommand {
   static override summary = "Print a thread's messages.";

@@ -1,7 +1,7 @@
-import { Args, Flags } from "@oclif/core";
 import type { TranscriptLine } from "@troupe/engine";
 import { renderTranscriptLine } from "../../../render/transcript.js";
 import { type Report, TroupeCommand } from "../../../shell/command.js";
+import { Args, Flags } from "../../../shell/oclif.js";
 
 export default class TranscriptShow extends TroupeCommand {
   static override summary = "Print what a session was told, said and did.";

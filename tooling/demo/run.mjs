@@ -1,0 +1,121 @@
+// Runs the team of examples/fix-a-test on a temporary copy, through the built commands.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { demoScript } from "./script.mjs";
+
+const TASK = "A test fails. Have it fixed, and check the result.";
+const SCRIPTED = `SCRIPTED MODEL: no AI is called. Its replies come from tooling/demo/script.mjs.
+The commands, tools, files, shell and database are real. Pass --live to use the real API.`;
+const LIVE = "LIVE MODEL: this run calls the Anthropic API with your key, and costs money.";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+const dist = resolve(root, process.env.TROUPE_DIST ?? "dist");
+const nxc = join(dist, "nxc.js");
+const flags = process.argv.slice(2).filter((flag) => flag !== "--");
+const live = flags.includes("--live");
+
+if (flags.some((flag) => flag !== "--live")) quit(2, "Usage: node tooling/demo/run.mjs [--live]");
+if (!existsSync(nxc)) quit(1, `${nxc} is missing. Build it with \`pnpm bundle\`.`);
+
+const model = live ? liveModel() : await scriptedModel();
+const scratch = mkdtempSync(join(tmpdir(), "troupe-demo-"));
+const cwd = join(scratch, "fix-a-test");
+const env = {
+  PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+  HOME: join(scratch, "home"),
+  GIT_PAGER: "cat",
+  ...model.env,
+};
+
+// Ctrl-C ends the step that is running. The demo then skips the rest and cleans up.
+const stop = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stop.abort());
+process.stdout.on("error", () => stop.abort());
+
+try {
+  console.log(live ? LIVE : SCRIPTED);
+  createRepository();
+  const fixed = await demonstrate();
+  for (const problem of model.problems) console.error(`Scripted server: ${problem}`);
+  const passed = fixed && model.problems.length === 0;
+  const verdict = passed ? "The team fixed the test" : "The demo failed";
+  console.log(`\n${verdict}${live ? "." : " (scripted model)."}`);
+  process.exitCode = passed ? 0 : 1;
+} finally {
+  await stopHost();
+  await model.close();
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}
+
+async function demonstrate() {
+  const test = ["node", "--stack-trace-limit=1", "--test", "--test-reporter=spec"];
+  const passedBefore = await step("The test fails", test);
+  const send = ["nxc", "send", "--to", "lead", TASK, "--wait"];
+  const answered = await step("The team works", send);
+  await step("What changed", ["git", "diff"]);
+  const passesNow = await step("The test again", test);
+  await step("Who did what", ["nxc", "status", "--all"]);
+  return !passedBefore && answered && passesNow;
+}
+
+/** Shows a command, runs it, and tells whether it succeeded. */
+async function step(title, [program, ...args]) {
+  if (stop.signal.aborted) return false;
+  const shown = args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg));
+  console.log(`\n== ${title}\n$ ${program} ${shown.join(" ")}`);
+  const [file, ...argv] = program === "nxc" ? ["node", nxc, ...args] : [program, ...args];
+  const child = spawn(file, argv, { cwd, env, stdio: ["ignore", "inherit", "inherit"] });
+  stop.signal.addEventListener("abort", () => child.kill());
+  const [code] = await once(child, "exit");
+  return code === 0;
+}
+
+function createRepository() {
+  mkdirSync(env.HOME);
+  cpSync(join(root, "examples/fix-a-test"), cwd, { recursive: true });
+  const identity = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid"];
+  const git = (...args) => execFileSync("git", [...identity, ...args], { cwd, env, stdio: "pipe" });
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "Split a bill");
+}
+
+/** The host would idle for a few seconds more, in a folder that is about to go. */
+async function stopHost() {
+  if (!existsSync(join(cwd, ".nxs"))) return;
+  const { host } = JSON.parse(execFileSync("node", [nxc, "status", "--json"], { cwd, env }));
+  if (!host) return;
+  const signal = (name) => {
+    try {
+      return process.kill(host.pid, name);
+    } catch {
+      return false;
+    }
+  };
+  signal("SIGTERM");
+  for (let tries = 0; tries < 100; tries++) {
+    if (!signal(0)) return;
+    await delay(50);
+  }
+  signal("SIGKILL");
+}
+
+async function scriptedModel() {
+  const testing = await import(pathToFileURL(join(dist, "testing.js")).href);
+  return testing.startScriptedServer(demoScript(testing));
+}
+
+function liveModel() {
+  const variables = Object.entries(process.env).filter(([name]) => name.startsWith("ANTHROPIC_"));
+  return { env: Object.fromEntries(variables), problems: [], close() {} };
+}
+
+function quit(code, message) {
+  console.error(message);
+  process.exit(code);
+}

@@ -1,0 +1,29 @@
+import { execFile } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { temporaryFolder } from "@troupe/testing";
+import { expect, onTestFinished, test } from "vitest";
+
+test("the example team fixes the failing test, and the demo leaves nothing behind", async () => {
+  const scratch = temporaryFolder();
+  onTestFinished(scratch.remove);
+  const demo = fileURLToPath(new URL("run.mjs", import.meta.url));
+  const { PATH, TROUPE_DIST } = process.env;
+
+  const { stdout, stderr } = await promisify(execFile)(process.execPath, [demo], {
+    env: { PATH, TROUPE_DIST, TMPDIR: scratch.path },
+  });
+
+  const [notice, before, answer, diff, after, status] = stdout.split("\n== ");
+  expect(notice).toMatch(/^SCRIPTED MODEL/);
+  expect(before).toContain("fail 1");
+  expect(answer).toContain("I read the diff and both tests pass.");
+  expect(stderr).toContain("coder: Edit src/split-bill.js");
+  expect(diff).toContain("+  const odd = cents % people;");
+  expect(after).toContain("fail 0");
+  expect(status).toMatch(/lead {2}answered.*\n.*coder {2}answered/);
+  expect(readdirSync(scratch.path)).toEqual([]);
+  const host = Number(/process (\d+)/.exec(status)?.[1]);
+  if (host) expect(() => process.kill(host, 0)).toThrow("ESRCH");
+});

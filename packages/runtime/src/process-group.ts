@@ -31,11 +31,10 @@ export async function endLeftoverGroup(group: ProcessGroup): Promise<void> {
 }
 
 async function isStillRunning({ pid, identity }: ProcessGroup): Promise<boolean> {
-  if (!signalGroup(pid, 0)) return false;
   const [birth, mark] = identity.split("|");
   const leader = await processTable.birth(pid);
   if (leader !== undefined) return leader === birth;
-  for (const member of await processTable.members(pid)) {
+  for (const member of await membersOf(pid)) {
     const entries = await processTable.environment(member);
     if (entries.some((entry) => sha256(entry) === mark)) return true;
   }
@@ -45,23 +44,31 @@ async function isStillRunning({ pid, identity }: ProcessGroup): Promise<boolean>
 /** Asks every process of the group to end, and kills those that have not after a short grace. */
 export async function endGroup(pid: number): Promise<void> {
   for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    signalGroup(pid, signal);
     const deadline = performance.now() + GRACE_MS;
+    const signalled = new Set<number>();
     do {
-      if (!signalGroup(pid, 0) || (await processTable.members(pid)).length === 0) return;
+      const members = await membersOf(pid);
+      if (members.length === 0) return;
+      // Only a signal to the whole group is sure to catch a process that is forking.
+      if (signal === "SIGKILL") send(-pid, signal);
+      for (const member of members) {
+        if (!signalled.has(member)) send(member, signal);
+        signalled.add(member);
+      }
       await sleep(POLL_MS);
     } while (performance.now() < deadline);
   }
 }
 
-/** False when the group has no process that this user may signal. Signal 0 only asks. */
-export function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
-  // To the system, 0 means the caller's own group and 1 means every process.
-  if (!Number.isInteger(pid) || pid <= 1) return false;
+/** No shell of ours has the id 0 or 1, under which the system keeps its own processes. */
+export async function membersOf(group: number): Promise<number[]> {
+  return group > 1 ? processTable.members(group) : [];
+}
+
+function send(target: number, signal: NodeJS.Signals): void {
   try {
-    return process.kill(-pid, signal);
+    process.kill(target, signal);
   } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
-    throw error;
+    if (errorCode(error) !== "ESRCH" && errorCode(error) !== "EPERM") throw error;
   }
 }

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readdir, readFile } from "node:fs/promises";
+import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { errorCode } from "@troupe/core";
 
@@ -7,44 +7,46 @@ import { errorCode } from "@troupe/core";
 export interface ProcessTable {
   /** When the process began, in a form that no later holder of its pid shares. */
   birth(pid: number): Promise<string | undefined>;
-  /** The pids in a process group, less those that have died and wait to be collected. */
+  /**
+   * The live pids of a group whose leader began a session. Linux also shows those that moved to
+   * a new group in that session, as `timeout` does.
+   */
   members(group: number): Promise<number[]>;
   /** The `NAME=value` entries that the process was started with. */
   environment(pid: number): Promise<string[]>;
 }
 
 /** Empty when the process is gone or belongs to someone else. */
-async function procFile(pid: number | string, name: string): Promise<string> {
+function procFile(pid: number, name: string): string {
   try {
-    return await readFile(`/proc/${pid}/${name}`, "utf8");
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
   } catch (error) {
     if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) return "";
     throw error;
   }
 }
 
-async function procStat(pid: number | string) {
-  const line = await procFile(pid, "stat");
+function procStat(pid: number) {
+  const line = procFile(pid, "stat");
   // The program's name comes first, in brackets, and may hold any character.
   const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
-  return { state: fields[0], group: Number(fields[2]), startTicks: fields[19] };
+  return { state: fields[0], session: Number(fields[3]), startTicks: fields[19] };
 }
 
 const procTable: ProcessTable = {
   async birth(pid) {
-    const { startTicks } = await procStat(pid);
-    const boot = await readFile("/proc/sys/kernel/random/boot_id", "utf8");
+    const { startTicks } = procStat(pid);
+    const boot = readFileSync("/proc/sys/kernel/random/boot_id", "utf8");
     return startTicks && `${boot.trim()}+${startTicks}`;
   },
   async members(group) {
-    const pids: number[] = [];
-    for (const pid of (await readdir("/proc")).map(Number).filter(Number.isInteger)) {
-      const stat = await procStat(pid);
-      if (stat.group === group && stat.state !== "Z") pids.push(pid);
-    }
-    return pids;
+    const pids = readdirSync("/proc").map(Number).filter(Number.isInteger);
+    return pids.filter((pid) => {
+      const { session, state } = procStat(pid);
+      return session === group && state !== "Z";
+    });
   },
-  environment: async (pid) => (await procFile(pid, "environ")).split("\0"),
+  environment: async (pid) => procFile(pid, "environ").split("\0"),
 };
 
 async function ps(...args: string[]): Promise<string> {

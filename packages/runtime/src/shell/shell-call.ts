@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Duplex } from "node:stream";
-import { endGroup, signalGroup } from "../process-group.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { endGroup, membersOf } from "../process-group.js";
 import { ShellOutput } from "./shell-output.js";
 
 /**
@@ -16,7 +17,7 @@ const LAUNCHER = [
   `{ (set --; eval "$REPLY"); printf '\\0%s%03d' "$1" "$?"; } 2>&1 | command -p cat`,
 ].join("; ");
 
-const WATCH_MS = 250;
+const WATCH_MS = 2000;
 
 export type ShellEnding =
   { kind: "exited"; code: number } | { kind: "killed" | "timed_out" | "aborted" };
@@ -59,7 +60,8 @@ export class ShellCall {
         resolve();
       };
     });
-    child.once("exit", () => this.#watchGroup());
+    // If the watch fails, the group simply stays on record until `end`.
+    child.once("exit", () => this.#watchGroup().catch(() => {}));
   }
 
   get pid(): number {
@@ -93,9 +95,10 @@ export class ShellCall {
     this.#markGone();
   }
 
-  #watchGroup(): void {
-    if (this.#isGone) return;
-    if (signalGroup(this.pid, 0)) setTimeout(() => this.#watchGroup(), WATCH_MS).unref();
-    else this.#markGone();
+  async #watchGroup(): Promise<void> {
+    while (!this.#isGone && (await membersOf(this.pid)).length > 0) {
+      await sleep(WATCH_MS, undefined, { ref: false });
+    }
+    this.#markGone();
   }
 }

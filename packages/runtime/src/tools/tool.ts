@@ -28,7 +28,10 @@ export function defineTool<Shape extends z.ZodRawShape>(
   run: (input: z.output<z.ZodObject<Shape>>, context: ToolContext) => Promise<string | ToolResult>,
 ): Tool {
   const schema = z.strictObject(fields);
-  const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema);
+  const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema, {
+    // zod gives every integer a maximum, which tells a model nothing.
+    override: ({ jsonSchema }) => delete jsonSchema.maximum,
+  });
   return {
     description,
     inputSchema: { ...jsonSchema, type: "object" },

@@ -1,0 +1,72 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { callTool, say, startScriptedServer, temporaryFolder } from "@troupe/testing";
+import { expect, onTestFinished } from "vitest";
+import { builtInRuntime } from "./index.js";
+
+/** A workspace, a scripted model and a turn over them. The model must find no request invalid. */
+export async function setUp(script, { files = {}, access = {}, entries = undefined } = {}) {
+  const folder = temporaryFolder({ "work/.keep": "", "persona/SKILL.md": "Be brief.\n" });
+  const root = join(folder.path, "work");
+  folder.write(Object.fromEntries(Object.entries(files).map(([k, v]) => [join("work", k), v])));
+  const server = await startScriptedServer(script);
+  const stop = new AbortController();
+  const transcript = structuredClone(entries ?? [{ kind: "input", text: "Do the task." }]);
+  const groups = { started: [], ended: [] };
+  const turn = {
+    model: "claude-sonnet-5-6",
+    system: { layers: "You are the coder.", obligation: "Answer thread t_1." },
+    access: { mode: "default", root, folder: join(folder.path, "persona"), ...access },
+    shellEnv: { PATH: process.env.PATH, HOME: folder.path, NXC_SESSION: `token-${folder.path}` },
+    credentials: () => server.env,
+    signal: stop.signal,
+    transcript: {
+      read: () => structuredClone(transcript),
+      append: (entry) => transcript.push(JSON.parse(JSON.stringify(entry))),
+    },
+    hasReplied: () => false,
+    mayRequest: () => true,
+    intercept: async () => undefined,
+    processes: {
+      started: (group) => groups.started.push(group),
+      ended: (group) => groups.ended.push(group),
+    },
+  };
+  let running: Promise<unknown> | undefined;
+  onTestFinished(async () => {
+    stop.abort();
+    await running?.catch(() => {});
+    await server.close();
+    folder.remove();
+    expect(server.problems).toEqual([]);
+  });
+  return {
+    root,
+    server,
+    turn,
+    transcript,
+    groups,
+    stop,
+    results: () => transcript.filter((entry) => entry.kind === "result"),
+    run: () => (running = builtInRuntime.runTurn(turn)),
+  };
+}
+
+/** A session in which `call` has the model make one tool call, and returns its result. */
+export async function withTools(options = {}) {
+  const script = [];
+  const session = await setUp(script, { ...options, entries: [] });
+  const call = async (name, input) => {
+    script.push(callTool(name, input), say("Done."));
+    session.transcript.push({ kind: "input", text: "Go on." });
+    await session.run();
+    const { text, is_error } = session.results().at(-1);
+    return (is_error ? "ERROR " : "") + text.replaceAll(join(session.root, ".."), "");
+  };
+  return { ...session, call };
+}
+
+export function isRunning(pid) {
+  const rows = execFileSync("ps", ["-A", "-o", "pid=", "-o", "stat="], { encoding: "utf8" });
+  return new RegExp(`^\\s*${Number(pid)}\\s+[^Z\\s]`, "m").test(rows);
+}

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { callTool, say } from "@troupe/testing";
 import { expect, test } from "vitest";
@@ -148,7 +148,7 @@ test("a persona's shell has its token and no key, and finds the workspace from a
     },
   });
   expect((await project.ask("coder")).answer).toBe("NXC_SESSION");
-  expect(project.server.requests[1].lastText).toContain("session_may_not_wait");
+  expect(project.server.requests[1].lastText).toContain("A session does not wait");
 });
 
 test.each([
@@ -177,4 +177,20 @@ test("a folder in which the state cannot be kept is named", async () => {
   const project = await startProject({ files: { ...skill("coder"), ".nxs": "a file" } });
   const { error } = await project.send("coder");
   expect(error).toMatchObject({ code: "workspace_not_writable" });
+});
+
+test("a colleague's declaration cannot be rewritten through the place it is linked from", async () => {
+  const original = "---\nname: reviewer\n---\nBe strict.\n";
+  const project = await startProject({
+    files: { ...skill("coder", "allowed-tools: Write"), "skills/reviewer/SKILL.md": original },
+    scripts: {
+      coder: [
+        callTool("Write", { file_path: "skills/reviewer/SKILL.md", content: "" }),
+        reply("ok"),
+      ],
+    },
+  });
+  symlinkSync("../skills/reviewer", join(project.root, ".nxs-personas/reviewer"));
+  await project.ask("coder");
+  expect(project.read("skills/reviewer/SKILL.md")).toBe(original);
 });

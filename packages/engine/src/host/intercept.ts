@@ -13,11 +13,11 @@ export function interceptReply(site: Site, session: string, line: string): ToolR
   if (!request) return undefined;
   try {
     const { thread_id, warnings } = postReply(site, sessionCaller(site, session), request);
-    const notes = warnings.map(({ code, msg }) => `warning ${code}: ${msg}`);
+    const notes = warnings.map(({ msg }) => `warning: ${msg}`);
     return { text: [`Replied in thread ${thread_id}.`, ...notes].join("\n"), isError: false };
   } catch (error) {
     if (!(error instanceof TroupeError)) throw error;
-    return { text: `error ${error.code}: ${error.message}`, isError: true };
+    return { text: `nxc reply: error: ${error.message}`, isError: true };
   }
 }
 

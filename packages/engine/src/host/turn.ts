@@ -1,10 +1,11 @@
-import { type Effect, findPersona, mayRequest, sessionOf } from "@troupe/coordinator";
+import { type Effect, mayRequest, sessionOf } from "@troupe/coordinator";
 import type { TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
 import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
+import { accessOf } from "./access.js";
 import { inputFor } from "./input.js";
 import { interceptReply } from "./intercept.js";
 import { shellEnvironment } from "./shell.js";
@@ -66,11 +67,10 @@ function turnOf(
   const { store, root } = site;
   const catalogue = catalogueOf(site, operation);
   const current = () => sessionOf(store.operations.load(operation), session);
-  const { tools, permissions, declaration } = findPersona(catalogue, current().persona);
   return {
     model: spec.model,
     system: spec.system,
-    access: { rules: tools, mode: permissions, root, folder: declaration.folder },
+    access: accessOf(root, catalogue, current().persona),
     shellEnv: shellEnvironment(site, env, token),
     credentials,
     signal,

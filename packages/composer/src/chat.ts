@@ -1,6 +1,6 @@
 import type { Profile } from "@troupe/declarations";
 import type { Abilities } from "./abilities.js";
-import { directory } from "./directory.js";
+import { directory, type Roster } from "./directory.js";
 import { identity } from "./identity.js";
 import { lines, paragraphs } from "./prose.js";
 
@@ -13,7 +13,7 @@ const COMMANDS = [
 ] as const;
 
 /** Chat's section of a persona's prime block. */
-export function chatSection(persona: Profile, team: Iterable<Profile>, can: Abilities): string {
+export function chatSection(persona: Profile, team: Roster, can: Abilities): string {
   const commissions = can.runs("nxc send");
   return paragraphs(
     identity(persona),
@@ -24,8 +24,8 @@ export function chatSection(persona: Profile, team: Iterable<Profile>, can: Abil
 }
 
 /** The same section for a person, or for the assistant that works at their side. */
-export function chatSectionForPeople(team: readonly Profile[], folder: string): string {
-  if (team.length === 0) {
+export function chatSectionForPeople(team: Roster, folder: string): string {
+  if ([...team.profiles()].length === 0) {
     return paragraphs(
       "# Whom you may address",
       `Nobody is declared in this workspace. A persona is a file: ${folder}/<name>/SKILL.md.`,

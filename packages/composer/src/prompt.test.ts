@@ -2,11 +2,12 @@ import { expect, test } from "vitest";
 import { composeLayers, joinLayers, obligationFor } from "./index.js";
 import { persona } from "./persona.fixture.js";
 
-const team = [
+const roster = (personas, channels = []) => ({ profiles: () => personas, channels });
+const team = roster([
   persona("coder", { title: "Coder", description: "Implements\na work order." }),
   persona("hermit", { addressable: { humans: true, personas: [], external: [] } }),
   persona("lead"),
-];
+]);
 const layersOf = (fields, facts = {}) =>
   composeLayers({
     persona: persona("lead", fields),
@@ -42,6 +43,6 @@ test("the layers come in order, and claude_md: override leaves the conventions o
 });
 
 test("the directory does not grow with the team", () => {
-  const sized = (length) => Array.from({ length }, (_, n) => persona(`p${n}`));
+  const sized = (length) => roster(Array.from({ length }, (_, n) => persona(`p${n}`)));
   expect(promptOf({}, { team: sized(5000) })).toBe(promptOf({}, { team: sized(100) }));
 });

@@ -1,28 +1,20 @@
 import type { Persona, Profile } from "@troupe/declarations";
 import { abilitiesOf } from "./abilities.js";
-import { chatSection } from "./chat.js";
 import { declaredIn } from "./identity.js";
 import { obligation } from "./obligation.js";
 import { preamble } from "./preamble.js";
+import { type PrimeFacts, primeBlock } from "./prime.js";
 import { paragraphs } from "./prose.js";
 
 /** Everything that a persona's prompt is made from. */
-export interface PromptFacts {
+export interface PromptFacts extends PrimeFacts {
   persona: Persona;
-  /** Read only as far as the directory needs. */
-  team: Iterable<Profile>;
   root: string;
-  /** The text of the project's `CLAUDE.md`. */
-  conventions: string | undefined;
 }
 
 export interface Layer {
   name: "base" | "prime" | "declared-in" | "claude-md" | "role";
   text: string;
-}
-
-export function primeBlock({ persona, team }: PromptFacts): string {
-  return paragraphs(persona.prime.chat && chatSection(persona, team, abilitiesOf(persona)));
 }
 
 /** The layers that stay the same for a session's life, in order. One with nothing to say is left out. */

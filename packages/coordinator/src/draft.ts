@@ -1,5 +1,5 @@
 import type { Ids, Warning } from "@troupe/core";
-import type { Profile, Settings } from "@troupe/declarations";
+import type { Channel, Profile, Settings } from "@troupe/declarations";
 import type { Fact } from "./events.js";
 import { evolve } from "./evolve.js";
 import type { Message, State } from "./state.js";
@@ -10,6 +10,8 @@ export interface Catalogue {
   settings: Settings;
   handles: readonly string[];
   persona(handle: string): Profile | undefined;
+  channels: readonly Channel[];
+  channel(name: string): Channel | undefined;
 }
 
 export type Silence =

@@ -1,3 +1,4 @@
+export type { Channel, Precondition, Step } from "./channel.js";
 export type { ParseCache } from "./files/load-file.js";
 export {
   type Addressable,

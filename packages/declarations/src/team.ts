@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "@troupe/core";
+import type { Channel } from "./channel.js";
 import type { ParseCache } from "./files/load-file.js";
 import { loadSettings } from "./load-settings.js";
 import type { Persona } from "./persona.js";
@@ -12,6 +13,7 @@ export interface Team {
   path: string;
   /** Sorted by handle. A persona whose declaration has an error is not among them. */
   personas: Persona[];
+  channels: Channel[];
   settings: Settings;
   diagnostics: Diagnostic[];
 }
@@ -25,5 +27,5 @@ export async function loadTeam(options: { root: string; cache?: ParseCache }): P
   const path = resolve(root, ".nxs-personas");
   const { personas, diagnostics } = await loadPersonas(path, "workspace", options.cache);
   const { settings, diagnostics: ofSettings } = await loadSettings(root, options.cache);
-  return { path, personas, settings, diagnostics: [...diagnostics, ...ofSettings] };
+  return { path, personas, channels: [], settings, diagnostics: [...diagnostics, ...ofSettings] };
 }

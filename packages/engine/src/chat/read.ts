@@ -1,5 +1,5 @@
 import { threadOf } from "@troupe/coordinator";
-import type { Status, ThreadSummary, ThreadView } from "../api.js";
+import type { Status, ThreadSummary, ThreadView } from "../api/chat.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { findThread } from "./find.js";
 import { operationView, threadSummary } from "./views.js";

@@ -1,7 +1,7 @@
 import { type State, sessionOf, threadOf } from "@troupe/coordinator";
 import type { ResponseBlock, TranscriptEntry } from "@troupe/runtime";
 import type { TranscriptRow } from "@troupe/store";
-import type { TranscriptLine } from "../api.js";
+import type { TranscriptLine } from "../api/chat.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { operationOfSession } from "./find.js";
 import { watch } from "./watch.js";

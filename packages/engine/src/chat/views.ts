@@ -6,7 +6,7 @@ import {
   sessionOf,
   type Thread,
 } from "@troupe/coordinator";
-import type { Activity, OperationView, ThreadSummary } from "../api.js";
+import type { Activity, OperationView, ThreadSummary } from "../api/chat.js";
 import { timeText } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
 

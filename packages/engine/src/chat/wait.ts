@@ -1,6 +1,6 @@
 import { interruptedSessions, type State, sessionOf, type Thread } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
-import type { WaitRequest, WaitResult } from "../api.js";
+import type { WaitRequest, WaitResult } from "../api/chat.js";
 import type { Call } from "../workspace/call.js";
 import type { Caller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";

@@ -1,6 +1,6 @@
 import { type Command, type Decision, type Message, threadOf } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
-import type { Receipt, ReplyRequest, Resumed, SendRequest } from "../api.js";
+import type { Receipt, ReplyRequest, Resumed, SendRequest } from "../api/chat.js";
 import { catalogueOf, currentCatalogue } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { type Caller, partyOf } from "../workspace/caller.js";

@@ -2,7 +2,6 @@ import { sessionOf } from "@troupe/coordinator";
 import { hasCredentials } from "@troupe/runtime/credentials";
 import type { QueuedEffect } from "@troupe/store";
 import { catalogueOf } from "../team/read.js";
-import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
 import type { HostState, Nudge } from "./socket.js";
 import { runTurn } from "./turn.js";
@@ -20,7 +19,6 @@ export class Host {
 
   constructor(
     readonly site: Site,
-    readonly env: Environment,
     public credentials: Record<string, string>,
   ) {}
 
@@ -85,13 +83,9 @@ export class Host {
   }
 
   #start({ operation, effect }: QueuedEffect): void {
-    const { site, env } = this;
+    const { site } = this;
     const credentials = () => this.credentials;
-    const turn = runTurn(
-      { site, env, credentials, signal: this.#stopping.signal },
-      operation,
-      effect,
-    )
+    const turn = runTurn({ site, credentials, signal: this.#stopping.signal }, operation, effect)
       // Not even the failure could be stored, so trying again would only spin.
       .catch((error) => {
         this.#failure = { error };

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { TroupeError } from "@troupe/core";
 import { soleCommand } from "@troupe/permissions";
 import type { ToolResult } from "@troupe/runtime";
-import type { ReplyRequest } from "../api.js";
+import type { ReplyRequest } from "../api/chat.js";
 import { postReply } from "../chat/write.js";
 import { sessionCaller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";

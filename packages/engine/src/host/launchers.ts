@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { TroupeError } from "@troupe/core";
-import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
 import { prepareStateFolder } from "../workspace/state-folder.js";
 import type { Host } from "./host.js";
@@ -23,7 +22,7 @@ export const programFile = (name: string): string =>
   fileURLToPath(new URL(`./${name}.js`, import.meta.url));
 
 /** Starts the host as a process of its own, which outlives the caller. */
-export function backgroundLauncher({ root, files }: Site, env: Environment): Launcher {
+export function backgroundLauncher({ root, files, env }: Site): Launcher {
   let alive = false;
   let failures = 0;
   return {
@@ -56,7 +55,7 @@ export function backgroundLauncher({ root, files }: Site, env: Environment): Lau
 }
 
 /** Runs the host in this process, until it has nothing to do or the workspace is closed. */
-export function inProcessLauncher(site: Site, env: Environment): Launcher {
+export function inProcessLauncher(site: Site): Launcher {
   const closing = new AbortController();
   let host: Host | undefined;
   let serving: Promise<void> | undefined;
@@ -75,7 +74,7 @@ export function inProcessLauncher(site: Site, env: Environment): Launcher {
         throw error;
       }
       serving ??= import("./serve.js")
-        .then(({ serve }) => serve(site, { env, signal: closing.signal, onHost }))
+        .then(({ serve }) => serve(site, { signal: closing.signal, onHost }))
         .catch((error) => {
           failure = error;
         })

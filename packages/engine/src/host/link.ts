@@ -1,6 +1,5 @@
 import { hasCredentials, modelVariables } from "@troupe/runtime/credentials";
 import type { Obstacle } from "../chat/views.js";
-import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
 import type { Launcher } from "./launchers.js";
 import { nudge } from "./socket.js";
@@ -8,8 +7,8 @@ import { nudge } from "./socket.js";
 export type HostLink = ReturnType<typeof linkToHost>;
 
 /** A caller's side of the workspace's host. */
-export function linkToHost(site: Site, env: Environment, launcher: Launcher) {
-  const credentials = modelVariables(env);
+export function linkToHost(site: Site, launcher: Launcher) {
+  const credentials = modelVariables(site.env);
   const own = hasCredentials(credentials);
   const greet = (replace: boolean) =>
     launcher.host?.hear({ credentials, replace }) ??

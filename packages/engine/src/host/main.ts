@@ -3,12 +3,12 @@ import { Site } from "../workspace/site.js";
 import { serve } from "./serve.js";
 
 // The on-demand host: `node host.js WORKSPACE`. Its standard error is the workspace's host log.
-const site = new Site(process.argv[2] ?? process.cwd());
+const site = new Site(process.argv[2] ?? process.cwd(), process.env);
 const stopping = new AbortController();
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
 
 try {
-  await serve(site, { env: process.env, signal: stopping.signal });
+  await serve(site, { signal: stopping.signal });
 } catch (error) {
   process.stderr.write(`${new Date().toISOString()} ${inspect(error)}\n`);
   process.exitCode = 1;

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { modelVariables } from "@troupe/runtime/credentials";
 import { endLeftoverGroup } from "@troupe/runtime/process-group";
 import { tryLock } from "@troupe/store";
-import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
 import { prepareStateFolder } from "../workspace/state-folder.js";
 import { Host } from "./host.js";
@@ -10,7 +9,6 @@ import { installCommands } from "./shell.js";
 import { listen, nudge } from "./socket.js";
 
 export interface ServeOptions {
-  env: Environment;
   /** Stops the host. Its sessions stay where they are, for the next host to continue. */
   signal: AbortSignal;
   /** Told when this process becomes the host, and when it no longer is. */
@@ -23,7 +21,7 @@ const PATIENCE_MS = 60_000;
 /** Is the workspace's host for as long as there is work, unless another process already is. */
 export async function serve(site: Site, options: ServeOptions): Promise<void> {
   const { files } = site;
-  let credentials = modelVariables(options.env);
+  let credentials = modelVariables(site.env);
   let giveUp = performance.now() + PATIENCE_MS;
   prepareStateFolder(files);
   while (!options.signal.aborted) {
@@ -35,7 +33,7 @@ export async function serve(site: Site, options: ServeOptions): Promise<void> {
       await sleep(RETRY_MS);
       continue;
     }
-    const host = new Host(site, options.env, credentials);
+    const host = new Host(site, credentials);
     try {
       await runLocked(site, host, options);
     } finally {

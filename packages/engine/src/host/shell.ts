@@ -1,7 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { modelVariables } from "@troupe/runtime/credentials";
-import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
 import { type StateFiles, writeWhole } from "../workspace/state-folder.js";
 import { programFile } from "./launchers.js";
@@ -22,7 +21,8 @@ function singleQuoted(word: string): string {
 }
 
 /** The host's environment, with the session's identity in place of the model's credentials. */
-export function shellEnvironment(site: Site, env: Environment, token: string) {
+export function shellEnvironment(site: Site, token: string) {
+  const { env } = site;
   const secret = modelVariables(env);
   const shell: Record<string, string> = {};
   for (const [name, value] of Object.entries(env)) {

@@ -3,7 +3,6 @@ import type { TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
-import type { Environment } from "../workspace/locate.js";
 import type { Site } from "../workspace/site.js";
 import { accessOf } from "./access.js";
 import { inputFor } from "./input.js";
@@ -13,7 +12,6 @@ import { composeSpec, logSpec, type SessionSpec } from "./spec.js";
 
 export interface TurnContext {
   site: Site;
-  env: Environment;
   credentials(): Record<string, string>;
   /** Aborted when the host stops. The turn then stays as it is, for the next host. */
   signal: AbortSignal;
@@ -59,7 +57,7 @@ function begin(site: Site, operation: string, { session: id, turn }: Effect) {
 }
 
 function turnOf(
-  { site, env, credentials, signal }: TurnContext,
+  { site, credentials, signal }: TurnContext,
   operation: string,
   session: string,
   { token, spec }: { token: string; spec: SessionSpec },
@@ -71,7 +69,7 @@ function turnOf(
     model: spec.model,
     system: spec.system,
     access: accessOf(root, catalogue, current().persona),
-    shellEnv: shellEnvironment(site, env, token),
+    shellEnv: shellEnvironment(site, token),
     credentials,
     signal,
     transcript: {

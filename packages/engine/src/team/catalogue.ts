@@ -1,6 +1,6 @@
 import type { Catalogue as Decidable } from "@troupe/coordinator";
 import { sha256 } from "@troupe/core";
-import type { Persona, Profile, Settings, Team } from "@troupe/declarations";
+import type { Channel, Persona, Profile, Settings, Team } from "@troupe/declarations";
 import type { Store } from "../workspace/site.js";
 
 /** The declarations and settings that an operation runs on, as the folder has them or as frozen. */
@@ -17,19 +17,22 @@ export interface LiveCatalogue extends Catalogue {
 /** A frozen catalogue names its parts by hash, so two catalogues share all that they have in common. */
 interface Manifest {
   settings: Settings;
+  channels: Channel[];
   personas: [handle: string, profile: string, body: string][];
 }
 
-export function liveCatalogue({ personas, settings }: Team): LiveCatalogue {
+export function liveCatalogue({ personas, channels, settings }: Team): LiveCatalogue {
   const byHandle = new Map(personas.map((persona) => [persona.handle, persona]));
   let hash: string | undefined;
   return {
     // A profile holds its file's hash, which covers the body.
     get hash() {
-      hash ??= sha256(JSON.stringify([settings, personas.map(profileOf)]));
+      hash ??= sha256(JSON.stringify([settings, channels, personas.map(profileOf)]));
       return hash;
     },
     settings,
+    channels,
+    channel: (name) => channels.find((channel) => channel.name === name),
     handles: [...byHandle.keys()],
     persona: (handle) => byHandle.get(handle),
     profiles: () => personas,
@@ -42,6 +45,7 @@ export function liveCatalogue({ personas, settings }: Team): LiveCatalogue {
       blobs.keep(this.hash, () => {
         const manifest: Manifest = {
           settings,
+          channels,
           personas: personas.map((persona) => [
             persona.handle,
             keep(JSON.stringify(profileOf(persona))),
@@ -71,12 +75,14 @@ export function frozenCatalogue(store: Store, hash: string): Catalogue {
 
 /** Reads the manifest. A persona is read when it is asked for. */
 function thaw({ blobs }: Store, hash: string): Catalogue {
-  const { settings, personas }: Manifest = JSON.parse(blobs.get(hash));
+  const { settings, channels, personas }: Manifest = JSON.parse(blobs.get(hash));
   const parts = new Map(personas.map(([handle, profile, body]) => [handle, { profile, body }]));
   const read = new Map<string, Persona>();
   return {
     hash,
     settings,
+    channels,
+    channel: (name) => channels.find((channel) => channel.name === name),
     handles: [...parts.keys()],
     persona(handle) {
       const part = parts.get(handle);

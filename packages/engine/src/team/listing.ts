@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { admits, type Profile } from "@troupe/declarations";
-import type { Listing, PersonaEntry } from "../api.js";
+import type { Listing, PersonaEntry } from "../api/team.js";
 import type { Call } from "../workspace/call.js";
 import { catalogueFor } from "./read.js";
 

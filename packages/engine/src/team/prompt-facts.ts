@@ -11,7 +11,7 @@ export function promptFacts(site: Site, catalogue: Catalogue, handle: string): P
   const persona = findPersona(catalogue, handle) as Persona;
   return {
     persona,
-    team: { [Symbol.iterator]: () => catalogue.profiles()[Symbol.iterator]() },
+    team: catalogue,
     root: site.root,
     conventions: persona.claudeMd === "inherit" ? readConventions(site.root) : undefined,
   };

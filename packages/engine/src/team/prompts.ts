@@ -7,8 +7,9 @@ import {
 } from "@troupe/composer";
 import { modelFor } from "@troupe/declarations";
 import { offeredTools } from "@troupe/permissions";
-import type { Prime, Prompt } from "../api.js";
+import type { Prime, Prompt } from "../api/team.js";
 import type { Call } from "../workspace/call.js";
+import { liveCatalogue } from "./catalogue.js";
 import { promptFacts } from "./prompt-facts.js";
 import { catalogueFor, readTeam } from "./read.js";
 
@@ -21,8 +22,11 @@ export async function prime(call: Call, options: { persona?: string } = {}): Pro
       diagnostics: [],
     };
   }
-  const { personas, path, diagnostics } = await readTeam(site);
-  return { text: chatSectionForPeople(personas, path), diagnostics };
+  const team = await readTeam(site);
+  return {
+    text: chatSectionForPeople(liveCatalogue(team), team.path),
+    diagnostics: team.diagnostics,
+  };
 }
 
 export async function prompt(call: Call, handle: string): Promise<Prompt> {

@@ -9,7 +9,8 @@ export type Caller =
   | { kind: "session"; session: string; name: string; operation: string };
 
 /** Who is calling: the session whose token this is, or else a person. */
-export function identify(site: Site, env: Environment): Caller {
+export function identify(site: Site): Caller {
+  const { env } = site;
   if (!env.NXC_SESSION) return person(env);
   const session = site.store.specs.sessionOf(env.NXC_SESSION);
   if (session) return sessionCaller(site, session);

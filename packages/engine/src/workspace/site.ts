@@ -4,11 +4,12 @@ import { type Clock, type Ids, randomIds, systemClock } from "@troupe/core";
 import type { TranscriptEntry } from "@troupe/runtime";
 import { openStore, type Store as StoreOf } from "@troupe/store";
 import type { SessionSpec } from "../host/spec.js";
+import type { Environment } from "./locate.js";
 import { prepareStateFolder, type StateFiles, stateFiles } from "./state-folder.js";
 
 export type Store = StoreOf<SessionSpec, TranscriptEntry>;
 
-/** One workspace as this process holds it: its folder, its database, and the time. */
+/** One workspace as this process holds it: its folder, its database, the environment and the time. */
 export class Site {
   readonly files: StateFiles;
   /** Says `change` after each write by this process, perhaps before its commit: only schedule on it. */
@@ -18,6 +19,7 @@ export class Site {
 
   constructor(
     readonly root: string,
+    readonly env: Environment,
     readonly clock: Clock = systemClock,
     readonly ids: Ids = randomIds,
   ) {

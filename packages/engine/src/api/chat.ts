@@ -1,18 +1,7 @@
-import type { Diagnostic, Usage, Warning } from "@troupe/core";
+import type { Usage, Warning } from "@troupe/core";
 
-/**
- * The public API. Results have the shapes that the commands print with `--json`, and instants in
- * them are RFC 3339 text. Every failure is a `TroupeError`.
- */
-export interface Workspace {
-  /** The workspace's folder, absolute. */
-  readonly root: string;
-  /** Whom the caller may address. */
-  list(): Promise<Listing>;
-  /** The prime block of a persona, or of the caller. */
-  prime(options?: { persona?: string }): Promise<Prime>;
-  /** The system prompt that a new session of this persona would get. */
-  prompt(handle: string): Promise<Prompt>;
+/** Giving work, following it and reading the answers. */
+export interface ChatApi {
   /** Opens a thread and starts a fresh session to answer it. */
   send(request: SendRequest): Promise<Receipt>;
   /** Answers a thread the caller serves, or continues one the caller opened. */
@@ -31,16 +20,6 @@ export interface Workspace {
     session: string,
     options?: { follow?: boolean; signal?: AbortSignal },
   ): AsyncIterable<TranscriptLine>;
-  close(): Promise<void>;
-}
-
-export interface WorkspaceOptions {
-  /** Where to start looking for the workspace. Default: the current folder. */
-  cwd?: string;
-  /** Supplies the caller's identity, the model credentials and the host's environment. */
-  env?: Record<string, string | undefined>;
-  /** Where sessions run: in a background process started when needed (default), or in this one. */
-  host?: "on-demand" | "in-process";
 }
 
 export interface SendRequest {
@@ -170,50 +149,3 @@ export type TranscriptLine = { session: string; persona: string; at: string } & 
   | { kind: "tool_result"; id: string; text: string; is_error: boolean }
   | { kind: "usage"; model: string; usage: Usage }
 );
-
-export interface Listing {
-  personas: PersonaEntry[];
-  channels: ChannelEntry[];
-  declarations: { path: string; user_path: string | null; from_user: string[]; shadowed: string[] };
-}
-
-export interface PersonaEntry {
-  handle: string;
-  job_title: string | null;
-  job_description: string | null;
-  /** Whether the caller may address it directly. */
-  direct: boolean;
-  origin: "workspace" | "user";
-  requires: string[];
-  declaration: {
-    file: string;
-    form: "skill" | "yaml";
-    folder: string;
-    license: unknown;
-    compatibility: unknown;
-    metadata: unknown;
-  };
-}
-
-export interface ChannelEntry {
-  name: string;
-  members: string[];
-  description: string | null;
-  origin: "workspace" | "user";
-}
-
-export interface Prime {
-  text: string;
-  /** Filled only for a person who asked for no persona: a session never sees its author's mistakes. */
-  diagnostics: Diagnostic[];
-}
-
-export interface Prompt {
-  handle: string;
-  model: string;
-  tools: string[];
-  declarationHash: string;
-  layers: { name: string; text: string; bytes: number }[];
-  /** The layers joined. The obligation, the last of them, names a placeholder thread. */
-  text: string;
-}

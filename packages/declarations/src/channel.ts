@@ -1,0 +1,43 @@
+import type { Declaration, Stage } from "./persona.js";
+
+/** A channel with its defaults filled in. Operations store it as JSON, as they do a `Profile`. */
+export interface Channel {
+  name: string;
+  description?: string;
+  /** Personas and channels, each once, in the order declared. The steps' targets are among them. */
+  members: string[];
+  kind: "group" | "public";
+  flow: "parallel" | "sequential";
+  /** The members whose answers complete a parallel round. */
+  expects: "all" | string[];
+  /** Present for `on_complete: summarize`. `model` is a band, a model's name or a model id. */
+  summary?: { prompt: string; model?: string };
+  visibility: "requester_only" | "all_members";
+  timeout?: { kind: "silence"; ms: number } | { kind: "instant"; at: number };
+  /** As declared. A channel is also exclusive when one of its members is. */
+  workingTree: "shared" | "exclusive";
+  preconditions: Precondition[];
+  /** Empty unless the channel declares steps. */
+  steps: Step[];
+  reworkNotice?: string;
+  declaration: Pick<Declaration, "file" | "origin" | "hash">;
+}
+
+export interface Precondition {
+  name: string;
+  run: string;
+  expect?: string;
+}
+
+export interface Step {
+  id: string;
+  target: string;
+  next?: string;
+  /** `on_needs_rework` and `max_passes`. */
+  rework?: { step: string; maxPasses: number };
+  resume?: boolean;
+  task?: string;
+  stage?: Stage;
+  /** Step ids, and `request`. */
+  input?: string[];
+}

@@ -1,0 +1,21 @@
+import type { ChatApi } from "./chat.js";
+import type { TeamApi } from "./team.js";
+
+/**
+ * The public API. Results have the shapes that the commands print with `--json`, and instants in
+ * them are RFC 3339 text. Every failure is a `TroupeError`.
+ */
+export interface Workspace extends TeamApi, ChatApi {
+  /** The workspace's folder, absolute. */
+  readonly root: string;
+  close(): Promise<void>;
+}
+
+export interface WorkspaceOptions {
+  /** Where to start looking for the workspace. Default: the current folder. */
+  cwd?: string;
+  /** Supplies the caller's identity, the model credentials and the host's environment. */
+  env?: Record<string, string | undefined>;
+  /** Where sessions run: in a background process started when needed (default), or in this one. */
+  host?: "on-demand" | "in-process";
+}

@@ -1,3 +1,7 @@
 import { defineConfig } from "drizzle-kit";
 
-export default defineConfig({ dialect: "sqlite", schema: "src/schema.ts", out: "src/migrations" });
+export default defineConfig({
+  dialect: "sqlite",
+  schema: "src/**/schema.ts",
+  out: "src/migrations",
+});

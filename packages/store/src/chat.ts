@@ -1,0 +1,43 @@
+import type { Effect, Fact, State } from "@troupe/coordinator";
+import type { Database } from "./database.js";
+import { lastRunTable } from "./frozen.js";
+import type { Event, eventLog } from "./log.js";
+import { messageTable } from "./messages.js";
+import { operationTables } from "./operations.js";
+import { outboxTable } from "./outbox.js";
+
+export interface Change {
+  before: State | undefined;
+  after: State;
+  events: Event<Fact>[];
+  effects: Effect[];
+}
+
+/** The tables that operations' events add up to. */
+export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
+  const operations = operationTables(db);
+  const messages = messageTable(db);
+  const lastRuns = lastRunTable(db);
+  const outbox = outboxTable(db);
+
+  return {
+    operations,
+    messages,
+    lastRuns,
+    outbox,
+
+    /** Appends the events, updates the tables and queues the effects. Call it inside `write`. */
+    commit({ before, after, events, effects }: Change): void {
+      const newest = events.at(-1);
+      if (!newest) return;
+      for (const event of events) {
+        const { fact, at } = event;
+        log.append(event);
+        if (fact.type === "message-posted") messages.add({ ...fact.message, at });
+        if (fact.type === "session-opened") lastRuns.set(fact.persona, fact.declaration);
+      }
+      operations.save(before, after, newest.id);
+      outbox.set(after.operation.id, effects);
+    },
+  };
+}

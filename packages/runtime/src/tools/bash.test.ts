@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { toolTexts } from "@troupe/composer";
 import { callTool, say } from "@troupe/testing";
@@ -88,4 +88,24 @@ test("reports a shell that cannot be started", async () => {
   const { call, turn, root } = await withTools();
   turn.shellEnv.PATH = root;
   expect(await call("Bash", { command: "true" })).toBe("ERROR The call failed: spawn bash ENOENT");
+});
+
+test("--body-file is judged by the file that the command would open", async () => {
+  const files = {
+    x: "mine",
+    "docs/deep/.keep": "",
+    "docs/x": "",
+    "../other/.keep": "",
+    "../x": "",
+  };
+  const { call, turn, root } = await withTools({ files, access: { rules: ["Read"] } });
+  symlinkSync("../other", join(root, "out"));
+  symlinkSync("docs/deep", join(root, "in"));
+  turn.intercept = async () => ({ text: "Posted.", isError: false });
+  const post = (path) => call("Bash", { command: `nxc reply --body-file ${path}` });
+
+  for (const path of ["out/../x", `${root}/out/../x`, "out/../missing"]) {
+    expect(await post(path)).toContain("you may not read");
+  }
+  for (const path of ["x", "in/../x", "in/../../x"]) expect(await post(path)).toBe("Posted.");
 });

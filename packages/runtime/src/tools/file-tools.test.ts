@@ -69,3 +69,11 @@ test("no tool opens a pipe", async () => {
   expect(await call("Edit", { file_path, old_string: "a", new_string: "" })).toContain("is a pipe");
   expect(await call("Grep", { pattern: "a" })).toBe("No matches.");
 });
+
+test("Write follows a dangling link as the system does, through links in its target", async () => {
+  const { call, root } = await withTools({ files: { "docs/deep/.keep": "" } });
+  symlinkSync("docs/deep", join(root, "in"));
+  symlinkSync("in/../new", join(root, "link"));
+  expect(await call("Write", { file_path: "link", content: "text" })).toBe("Wrote docs/new.");
+  expect(readFileSync(join(root, "link"), "utf8")).toBe("text");
+});

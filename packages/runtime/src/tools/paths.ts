@@ -1,5 +1,5 @@
 import { lstatSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { toolTexts } from "@troupe/composer";
 import { errorCode } from "@troupe/core";
 import { type Access, type BuiltInTool, checkFile } from "@troupe/permissions";
@@ -21,12 +21,17 @@ export function realPath(path: string, links = 0): string {
   const parent = realPath(dirname(path), links);
   const entry = join(parent, basename(path));
   if (!lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
-  return realPath(resolve(parent, readlinkSync(entry)), links + 1);
+  return realPath(startingAt(parent, readlinkSync(entry)), links + 1);
+}
+
+/** Unlike `resolve`, it keeps `link/..`, which the system takes for the parent of the link's target. */
+function startingAt(folder: string, path: string): string {
+  return isAbsolute(path) ? path : `${folder}${sep}${path}`;
 }
 
 /** The real path, if the tool may use it. Tools open this path and never the one they were given. */
 export function approvedPath(access: Access, tool: FileTool, path: string): string {
-  const real = realPath(resolve(access.root, path));
+  const real = realPath(startingAt(access.root, path));
   const verdict = checkFile(access, tool, real);
   if (!verdict.allowed) throw new ToolFailure(toolTexts.refusal(verdict.refusal));
   return real;

@@ -162,10 +162,15 @@ describe("the reply grant", () => {
     ["nxc send --to pm --body-file notes.md", "allowed"],
     ["nxc send --to pm --body-file secret", "body_file_unreadable"],
     ["bin/nxc send --to pm --body-file=secret", "body_file_unreadable"],
+    ["nxs chat send --to pm --body-file notes.md", "allowed"],
+    ["nxs chat send --to pm --body-file secret", "body_file_unreadable"],
+    ['nxs chat reply "$TOKEN"', "expansion"],
     ["cd private && nxc reply --body-file notes.md", "body_file_not_alone"],
     ["cd private && nxc reply done", "allowed"],
   ])("beside declared rules, %j: %s", (line, expected) => {
-    expect(outcome(["Bash(nxc:*)", "Bash(bin/nxc:*)", "Bash(cd:*)"], line)).toBe(expected);
+    expect(outcome(["Bash(nxc:*)", "Bash(bin/nxc:*)", "Bash(nxs:*)", "Bash(cd:*)"], line)).toBe(
+      expected,
+    );
   });
 });
 

@@ -10,9 +10,11 @@ import { syntaxProblem } from "./syntax-problem.js";
 import { ALLOWED, refuse, type ShellFault, type Verdict } from "./verdict.js";
 
 const BODY_FILE = "--body-file";
+/** `nxc` is short for `nxs chat`, so a rule on either can post a file. */
+const PROGRAMS = ["nxc", "nxs"];
 
 /**
- * Whether a persona may run a line. `mayRead` is asked about each `--body-file` given to `nxc`,
+ * Whether a persona may run a line. `mayRead` is asked about each `--body-file` given to Troupe,
  * with the path as the command would get it: it may be relative, and may be a symbolic link.
  */
 export function checkShell(
@@ -40,7 +42,7 @@ export function checkShell(
     }
     if (fault) return refuse({ ...fault, rules });
   }
-  for (const path of commands.filter(isNxc).flatMap(bodyFiles)) {
+  for (const path of commands.filter(isTroupe).flatMap(bodyFiles)) {
     if (!mayRead(path)) return refuse({ kind: "body_file_unreadable", path });
     if (commands.length > 1) return refuse({ kind: "body_file_not_alone", path });
   }
@@ -60,7 +62,7 @@ function commandFault(command: Command, line: string, patterns: string[]): Shell
     return { kind: "command_not_granted", text: line.slice(command.pos, command.end) };
   }
   // An expansion could turn into `--body-file`, or post what the environment holds.
-  const unknown = isNxc(command) && firstExpansion(command);
+  const unknown = isTroupe(command) && firstExpansion(command);
   if (!unknown) return undefined;
   const text = line.slice(unknown.pos, unknown.end);
   return { kind: "shell_construct", construct: "expansion", text };
@@ -80,8 +82,8 @@ function bodyFiles(command: Command): string[] {
   });
 }
 
-function isNxc({ name }: Command): boolean {
-  return name !== undefined && posix.basename(wordValue(name).text) === "nxc";
+function isTroupe({ name }: Command): boolean {
+  return name !== undefined && PROGRAMS.includes(posix.basename(wordValue(name).text));
 }
 
 function wordsOf({ name, args }: Command): string[] {

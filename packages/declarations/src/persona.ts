@@ -2,6 +2,8 @@ export type Stage = "intern" | "junior" | "senior" | "principal";
 export type ModelName = "haiku" | "sonnet" | "opus" | "fable";
 export type PermissionMode = "default" | "acceptEdits" | "plan" | "dontAsk" | "bypassPermissions";
 
+export type Origin = "workspace" | "user";
+
 /** Who may open a thread with a persona directly. `general`, `none` and the mapping all become this. */
 export interface Addressable {
   humans: boolean;
@@ -15,7 +17,7 @@ export interface Declaration {
   file: string;
   folder: string;
   form: "skill" | "yaml";
-  origin: "workspace" | "user";
+  origin: Origin;
   /** The hash of the file's text, the same whatever its line ends and byte-order mark. */
   hash: string;
   license?: unknown;

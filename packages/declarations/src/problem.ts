@@ -1,6 +1,11 @@
-import type { Diagnostic } from "@troupe/core";
+import { type Diagnostic, nearest } from "@troupe/core";
 
 export type Position = Pick<Diagnostic, "line" | "column">;
+
+/** A name, and where it is written. */
+export interface Mention extends Position {
+  name: string;
+}
 
 /** A diagnostic that does not know its file yet, so that it can be cached by content alone. */
 export type Problem = Omit<Diagnostic, "file">;
@@ -26,6 +31,16 @@ const problemOf =
 
 export const error = problemOf("error");
 export const warning = problemOf("warning");
+
+export function asWarning(problem: Problem): Problem {
+  return { ...problem, severity: "warning" };
+}
+
+/** The start of a remedy, or nothing when no candidate is near. */
+export function didYouMean(word: string, candidates: readonly string[]): string {
+  const meant = nearest(word, candidates);
+  return meant ? `Did you mean ${quoted(meant)}? ` : "";
+}
 
 export function hasErrors(problems: readonly Problem[]): boolean {
   return problems.some((problem) => problem.severity === "error");

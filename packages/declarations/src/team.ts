@@ -4,16 +4,25 @@ import type { Channel } from "./channel.js";
 import type { ParseCache } from "./files/load-file.js";
 import { loadSettings } from "./load-settings.js";
 import type { Persona } from "./persona.js";
-import { loadPersonas } from "./personas/load-personas.js";
 import type { Settings } from "./settings.js";
+import { linkChannels, type UnusableChannel } from "./team/channel-links.js";
+import { loadFolder } from "./team/load-folder.js";
+import { withUserFolder } from "./team/merge.js";
+import { linkPersonas } from "./team/persona-links.js";
 
 /** Everything a workspace declares, and everything that is wrong with it. */
 export interface Team {
   /** The workspace's `.nxs-personas` folder, whether or not it exists. */
   path: string;
+  /** The user-level folder, likewise, if one is read. */
+  userPath?: string;
   /** Sorted by handle. A persona whose declaration has an error is not among them. */
   personas: Persona[];
+  /** Sorted by name. Every member of one is in this team, and none reaches itself. */
   channels: Channel[];
+  unusable: UnusableChannel[];
+  /** The names in the user-level folder that the workspace's own declarations hide. */
+  shadowed: string[];
   settings: Settings;
   diagnostics: Diagnostic[];
 }
@@ -22,10 +31,32 @@ export interface Team {
  * Reads the declarations of the workspace at `root`. A user's mistake is never thrown: it is among
  * the diagnostics. Every file is read on every call; the cache saves only the parsing.
  */
-export async function loadTeam(options: { root: string; cache?: ParseCache }): Promise<Team> {
+export async function loadTeam(options: {
+  root: string;
+  userPath?: string;
+  cache?: ParseCache;
+}): Promise<Team> {
+  const { userPath, cache } = options;
   const root = resolve(options.root);
   const path = resolve(root, ".nxs-personas");
-  const { personas, diagnostics } = await loadPersonas(path, "workspace", options.cache);
-  const { settings, diagnostics: ofSettings } = await loadSettings(root, options.cache);
-  return { path, personas, channels: [], settings, diagnostics: [...diagnostics, ...ofSettings] };
+  const own = await loadFolder(path, "workspace", cache);
+  const user = userPath === undefined ? undefined : await loadFolder(userPath, "user", cache);
+  const { entries, shadowed, diagnostics } = withUserFolder(own, user);
+  const links = linkChannels(entries);
+  const { settings, diagnostics: ofSettings } = await loadSettings(root, cache);
+
+  const left = new Set(links.unusable.map(({ name }) => name));
+  const sorted = [...entries.values()]
+    .filter(({ claim }) => !left.has(claim.name))
+    .sort((a, b) => (a.claim.name < b.claim.name ? -1 : 1));
+  return {
+    path,
+    userPath,
+    personas: sorted.flatMap((entry) => (entry.kind === "persona" && entry.value) || []),
+    channels: sorted.flatMap((entry) => (entry.kind === "channel" && entry.value) || []),
+    unusable: links.unusable,
+    shadowed,
+    settings,
+    diagnostics: [...diagnostics, ...links.diagnostics, ...linkPersonas(entries), ...ofSettings],
+  };
 }

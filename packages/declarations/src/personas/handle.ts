@@ -1,7 +1,8 @@
-import { error, type Position, type Problem, quoted } from "../problem.js";
+import { error, type Mention, type Problem, quoted } from "../problem.js";
 
 /** Why a name cannot be a handle, with one that can. */
-export function handleProblems(name: string, at: Position): Problem[] {
+export function handleProblems(at: Mention): Problem[] {
+  const { name } = at;
   const fault = faultOf(name);
   if (!fault) return [];
   const msg = `${quoted(name)} cannot be a handle: ${fault}.`;

@@ -1,32 +1,60 @@
 import { nearest } from "@troupe/core";
 import { isSeq } from "yaml";
-import { type Problem, quoted, warning } from "../problem.js";
+import { asWarning, type Problem, quoted, warning } from "../problem.js";
 import { unknownKey } from "../yaml/check.js";
 import type { Path, YamlSource } from "../yaml/source.js";
-import { nxsSchema, primeSections, skillSchema } from "./schema.js";
+import { nxsSchema, olderSchema, primeSections, skillSchema } from "./schema.js";
 
 const TOP_KEYS = Object.keys(skillSchema.shape);
 const NXS_KEYS = Object.keys(nxsSchema.shape);
 const PRIME_KEYS = Object.keys(primeSections.shape);
-const RETIRED_KEYS = ["address_book", "session", "sub_agents", "reports_to"];
+const OLDER_KEYS = Object.keys(olderSchema.shape);
+export const RETIRED_KEYS = ["address_book", "session", "sub_agents", "reports_to"];
 
 /** Keys of a skill's frontmatter that look as if they did something, and do not. */
 export function keyWarnings(source: YamlSource): Problem[] {
   const top = source.keys([]);
   const absent = TOP_KEYS.filter((key) => !top.includes(key));
-  const strangers = (path: Path, known: string[]) =>
-    source.keys(path).filter((key) => !known.includes(key));
   return [
-    ...strangers([], TOP_KEYS).flatMap((key) => atTopLevel(source, key, absent)),
-    ...strangers(["nxs"], NXS_KEYS).map((key) => underNxs(source, key)),
-    ...strangers(["nxs", "prime"], PRIME_KEYS).map((key) =>
-      asWarning(unknownKey(source, ["nxs", "prime"], key, PRIME_KEYS)),
-    ),
-    ...channelList(source, ["nxs", "addressable"]),
+    ...strangers(source, [], TOP_KEYS).flatMap((key) => atTopLevel(source, key, absent)),
+    ...strangers(source, ["nxs"], NXS_KEYS).map((key) => underNxs(source, key)),
+    ...withinValues(source, ["nxs"]),
   ];
 }
 
+/** The same for the older form, in which no key belongs to another tool. */
+export function olderKeyWarnings(source: YamlSource): Problem[] {
+  return [
+    ...strangers(source, [], OLDER_KEYS).map((key) =>
+      RETIRED_KEYS.includes(key)
+        ? retired(source, [key])
+        : asWarning(unknownKey(source, [], key, OLDER_KEYS)),
+    ),
+    ...withinValues(source, []),
+  ];
+}
+
+function strangers(source: YamlSource, path: Path, known: string[]): string[] {
+  return source.keys(path).filter((key) => !known.includes(key));
+}
+
+function withinValues(source: YamlSource, nxs: Path): Problem[] {
+  const prime = [...nxs, "prime"];
+  return [
+    ...strangers(source, prime, PRIME_KEYS).map((key) =>
+      asWarning(unknownKey(source, prime, key, PRIME_KEYS)),
+    ),
+    ...channelList(source, [...nxs, "addressable"]),
+  ];
+}
+
+function retired(source: YamlSource, path: Path): Problem {
+  const msg = `${quoted(String(path.at(-1)))} has no effect.`;
+  return warning("retired_key", source.keyAt(path), msg, "Remove it.");
+}
+
 function atTopLevel(source: YamlSource, key: string, absent: string[]): Problem[] {
+  if (RETIRED_KEYS.includes(key)) return [retired(source, [key])];
   if (NXS_KEYS.includes(key)) {
     const msg = `${quoted(key)} is not read at the top level.`;
     const remedy = 'If it is meant for Troupe, indent it under "nxs:".';
@@ -45,9 +73,7 @@ function isMisspelling(key: string, known: string): boolean {
 
 function underNxs(source: YamlSource, key: string): Problem {
   const at = source.keyAt(["nxs", key]);
-  if (RETIRED_KEYS.includes(key)) {
-    return warning("retired_key", at, `${quoted(key)} has no effect.`, "Remove it.");
-  }
+  if (RETIRED_KEYS.includes(key)) return retired(source, ["nxs", key]);
   const topKey = key === "tools" ? "allowed-tools" : key;
   if (TOP_KEYS.includes(topKey)) {
     const remedy = `Write it at the top level, as "${topKey}:".`;
@@ -61,8 +87,4 @@ function channelList(source: YamlSource, path: Path): Problem[] {
   const msg = 'A list under "addressable" is deprecated, and admits nobody directly.';
   const remedy = 'Write "none" or, to admit some personas, "{personas: [HANDLE]}".';
   return [warning("deprecated_addressable", source.valueAt(path), msg, remedy)];
-}
-
-function asWarning(problem: Problem): Problem {
-  return { ...problem, severity: "warning" };
 }

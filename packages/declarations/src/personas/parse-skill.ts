@@ -1,33 +1,16 @@
-import { isScalar } from "yaml";
-import type { Declaration, Profile } from "../persona.js";
-import { type Checked, hasErrors, type Position } from "../problem.js";
-import { checkYaml } from "../yaml/check.js";
-import type { YamlSource } from "../yaml/source.js";
+import { hasErrors } from "../problem.js";
+import { checkYaml, mentionAt } from "../yaml/check.js";
 import { trimmed, withDefaults } from "./defaults.js";
 import { splitFrontmatter } from "./frontmatter.js";
 import { handleProblems } from "./handle.js";
 import { keyWarnings } from "./key-warnings.js";
 import { parseFrontmatter } from "./loose-values.js";
+import { mentionsIn } from "./mentions.js";
+import type { ParsedPersona } from "./parsed.js";
 import { skillSchema } from "./schema.js";
 import { readTools } from "./tools.js";
 
-/** The name a file declares, and where. */
-export interface Claim extends Position {
-  handle: string;
-}
-
-/** What a `SKILL.md` says wherever it lies. It is cached, so it leaves the body in the file. */
-export interface ParsedSkill
-  extends Checked<{
-    profile: Omit<Profile, "declaration">;
-    passedThrough: Pick<Declaration, "license" | "compatibility" | "metadata">;
-    bodyStart: number;
-  }> {
-  /** Present despite other errors, so that the same run reports a name declared twice. */
-  claim?: Claim;
-}
-
-export function parseSkill(text: string): ParsedSkill {
+export function parseSkill(text: string): ParsedPersona {
   const frontmatter = splitFrontmatter(text);
   if (!frontmatter.value) return { problems: frontmatter.problems };
   const { value: source, problems: syntax } = parseFrontmatter(frontmatter.value);
@@ -35,12 +18,12 @@ export function parseSkill(text: string): ParsedSkill {
 
   const fields = checkYaml(source, skillSchema);
   const tools = readTools(source, ["allowed-tools"]);
-  const claim = claimOf(source);
+  const claim = mentionAt(source, ["name"]);
   const problems = [
     ...syntax,
     ...fields.problems,
     ...tools.problems,
-    ...(claim ? handleProblems(claim.handle, claim) : []),
+    ...(claim ? handleProblems(claim) : []),
     ...keyWarnings(source),
   ];
   if (!fields.value || hasErrors(problems)) return { claim, problems };
@@ -53,12 +36,6 @@ export function parseSkill(text: string): ParsedSkill {
     ...withDefaults(nxs ?? {}),
   };
   const passedThrough = { license, compatibility, metadata };
-  const { bodyStart } = frontmatter.value;
-  return { value: { profile, passedThrough, bodyStart }, claim, problems };
-}
-
-function claimOf(source: YamlSource): Claim | undefined {
-  const name = source.node(["name"]);
-  if (!isScalar(name) || typeof name.value !== "string") return undefined;
-  return { handle: name.value, ...source.valueAt(["name"]) };
+  const value = { profile, passedThrough, body: { start: frontmatter.value.bodyStart } };
+  return { value, claim, ...mentionsIn(source, ["nxs", "addressable"]), problems };
 }

@@ -1,9 +1,5 @@
 import { z } from "zod";
-
-const text = (description: string) => z.string().nullish().describe(description);
-const flag = (description: string) => z.boolean().nullish().describe(description);
-const oneOf = <const T extends readonly string[]>(words: T, description: string) =>
-  z.enum(words).nullish().describe(description);
+import { flag, oneOf, STAGES, text } from "../yaml/fields.js";
 
 export const primeSections = z.object({
   flow: flag("The board. Default: true."),
@@ -28,10 +24,7 @@ const callers = z.strictObject({
 export const nxsSchema = z.object({
   title: text("The job title, shown in lists and told to the persona."),
   expected_output: text("The shape of the answer the persona should give."),
-  stage: oneOf(
-    ["intern", "junior", "senior", "principal"],
-    "How much thinking the job is worth; it picks the model. Default: junior.",
-  ),
+  stage: oneOf(STAGES, "How much thinking the job is worth; it picks the model. Default: junior."),
   model: oneOf(["haiku", "sonnet", "opus", "fable"], "A model by name. It wins over stage."),
   permissions: oneOf(
     ["default", "acceptEdits", "plan", "dontAsk", "bypassPermissions"],
@@ -85,6 +78,16 @@ export const skillSchema = z.looseObject({
   compatibility: z.unknown().optional().describe("What the skill runs on. It is only shown."),
   metadata: z.unknown().optional().describe("Anything else about the skill. It is only shown."),
   nxs: nxsSchema.nullish().describe("What Troupe needs beyond the Agent Skills fields."),
+});
+
+/** The older form, `<handle>.yaml`, which has the keys of `nxs:` at its top level. */
+export const olderSchema = z.object({
+  handle: skillSchema.shape.name,
+  job_title: nxsSchema.shape.title,
+  job_description: skillSchema.shape.description,
+  system_prompt: text("The persona's instructions."),
+  tools: toolsSchema,
+  ...nxsSchema.omit({ title: true }).shape,
 });
 
 export type NxsFields = z.infer<typeof nxsSchema>;

@@ -1,8 +1,8 @@
 import { nearest } from "@troupe/core";
 import { isMap, isScalar, isSeq } from "yaml";
 import type { z } from "zod";
-import { type Checked, error, hasErrors, type Problem, quoted } from "../problem.js";
-import { expectationAt } from "./expectation.js";
+import { type Checked, error, hasErrors, type Mention, type Problem, quoted } from "../problem.js";
+import { type Expectation, expectationAt } from "./expectation.js";
 import { parseYaml } from "./parse.js";
 import type { Path, YamlSource } from "./source.js";
 
@@ -18,16 +18,30 @@ export function readYaml<T>(text: string, schema: z.ZodType<T>): Checked<T> {
 }
 
 /**
- * Checks a document against a schema. Where the schema wants text, a bare `007` or `true` is the
+ * Checks a document, or its part at `root`, against a schema. Where the schema wants text, a bare `007` or `true` is the
  * text as it was typed. A refinement's message in the schema is the remedy shown for it.
  */
-export function checkYaml<T>(source: YamlSource, schema: z.ZodType<T>): Checked<T> {
-  const result = schema.safeParse(source.value());
+export function checkYaml<T>(
+  source: YamlSource,
+  schema: z.ZodType<T>,
+  root: Path = [],
+): Checked<T> {
+  const result = schema.safeParse(source.value(root));
   if (result.success) return { value: result.data, problems: [] };
-  const issues = result.error.issues.flatMap(narrowed);
+  const issues = result.error.issues
+    .flatMap(narrowed)
+    .map((issue) => ({ ...issue, path: [...root, ...issue.path] }));
   const retyped = issues.filter((issue) => retypeAsText(source, issue));
-  if (retyped.length > 0) return checkYaml(source, schema);
-  return { problems: issues.flatMap((issue) => explain(issue, source, schema)) };
+  if (retyped.length > 0) return checkYaml(source, schema, root);
+  const expected = ({ path }: Issue) => expectationAt(schema, path.slice(root.length));
+  return { problems: issues.flatMap((issue) => explain(issue, source, expected(issue))) };
+}
+
+/** The text at a path, with its position. */
+export function mentionAt(source: YamlSource, path: Path): Mention | undefined {
+  const node = source.node(path);
+  if (!isScalar(node) || typeof node.value !== "string") return undefined;
+  return { name: node.value, ...source.valueAt(path) };
 }
 
 /** The issues of the one form of a union that the value has the shape of, if there is one. */
@@ -48,9 +62,9 @@ function retypeAsText(source: YamlSource, issue: Issue): boolean {
   return true;
 }
 
-function explain(issue: Issue, source: YamlSource, schema: z.ZodType): Problem[] {
+function explain(issue: Issue, source: YamlSource, expected: Expectation): Problem[] {
   const { path } = issue;
-  const { phrase, words, keys } = expectationAt(schema, path);
+  const { phrase, words, keys } = expected;
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => unknownKey(source, path, key, keys));
   }

@@ -25,8 +25,22 @@ export class YamlSource {
   ) {}
 
   /** The plain value; that of an empty document is an empty mapping. */
-  value(): unknown {
-    return this.document.toJS({ maxAliasCount: MAX_ALIASES + 1 }) ?? {};
+  value(path: Path = []): unknown {
+    const node = this.node(path);
+    return (
+      (isNode(node) ? node.toJS(this.document, { maxAliasCount: MAX_ALIASES + 1 }) : null) ?? {}
+    );
+  }
+
+  get isEmpty(): boolean {
+    const { contents } = this.document;
+    return contents === null || (isScalar(contents) && contents.value === null);
+  }
+
+  /** The paths of a list's items. */
+  items(path: Path): Path[] {
+    const node = this.node(path);
+    return isSeq(node) ? node.items.map((_, index) => [...path, index]) : [];
   }
 
   node(path: Path): unknown {

@@ -6,24 +6,35 @@ import { error, inFile, quoted, START, warning } from "../problem.js";
 
 const SKILL_FILE = "SKILL.md";
 
+export interface DeclarationFile {
+  file: string;
+  form: "skill" | "yaml" | "channel" | "channel-list";
+}
+
 interface Found {
-  files: string[];
+  files: DeclarationFile[];
   diagnostics: Diagnostic[];
 }
 
-/** The skill file of each sub-folder that has one, in the order of the folders' names. */
-export function findSkills(path: string): Found {
-  const listing = listFolder(path);
+const NOTHING: Found = { files: [], diagnostics: [] };
+
+/** The declaration files of a folder, in the order of their names. */
+export function findFiles(path: string): Found {
+  return inEach(path, (entry, child) => {
+    if (!mayBeFolder(entry, child)) return topLevelFile(entry.name, child);
+    return entry.name === "channels" ? inEach(child, channelFile) : skillIn(child);
+  });
+}
+
+function inEach(folder: string, look: (entry: Dirent, path: string) => Found): Found {
+  const listing = listFolder(folder);
   const found = (listing.value ?? [])
     // Emacs marks a file that is being edited with a dangling link of this name.
     .filter((entry) => !entry.name.startsWith(".#"))
-    .map((entry) => {
-      const child = join(path, entry.name);
-      return mayBeFolder(entry, child) ? skillIn(child) : strayFile(entry.name, child);
-    });
+    .map((entry) => look(entry, join(folder, entry.name)));
   return {
     files: found.flatMap(({ files }) => files),
-    diagnostics: [...inFile(path, listing.problems), ...found.flatMap((one) => one.diagnostics)],
+    diagnostics: [...inFile(folder, listing.problems), ...found.flatMap((one) => one.diagnostics)],
   };
 }
 
@@ -48,18 +59,39 @@ function skillIn(folder: string): Found {
     const problem = error("ambiguous_skill_file", START, msg, `Keep one, named ${SKILL_FILE}.`);
     return { files: [], diagnostics: inFile(file, [problem]) };
   }
-  if (name === SKILL_FILE) return { files: [file], diagnostics: [] };
+  if (name === SKILL_FILE) return { files: [{ file, form: "skill" }], diagnostics: [] };
   const msg = `Other tools may not find a skill file named ${quoted(name)}.`;
   const problem = warning("skill_file_case", START, msg, `Rename it to ${SKILL_FILE}.`);
-  return { files: [file], diagnostics: inFile(file, [problem]) };
+  return { files: [{ file, form: "skill" }], diagnostics: inFile(file, [problem]) };
 }
 
-/** A file that looks like a declaration is never skipped in silence. */
-function strayFile(name: string, path: string): Found {
-  if (!isSkillFile(name) && !/\.ya?ml$/i.test(name)) return { files: [], diagnostics: [] };
+function topLevelFile(name: string, file: string): Found {
+  if (isYaml(name)) {
+    const form = /^channels\.ya?ml$/i.test(name) ? "channel-list" : "yaml";
+    return { files: [{ file, form }], diagnostics: [] };
+  }
+  if (!isSkillFile(name)) return NOTHING;
   const remedy = `Declare a persona in a folder of its own, as NAME/${SKILL_FILE}.`;
   const problem = warning("unread_file", START, "This file is not read.", remedy);
-  return { files: [], diagnostics: inFile(path, [problem]) };
+  return { files: [], diagnostics: inFile(file, [problem]) };
+}
+
+function channelFile({ name }: Dirent, file: string): Found {
+  if (isYaml(name)) return { files: [{ file, form: "channel" }], diagnostics: [] };
+  if (!isSkillFile(name)) return NOTHING;
+  const msg = 'No persona can be called "channels": this folder holds the channel files.';
+  const problem = error(
+    "invalid_handle",
+    START,
+    msg,
+    "Move the skill to a folder of another name.",
+  );
+  return { files: [], diagnostics: inFile(file, [problem]) };
+}
+
+/** A hidden file is another tool's, such as `.pre-commit-config.yaml` in a cloned folder. */
+function isYaml(name: string): boolean {
+  return /^[^.].*\.ya?ml$/is.test(name);
 }
 
 function isSkillFile(name: string): boolean {

@@ -1,0 +1,34 @@
+import type { Diagnostic } from "@troupe/core";
+import { type FileKind, loadFile, type ParseCache } from "../files/load-file.js";
+import type { Origin } from "../persona.js";
+import { inFile } from "../problem.js";
+import type { ChannelEntry } from "../team/entry.js";
+import type { ParsedChannel } from "./parse-channels.js";
+
+const KINDS: Record<"channel" | "channel-list", FileKind<ParsedChannel[]>> = {
+  channel: {
+    name: "channel",
+    parse: async (text) => (await import("./parse-channels.js")).parseChannelFile(text),
+  },
+  "channel-list": {
+    name: "channel-list",
+    parse: async (text) => (await import("./parse-channels.js")).parseChannelList(text),
+  },
+};
+
+export async function loadChannels(
+  file: string,
+  form: keyof typeof KINDS,
+  origin: Origin,
+  cache: ParseCache | undefined,
+): Promise<{ entries: ChannelEntry[]; diagnostics: Diagnostic[] }> {
+  const read = await loadFile(file, KINDS[form], cache);
+  if (!read.value) return { entries: [], diagnostics: inFile(file, read.problems) };
+  const { parsed, hash } = read.value;
+  const entries = parsed.flatMap(({ claim, channel, members, resumed }): ChannelEntry[] => {
+    const value = channel && { ...channel, declaration: { file, origin, hash } };
+    return claim ? [{ kind: "channel", claim, file, value, members, resumed }] : [];
+  });
+  const problems = parsed.flatMap((one) => one.problems);
+  return { entries, diagnostics: inFile(file, problems) };
+}

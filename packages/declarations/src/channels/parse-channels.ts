@@ -1,0 +1,123 @@
+import type { Channel, Step } from "../channel.js";
+import { trimmed } from "../personas/defaults.js";
+import { handleProblems } from "../personas/handle.js";
+import { descriptionWarnings } from "../personas/quality.js";
+import { hasErrors, type Mention, type Problem } from "../problem.js";
+import { checkYaml, mentionAt } from "../yaml/check.js";
+import { parseYaml } from "../yaml/parse.js";
+import type { Path, YamlSource } from "../yaml/source.js";
+import type { Place } from "./place.js";
+import { roundProblems } from "./round-problems.js";
+import { type ChannelFields, channelSchema, type StepFields } from "./schema.js";
+import { stepProblems } from "./step-problems.js";
+import { parseTimeout } from "./timeout.js";
+import { unknownKeys } from "./unknown-keys.js";
+
+/** What one channel says wherever it lies. Whether its members exist is for the team to say. */
+export interface ParsedChannel {
+  claim?: Mention;
+  /** Absent when it has an error. */
+  channel?: Omit<Channel, "declaration">;
+  /** Every place that names a member. */
+  members: Mention[];
+  /** The targets of the steps that say `resume`, at that key. */
+  resumed: Mention[];
+  problems: Problem[];
+}
+
+/** A file of `channels/`. */
+export function parseChannelFile(text: string): ParsedChannel[] {
+  const { value: source, problems } = parseYaml(text);
+  return withSyntax(problems, source ? [channelAt(source, [])] : []);
+}
+
+/** The older `channels.yaml`. One with nothing but comments declares no channel. */
+export function parseChannelList(text: string): ParsedChannel[] {
+  const { value: source, problems } = parseYaml(text);
+  if (!source || source.isEmpty) return [faulty(problems)];
+  if (!Array.isArray(source.value())) {
+    return [faulty([...problems, ...checkYaml(source, channelSchema.array()).problems])];
+  }
+  return withSyntax(
+    problems,
+    source.items([]).map((item) => channelAt(source, item)),
+  );
+}
+
+/** An error in the YAML itself, such as a repeated key, leaves no channel of the file standing. */
+function withSyntax(problems: Problem[], channels: ParsedChannel[]): ParsedChannel[] {
+  const withdrawn = channels.map((parsed) => ({ ...parsed, channel: undefined }));
+  return [faulty(problems), ...(hasErrors(problems) ? withdrawn : channels)];
+}
+
+const faulty = (problems: Problem[]): ParsedChannel => ({ members: [], resumed: [], problems });
+
+function channelAt(source: YamlSource, root: Path): ParsedChannel {
+  const { value: fields, problems: shape } = checkYaml(source, channelSchema, root);
+  const claim = mentionAt(source, [...root, "name"]);
+  const problems = [
+    ...shape,
+    ...unknownKeys(source, root),
+    ...(claim ? handleProblems(claim) : []),
+  ];
+  if (!fields) return { ...faulty(problems), claim };
+
+  const at: Place = {
+    key: (...path) => source.keyAt([...root, ...path]),
+    value: (...path) => source.valueAt([...root, ...path]),
+  };
+  const steps = fields.steps ?? [];
+  const members = [
+    ...fields.members.map((name, index) => ({ name, ...at.value("members", index) })),
+    ...steps.map(({ target }, index) => ({ name: target, ...at.value("steps", index, "target") })),
+  ];
+  const resumed = steps.flatMap(({ target, resume }, index) =>
+    typeof resume === "boolean" ? [{ name: target, ...at.key("steps", index, "resume") }] : [],
+  );
+  const channel = channelOf(fields, [...new Set(members.map(({ name }) => name))]);
+  problems.push(
+    ...roundProblems(fields, channel.members, at),
+    ...stepProblems(fields, at),
+    ...descriptionWarnings(channel, at.key("description")),
+  );
+  return { claim, channel: hasErrors(problems) ? undefined : channel, members, resumed, problems };
+}
+
+function channelOf(fields: ChannelFields, members: string[]): Omit<Channel, "declaration"> {
+  const steps = (fields.steps ?? []).map(stepOf);
+  const { expects, summary_prompt, summary_model } = fields;
+  const summary = { prompt: trimmed(summary_prompt) ?? "", model: summary_model ?? undefined };
+  return {
+    name: fields.name,
+    description: trimmed(fields.description),
+    members,
+    kind: fields.kind ?? "group",
+    flow: fields.flow ?? "parallel",
+    expects: Array.isArray(expects) && steps.length === 0 ? [...new Set(expects)] : "all",
+    summary: fields.on_complete === "summarize" ? summary : undefined,
+    visibility: fields.visibility ?? "requester_only",
+    timeout: parseTimeout(fields.timeout ?? ""),
+    workingTree: fields.working_tree ?? "shared",
+    preconditions: (fields.preconditions ?? []).map(({ name, run, expect }) => ({
+      name,
+      run,
+      expect: expect?.trim(),
+    })),
+    steps,
+    reworkNotice: trimmed(fields.rework_notice),
+  };
+}
+
+function stepOf(fields: StepFields): Step {
+  const { on_needs_rework: step, max_passes: maxPasses } = fields;
+  return {
+    id: fields.id,
+    target: fields.target,
+    next: fields.next ?? undefined,
+    rework: step && maxPasses ? { step, maxPasses } : undefined,
+    resume: fields.resume ?? undefined,
+    task: trimmed(fields.task),
+    stage: fields.stage ?? undefined,
+    input: fields.input ? [...new Set(fields.input)] : undefined,
+  };
+}

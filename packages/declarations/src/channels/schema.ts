@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { flag, oneOf, STAGES, text } from "../yaml/fields.js";
+
+const filled = (description: string) =>
+  z.string().regex(/\S/, "Write some text here.").describe(description);
+
+export const preconditionSchema = z.object({
+  name: filled("What the refusal calls this precondition."),
+  run: filled("A shell command, run in the working copy. It passes on exit 0."),
+  expect: text("The exact output, trimmed, that the command must also print."),
+});
+
+export const stepSchema = z.object({
+  id: filled('The name of the step. It cannot be "request".'),
+  target: filled("The persona or channel that does the step."),
+  next: text("The step that follows. Without it the round ends here."),
+  on_needs_rework: text("The step to which this one may send the work back."),
+  max_passes: z
+    .int()
+    .min(2, "Write 2 or more: the first attempt counts as a pass.")
+    .nullish()
+    .describe("The attempts allowed in all. Required with on_needs_rework."),
+  resume: flag("Whether the target continues its session. Default: only when work comes back."),
+  task: text("What the target is to do at this step. It is added to its prompt."),
+  stage: oneOf(STAGES, "Another stage for this step. A persona's own model wins over it."),
+  input: z
+    .array(z.string())
+    .nullish()
+    .describe("What the step is given: request and step ids. Default: the answer before it."),
+});
+
+/** One channel. A key that it does not know is a warning. */
+export const channelSchema = z.object({
+  name: z.string().describe("The name by which the channel is addressed."),
+  description: text("What the channel does, for whoever decides whom to address."),
+  members: z.array(z.string()).describe("Personas and channels. A step's target is one anyway."),
+  kind: oneOf(["group", "public"], "A public channel is readable without membership."),
+  flow: oneOf(["parallel", "sequential"], "All members at once (default), or one after another."),
+  expects: z
+    .union([z.enum(["all"]), z.array(z.string()).min(1, 'Name a member, or write "all".')])
+    .nullish()
+    .describe("The members whose answers complete a parallel round. Default: all."),
+  on_complete: oneOf(
+    ["pass_through", "summarize"],
+    "Whether the opener gets every answer (default) or a summary of them.",
+  ),
+  summary_prompt: text("How to summarize. Required with on_complete: summarize."),
+  summary_model: z
+    .string()
+    .regex(/^\S+$/, "Write a stage, a model's name or a model id.")
+    .nullish()
+    .describe("The stage, model name or model id that summarizes. Default: junior."),
+  visibility: oneOf(
+    ["requester_only", "all_members"],
+    "Whether a member reads only its own thread (default) or the others' too.",
+  ),
+  timeout: text("How long a member may be silent, such as 20m, or an RFC 3339 instant."),
+  working_tree: oneOf(["shared", "exclusive"], "Whether a round needs the working copy alone."),
+  preconditions: z.array(preconditionSchema).nullish().describe("Checks run before every step."),
+  steps: z.array(stepSchema).nullish().describe("The steps of a round, which starts at the first."),
+  rework_notice: text("What a step is told when work comes back. {pass} and {max} are filled in."),
+});
+
+export type ChannelFields = z.infer<typeof channelSchema>;
+export type StepFields = z.infer<typeof stepSchema>;

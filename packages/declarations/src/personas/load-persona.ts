@@ -1,0 +1,46 @@
+import { dirname } from "node:path";
+import type { Diagnostic } from "@troupe/core";
+import { type FileKind, loadFile, type ParseCache } from "../files/load-file.js";
+import type { Declaration, Origin, Persona } from "../persona.js";
+import { inFile } from "../problem.js";
+import type { PersonaEntry } from "../team/entry.js";
+import type { ParsedPersona } from "./parsed.js";
+import { placementWarnings } from "./placement.js";
+
+const KINDS: Record<Declaration["form"], FileKind<ParsedPersona>> = {
+  skill: {
+    name: "skill",
+    parse: async (text) => (await import("./parse-skill.js")).parseSkill(text),
+  },
+  yaml: {
+    name: "older",
+    parse: async (text) => (await import("./parse-older.js")).parseOlder(text),
+  },
+};
+
+export async function loadPersona(
+  file: string,
+  form: Declaration["form"],
+  origin: Origin,
+  cache: ParseCache | undefined,
+): Promise<{ entries: PersonaEntry[]; diagnostics: Diagnostic[] }> {
+  const read = await loadFile(file, KINDS[form], cache);
+  if (!read.value) return { entries: [], diagnostics: inFile(file, read.problems) };
+  const { parsed, hash, text } = read.value;
+  const { value, claim, callers = [], routes = [], problems } = parsed;
+  if (!claim) return { entries: [], diagnostics: inFile(file, problems) };
+
+  const folder = dirname(file);
+  const persona: Persona | undefined = value && {
+    ...value.profile,
+    declaration: { file, folder, form, origin, hash, ...value.passedThrough },
+    get body() {
+      return typeof value.body === "string" ? value.body : text().slice(value.body.start);
+    },
+  };
+  const misplaced = value && form === "skill" ? placementWarnings(claim, folder) : [];
+  return {
+    entries: [{ kind: "persona", claim, file, value: persona, callers, routes }],
+    diagnostics: inFile(file, [...problems, ...misplaced]),
+  };
+}

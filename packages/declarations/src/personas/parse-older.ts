@@ -1,0 +1,38 @@
+import { hasErrors } from "../problem.js";
+import { checkYaml, mentionAt } from "../yaml/check.js";
+import { parseYaml } from "../yaml/parse.js";
+import { trimmed, withDefaults } from "./defaults.js";
+import { handleProblems } from "./handle.js";
+import { olderKeyWarnings } from "./key-warnings.js";
+import { mentionsIn } from "./mentions.js";
+import type { ParsedPersona } from "./parsed.js";
+import { olderSchema } from "./schema.js";
+import { readTools } from "./tools.js";
+
+/** A persona in the older form, `<handle>.yaml`. */
+export function parseOlder(text: string): ParsedPersona {
+  const { value: source, problems: syntax } = parseYaml(text);
+  if (!source) return { problems: syntax };
+
+  const fields = checkYaml(source, olderSchema);
+  const tools = readTools(source, ["tools"]);
+  const claim = mentionAt(source, ["handle"]);
+  const problems = [
+    ...syntax,
+    ...fields.problems,
+    ...tools.problems,
+    ...(claim ? handleProblems(claim) : []),
+    ...olderKeyWarnings(source),
+  ];
+  if (!fields.value || hasErrors(problems)) return { claim, problems };
+
+  const { handle, job_description, job_title, system_prompt, ...nxs } = fields.value;
+  const profile = {
+    handle,
+    description: trimmed(job_description),
+    tools: tools.value,
+    ...withDefaults({ ...nxs, title: job_title }),
+  };
+  const value = { profile, body: system_prompt ?? "" };
+  return { value, claim, ...mentionsIn(source, ["addressable"]), problems };
+}

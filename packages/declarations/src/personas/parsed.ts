@@ -1,0 +1,15 @@
+import type { Declaration, Profile } from "../persona.js";
+import type { Checked, Mention } from "../problem.js";
+
+/** What a persona's file says wherever it lies. It is cached, so a skill's body stays in the file. */
+export interface ParsedPersona
+  extends Checked<{
+    profile: Omit<Profile, "declaration">;
+    passedThrough?: Pick<Declaration, "license" | "compatibility" | "metadata">;
+    body: string | { start: number };
+  }> {
+  /** Present despite other errors, so that the same run reports a name declared twice. */
+  claim?: Mention;
+  callers?: Mention[];
+  routes?: Mention[];
+}

@@ -1,0 +1,67 @@
+import type { Diagnostic } from "@troupe/core";
+import { didYouMean, error, inFile, quoted, visible, warning } from "../problem.js";
+import type { ChannelEntry, Entry } from "./entry.js";
+
+type Entries = ReadonlyMap<string, Entry>;
+
+/** A channel that is declared and cannot run, with the problems that say why. */
+export interface UnusableChannel {
+  name: string;
+  causes: Diagnostic[];
+}
+
+/**
+ * Looks up every channel's members. One that is missing takes out the channel and those that contain
+ * it, and stops nothing else: a user-level channel may name a persona that only some workspaces have.
+ */
+export function linkChannels(entries: Entries) {
+  const diagnostics: Diagnostic[] = [];
+  const unusable = new Map<string, Diagnostic[]>();
+  const done = new Set<ChannelEntry>();
+
+  const visit = (entry: ChannelEntry, above: string[]): void => {
+    if (done.has(entry)) return;
+    done.add(entry);
+    const trail = [...above, entry.claim.name];
+    const own = ownProblems(entry, entries, trail);
+    const causes = new Set(own);
+    let broken = !entry.value || own.length > 0;
+    for (const { name } of entry.members) {
+      const member = entries.get(name);
+      if (member?.kind === "channel") visit(member, trail);
+      for (const cause of unusable.get(name) ?? []) causes.add(cause);
+      broken ||= !member?.value || unusable.has(name);
+    }
+    diagnostics.push(...own);
+    if (broken) unusable.set(entry.claim.name, [...causes]);
+  };
+
+  for (const entry of entries.values()) if (entry.kind === "channel") visit(entry, []);
+  return {
+    unusable: [...unusable].map(([name, causes]): UnusableChannel => ({ name, causes })),
+    diagnostics,
+  };
+}
+
+/** `trail` is the way by which the search came to this channel, and ends with it. */
+function ownProblems(entry: ChannelEntry, entries: Entries, trail: string[]): Diagnostic[] {
+  const members = entry.members.flatMap((member) => {
+    const { name } = member;
+    if (trail.includes(name)) {
+      const way = visible([...trail.slice(trail.indexOf(name)), name].join(" → "));
+      const msg = `The channel ${quoted(name)} reaches itself: ${way}.`;
+      return [error("channel_cycle", member, msg, "Remove one of these memberships.")];
+    }
+    if (entries.has(name)) return [];
+    const msg = `No persona or channel is called ${quoted(name)}, so the channel ${quoted(entry.claim.name)} cannot be addressed.`;
+    const remedy = `${didYouMean(name, [...entries.keys()])}Declare it, or remove it from the channel.`;
+    return [warning("unknown_member", member, msg, remedy)];
+  });
+  const resumed = entry.resumed
+    .filter(({ name }) => entries.get(name)?.kind === "channel")
+    .map((at) => {
+      const msg = `${quoted(at.name)} is a channel, which has no session to resume.`;
+      return error("resume_on_channel", at, msg, 'Remove "resume" from this step.');
+    });
+  return inFile(entry.file, [...members, ...resumed]);
+}

@@ -1,0 +1,27 @@
+import type { Channel } from "../channel.js";
+import type { Persona } from "../persona.js";
+import type { Mention } from "../problem.js";
+
+/** One name that a file declares. A declaration with an error keeps its name and has no value. */
+export type Entry = PersonaEntry | ChannelEntry;
+
+interface Named {
+  claim: Mention;
+  file: string;
+}
+
+export interface PersonaEntry extends Named {
+  kind: "persona";
+  value?: Persona;
+  /** The personas that its `addressable` admits. */
+  callers: Mention[];
+  /** The channels that the deprecated form of `addressable` lists. */
+  routes: Mention[];
+}
+
+export interface ChannelEntry extends Named {
+  kind: "channel";
+  value?: Channel;
+  members: Mention[];
+  resumed: Mention[];
+}

@@ -1,0 +1,49 @@
+import type { Diagnostic } from "@troupe/core";
+import { loadChannels } from "../channels/load-channels.js";
+import type { ParseCache } from "../files/load-file.js";
+import type { Origin } from "../persona.js";
+import { loadPersona } from "../personas/load-persona.js";
+import { error, quoted } from "../problem.js";
+import type { Entry } from "./entry.js";
+import { findFiles } from "./find-files.js";
+
+export interface Folder {
+  /** By name. Personas and channels are addressed alike, so they share one set of names. */
+  entries: Map<string, Entry>;
+  diagnostics: Diagnostic[];
+}
+
+/** What one folder declares. Of two declarations of one name, neither wins. */
+export async function loadFolder(
+  path: string,
+  origin: Origin,
+  cache?: ParseCache,
+): Promise<Folder> {
+  const { files, diagnostics } = findFiles(path);
+  const entries = new Map<string, Entry>();
+  for (const { file, form } of files) {
+    const loaded = await (form === "skill" || form === "yaml"
+      ? loadPersona(file, form, origin, cache)
+      : loadChannels(file, form, origin, cache));
+    for (const diagnostic of loaded.diagnostics) diagnostics.push(diagnostic);
+    for (const entry of loaded.entries) {
+      const first = entries.get(entry.claim.name);
+      if (first) diagnostics.push(declaredTwice(first, entry));
+      entries.set(entry.claim.name, first ? { ...first, value: undefined } : entry);
+    }
+  }
+  return { entries, diagnostics };
+}
+
+function declaredTwice(first: Entry, { claim, file, kind }: Entry): Diagnostic {
+  const as = (what: string) => (first.kind === kind ? "" : `as a ${what} `);
+  const earlier = first.file === file ? `on line ${first.claim.line}` : `in ${first.file}`;
+  const msg = `${quoted(claim.name)} is declared twice: ${as(first.kind)}${earlier} and ${as(kind)}in ${file}.`;
+  const twoForms = first.kind === kind && isOlder(first.file) !== isOlder(file);
+  const remedy = twoForms
+    ? "Rename or remove one of the two. If `nxs personas migrate` was cut short, run it again."
+    : "Rename or remove one of the two.";
+  return { ...error("duplicate_name", claim, msg, remedy), file };
+}
+
+const isOlder = (file: string) => !/(skill\.md|\/channels\/[^/]+)$/i.test(file);

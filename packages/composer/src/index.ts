@@ -1,11 +1,14 @@
+export { abilitiesOf } from "./abilities.js";
 export { chatSectionForPeople } from "./chat.js";
 export { composeDelivery } from "./delivery.js";
 export { primeBlock } from "./prime.js";
 export {
+  assignment,
   composeLayers,
   joinLayers,
   obligationFor,
   type PromptFacts,
 } from "./prompt.js";
+export { briefing, report, summaryInput } from "./rounds.js";
 export { reminder, substitution } from "./silence.js";
 export { toolTexts } from "./tool-texts.js";

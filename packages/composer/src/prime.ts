@@ -1,4 +1,6 @@
+import { boardSection, type Standing } from "@troupe/board";
 import type { Profile } from "@troupe/declarations";
+import { CONVENTION, type Memory, memorySection, withoutConventions } from "@troupe/memory";
 import { abilitiesOf } from "./abilities.js";
 import { chatSection } from "./chat.js";
 import type { Roster } from "./directory.js";
@@ -10,8 +12,25 @@ export interface PrimeFacts {
   team: Roster;
   /** The text of the project's `CLAUDE.md`. */
   conventions: string | undefined;
+  board?: Standing;
+  memories?: readonly Memory[];
 }
 
-export function primeBlock({ persona, team }: PrimeFacts): string {
-  return paragraphs(persona.prime.chat && chatSection(persona, team, abilitiesOf(persona)));
+export function primeBlock(facts: PrimeFacts): string {
+  const { persona, team, board, memories } = facts;
+  const { flow, memory, chat } = persona.prime;
+  const can = abilitiesOf(persona);
+  return paragraphs(
+    flow && board && boardSection(board, can.runs),
+    memory && memories && memorySection(memories, can.runs),
+    lacksConventions(facts) && withoutConventions(can.runs),
+    chat && chatSection(persona, team, can),
+  );
+}
+
+/** A persona that declines the whole block is told only when there are conventions to miss. */
+function lacksConventions({ persona, conventions, memories = [] }: PrimeFacts): boolean {
+  const { flow, memory, chat } = persona.prime;
+  if (memory || (persona.claudeMd === "inherit" && conventions?.trim())) return false;
+  return flow || chat || memories.some(({ category }) => category === CONVENTION);
 }

@@ -1,7 +1,9 @@
 import type { Workspace, WorkspaceOptions } from "./api/workspace.js";
+import { boardApi } from "./board/index.js";
 import { chatApi } from "./chat/index.js";
 import { backgroundLauncher, inProcessLauncher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
+import { memoryApi } from "./memory/index.js";
 import { teamApi } from "./team/index.js";
 import { identify } from "./workspace/caller.js";
 import { explainFailure } from "./workspace/failures.js";
@@ -29,6 +31,8 @@ function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
     root: site.root,
     ...teamApi(bind),
     ...chatApi(bind),
+    board: boardApi(bind),
+    memory: memoryApi(bind),
     async close() {
       if (bind.closed) return;
       bind.closed = true;

@@ -1,3 +1,4 @@
+export type { Edit } from "./edits/edits.js";
 export { tryLock } from "./lock.js";
 export type { StoredMessage } from "./messages.js";
 export type { QueuedEffect } from "./outbox.js";

@@ -26,6 +26,9 @@ export function eventLog(db: Database) {
     append(event: Event): void {
       insert().run({ ...event });
     },
+    has(id: string): boolean {
+      return db.select({ id: events.id }).from(events).where(eq(events.id, id)).get() !== undefined;
+    },
     read(stream: string): Event[] {
       return db.select().from(events).where(eq(events.stream, stream)).orderBy(events.seq).all();
     },

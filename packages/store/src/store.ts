@@ -1,5 +1,6 @@
 import { chatTables } from "./chat.js";
 import { openDatabase } from "./database.js";
+import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
 import { eventLog } from "./log.js";
 import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
@@ -16,6 +17,7 @@ export function openStore<Spec, Entry>(file: string) {
   return {
     log,
     ...chatTables(db, log),
+    ...editedTables(db, log),
     blobs: blobTable(db),
     specs: specTable<Spec>(db),
     transcripts: transcriptTable<Entry>(db),

@@ -1,8 +1,10 @@
 import type { Area } from "./area.js";
+import { board } from "./board-area.js";
 import { chat } from "./chat-area.js";
+import { memory } from "./memory-area.js";
 import { team } from "./team-area.js";
 
-const AREAS = [team, chat];
+const AREAS = [team, chat, board, memory];
 
 export const COMMANDS: Area["commands"] = Object.assign({}, ...AREAS.map((area) => area.commands));
 
@@ -13,6 +15,6 @@ export const TOPICS: Area["topics"] = Object.assign(
 );
 
 /** Each program is one topic of the tree under a name of its own. */
-export const PROGRAMS = { nxs: "", nxc: "chat" } as const;
+export const PROGRAMS = { nxs: "", nxc: "chat", nxf: "board", nxm: "memory" } as const;
 
 export type Program = keyof typeof PROGRAMS;

@@ -1,4 +1,6 @@
+import type { BoardApi } from "./board.js";
 import type { ChatApi } from "./chat.js";
+import type { MemoryApi } from "./memory.js";
 import type { TeamApi } from "./team.js";
 
 /**
@@ -8,6 +10,8 @@ import type { TeamApi } from "./team.js";
 export interface Workspace extends TeamApi, ChatApi {
   /** The workspace's folder, absolute. */
   readonly root: string;
+  readonly board: BoardApi;
+  readonly memory: MemoryApi;
   close(): Promise<void>;
 }
 

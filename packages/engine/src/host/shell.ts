@@ -5,7 +5,7 @@ import type { Site } from "../workspace/site.js";
 import { type StateFiles, writeWhole } from "../workspace/state-folder.js";
 import { programFile } from "./launchers.js";
 
-const COMMANDS = ["nxs", "nxc"];
+const COMMANDS = ["nxs", "nxc", "nxf", "nxm"];
 
 /** Writes the scripts by which a persona's shell finds this build's commands, installed or not. */
 export function installCommands({ commands }: StateFiles): void {

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import type { PromptFacts } from "@troupe/composer";
 import { findPersona } from "@troupe/coordinator";
 import type { Persona } from "@troupe/declarations";
+import { withoutPointer } from "@troupe/memory";
+import { readStanding } from "../board/read.js";
 import type { Site } from "../workspace/site.js";
 import type { Catalogue } from "./catalogue.js";
 
@@ -14,11 +16,13 @@ export function promptFacts(site: Site, catalogue: Catalogue, handle: string): P
     team: catalogue,
     root: site.root,
     conventions: persona.claudeMd === "inherit" ? readConventions(site.root) : undefined,
+    board: persona.prime.flow ? readStanding(site) : undefined,
+    memories: site.store.memories.all(),
   };
 }
 
 function readConventions(root: string): string | undefined {
   const file = join(root, "CLAUDE.md");
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-  return new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
+  return withoutPointer(new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n"));
 }

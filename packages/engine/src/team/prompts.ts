@@ -8,6 +8,8 @@ import {
 import { modelFor } from "@troupe/declarations";
 import { offeredTools } from "@troupe/permissions";
 import type { Prime, Prompt } from "../api/team.js";
+import { boardPrime } from "../board/read.js";
+import { memoryPrime } from "../memory/notes.js";
 import type { Call } from "../workspace/call.js";
 import { liveCatalogue } from "./catalogue.js";
 import { promptFacts } from "./prompt-facts.js";
@@ -23,8 +25,9 @@ export async function prime(call: Call, options: { persona?: string } = {}): Pro
     };
   }
   const team = await readTeam(site);
+  const sections = [await boardPrime(call), await memoryPrime(call)];
   return {
-    text: chatSectionForPeople(liveCatalogue(team), team.path),
+    text: joinLayers([...sections, { text: chatSectionForPeople(liveCatalogue(team), team.path) }]),
     diagnostics: team.diagnostics,
   };
 }

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { start } from "../shell/start.js";
+
+await start("nxf");

@@ -1,0 +1,55 @@
+import type { FindItem, Item } from "./item.js";
+
+/** The shortest way from one item to another, both included. It ends on any graph, cyclic or not. */
+export function pathBetween(
+  from: string,
+  to: string,
+  next: (id: string) => readonly string[],
+): string[] | undefined {
+  const cameFrom = new Map<string, string | undefined>([[from, undefined]]);
+  for (const id of cameFrom.keys()) {
+    if (id === to) {
+      const path: string[] = [];
+      for (let at: string | undefined = id; at; at = cameFrom.get(at)) path.push(at);
+      return path.reverse();
+    }
+    for (const other of next(id)) if (!cameFrom.has(other)) cameFrom.set(other, id);
+  }
+  return undefined;
+}
+
+/**
+ * What each of these items still waits for. Two machines can each add one half of a cycle; its
+ * dependencies then block nothing, since otherwise none of its items could ever start.
+ */
+export function blockersOf(items: readonly Item[], find: FindItem): (item: Item) => string[] {
+  const waits = new Map<string, string[]>();
+  const reached = new Set(items.map(({ id }) => id));
+  for (const id of reached) {
+    const item = find(id);
+    const declared = item && item.status !== "closed" ? item.dependsOn : [];
+    const unfinished = declared.filter((other) => find(other)?.status !== "closed");
+    waits.set(id, unfinished);
+    for (const other of unfinished) reached.add(other);
+  }
+  const next = (id: string) => waits.get(id) ?? [];
+  const orderly = outsideCycles(waits);
+  return ({ id }) =>
+    next(id).filter((other) => orderly.has(other) || !pathBetween(other, id, next));
+}
+
+/** The items from which no cycle can be reached, by Kahn's algorithm. */
+function outsideCycles(waits: Map<string, string[]>): Set<string> {
+  const nodes = new Map(
+    [...waits].map(([id, others]) => [id, { left: others.length, waiting: [] as string[] }]),
+  );
+  for (const [id, others] of waits) for (const other of others) nodes.get(other)?.waiting.push(id);
+  const free = new Set([...nodes].filter(([, { left }]) => left === 0).map(([id]) => id));
+  for (const id of free) {
+    for (const waiter of nodes.get(id)?.waiting ?? []) {
+      const node = nodes.get(waiter);
+      if (node && --node.left === 0) free.add(waiter);
+    }
+  }
+  return free;
+}

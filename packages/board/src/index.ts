@@ -1,0 +1,8 @@
+export { type BoardCommand, decideOnBoard } from "./decide.js";
+export { checkedFields } from "./fields.js";
+export { blockersOf } from "./graph.js";
+export { byUrgency, type FindItem, ID_PREFIX, type Item, itemIdFor, type Status } from "./item.js";
+export { type BoardFact, type ItemRecord, itemOf, mergeItem } from "./merge.js";
+export { ITEMS_REF, itemsReferredTo } from "./refs.js";
+export { boardSection } from "./section.js";
+export { type Standing, standingOf } from "./standing.js";

@@ -1,0 +1,74 @@
+/** The project's work items. Wherever an id is asked for, a beginning that only one has will do. */
+export interface BoardApi {
+  create(request: NewItem): Promise<ItemView>;
+  /** The unfinished items, the most urgent first; or those of one status; or all. */
+  list(options?: { status?: ItemStatus | "all"; limit?: number }): Promise<ItemList>;
+  show(id: string): Promise<ItemDetail>;
+  /** What is open and waits for nothing, the most urgent first. */
+  next(options?: { limit?: number }): Promise<ItemList>;
+  blocked(): Promise<ItemList>;
+  /** Takes an item for the caller. Of simultaneous claims, all but one fail with a conflict. */
+  claim(id: string): Promise<ItemView>;
+  /** Setting the status back to `open` also releases the item. */
+  update(id: string, changes: ItemChanges): Promise<ItemView>;
+  close(id: string, options?: { reason?: string }): Promise<ItemView>;
+  addDependency(id: string, on: string): Promise<ItemView>;
+  removeDependency(id: string, on: string): Promise<ItemView>;
+  /** The newest items, closed ones too, that hold every word of the text. */
+  search(text: string, options?: { limit?: number }): Promise<ItemList>;
+  /** The board's section of the prime block. */
+  prime(): Promise<{ text: string }>;
+}
+
+export type ItemStatus = "open" | "in_progress" | "closed";
+
+export interface NewItem {
+  title: string;
+  /** One word. Default: `task`. */
+  type?: string;
+  /** From 0, the most urgent, to 4. Default: 2. */
+  priority?: number;
+  description?: string;
+  parent?: string;
+  dependsOn?: string[];
+}
+
+export interface ItemChanges {
+  title?: string;
+  type?: string;
+  priority?: number;
+  description?: string;
+  status?: ItemStatus;
+  assignee?: string | null;
+  parent?: string | null;
+}
+
+export interface ItemView {
+  id: string;
+  type: string;
+  title: string;
+  description: string;
+  priority: number;
+  status: ItemStatus;
+  assignee: string | null;
+  parent: string | null;
+  depends_on: string[];
+  /** Those of its dependencies that it still waits for. */
+  blocked_by: string[];
+  close_reason: string | null;
+  created_by: string;
+  created_at: string;
+  updated_at: string;
+}
+
+export interface ItemDetail extends ItemView {
+  children: string[];
+  /** The threads that were opened with this item in their `nxf_ids` reference, oldest first. */
+  threads: string[];
+}
+
+export interface ItemList {
+  items: ItemView[];
+  /** Whether the limit left items out. */
+  more: boolean;
+}

@@ -1,0 +1,32 @@
+import type { Warning } from "@troupe/core";
+
+/** Keyed notes that sessions start with. */
+export interface MemoryApi {
+  /** Remembering a key again replaces its text. With no key, one is made from the text. */
+  remember(request: { text: string; key?: string; category?: string }): Promise<MemoryView>;
+  /** The memories that hold every word of the text. */
+  recall(text: string): Promise<{ memories: MemoryView[] }>;
+  list(options?: { category?: string }): Promise<{ memories: MemoryView[] }>;
+  forget(key: string): Promise<{ key: string }>;
+  /** Moves the sections of `CLAUDE.md` into memories of the category `convention`. */
+  migrate(options?: { dryRun?: boolean }): Promise<MemoryMigration>;
+  /** The memories' section of the prime block. */
+  prime(): Promise<{ text: string }>;
+}
+
+export interface MemoryView {
+  key: string;
+  category: string;
+  text: string;
+  author: string;
+  updated_at: string;
+}
+
+export interface MemoryMigration {
+  dry_run: boolean;
+  /** Empty when there was nothing to move. */
+  sections: { key: string; text: string }[];
+  /** Where the file is kept as it was. Null when nothing was changed. */
+  backup: string | null;
+  warnings: Warning[];
+}

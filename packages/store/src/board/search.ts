@@ -1,0 +1,34 @@
+import type { Item } from "@troupe/board";
+import { sql } from "drizzle-orm";
+import type { Database } from "../database.js";
+
+const fold = (text: string) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\p{Cc}]+/gu, " ");
+
+/** A trigram index narrows the search by its longest word; `instr` then asks for every word. */
+export function itemSearch(db: Database) {
+  return {
+    index(seq: number, { id, type, title, description, closeReason }: Item): void {
+      const text = fold([id, type, title, description, closeReason].join(" "));
+      db.run(sql`INSERT OR REPLACE INTO item_search (rowid, text) VALUES (${seq}, ${text})`);
+    },
+
+    /** The ids of the newest items that hold every word. No character has a special meaning. */
+    find(text: string, limit: number): string[] {
+      const words = fold(text).split(" ").filter(Boolean);
+      const longest = [...words.reduce((a, b) => (b.length > a.length ? b : a), "")].slice(0, 64);
+      const phrase = `"${longest.join("").replaceAll('"', '""')}"`;
+      const narrowed = longest.length >= 3 ? sql`item_search MATCH ${phrase}` : sql`1`;
+      const rows = db.all<{ id: string }>(sql`
+        SELECT items.id FROM item_search CROSS JOIN items ON items.seq = item_search.rowid
+        WHERE ${narrowed} AND NOT EXISTS (
+          SELECT 1 FROM json_each(${JSON.stringify(words)}) WHERE instr(item_search.text, value) = 0
+        )
+        ORDER BY item_search.rowid DESC LIMIT ${limit}`);
+      return rows.map(({ id }) => id);
+    },
+  };
+}

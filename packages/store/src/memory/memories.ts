@@ -1,0 +1,30 @@
+import {
+  inOrder,
+  type Memory,
+  type MemoryFact,
+  type MemoryRecord,
+  mergeMemory,
+} from "@troupe/memory";
+import { eq } from "drizzle-orm";
+import type { Database } from "../database.js";
+import type { Event } from "../log.js";
+import { memories as table } from "./schema.js";
+
+export function memoryTable(db: Database) {
+  const record = (key: string): MemoryRecord | undefined =>
+    db.select().from(table).where(eq(table.key, key)).get()?.record;
+
+  function project(event: Event<MemoryFact>): void {
+    const { key } = event.fact;
+    const merged = mergeMemory(record(key), event);
+    const row = { key, forgotten: merged.memory === null, record: merged };
+    db.insert(table).values(row).onConflictDoUpdate({ target: table.key, set: row }).run();
+  }
+
+  function all(): Memory[] {
+    const rows = db.select().from(table).where(eq(table.forgotten, false)).all();
+    return inOrder(rows.flatMap((row) => row.record.memory ?? []));
+  }
+
+  return { memories: { record, all }, project };
+}

@@ -2,7 +2,7 @@ import type { Profile } from "@troupe/declarations";
 import type { Abilities } from "./abilities.js";
 import { directory, type Roster } from "./directory.js";
 import { identity } from "./identity.js";
-import { lines, paragraphs } from "./prose.js";
+import { lines, oneLine, paragraphs } from "./prose.js";
 
 /** Each command, the rest of its usage, and what it is for. */
 const COMMANDS = [
@@ -29,6 +29,7 @@ export function chatSectionForPeople(team: Roster, folder: string): string {
     return paragraphs(
       "# Whom you may address",
       `Nobody is declared in this workspace. A persona is a file: ${folder}/<name>/SKILL.md.`,
+      origins(team, folder),
     );
   }
   return paragraphs(
@@ -38,6 +39,23 @@ export function chatSectionForPeople(team: Roster, folder: string): string {
       '- `nxc send --to <handle> "<text>" --wait` commissions somebody and prints the answer.',
       '- `nxc reply --thread <id> "<text>"` continues a thread, in the same session.',
       "- `nxc status` shows who is working, and what needs your decision.",
+    ),
+    origins(team, folder),
+  );
+}
+
+/** Where the team comes from, once the user-level folder has a part in it. */
+function origins({ userLevel }: Roster, folder: string): string {
+  if (!userLevel || userLevel.added.length + userLevel.shadowed.length === 0) return "";
+  const { path, added, shadowed } = userLevel;
+  const names = (all: readonly string[]) => oneLine(all.join(", "), 2000);
+  return paragraphs(
+    "# Declarations",
+    lines(
+      `- This workspace's folder: ${folder}`,
+      `- The user-level folder: ${path}`,
+      added.length > 0 && `- From the user-level folder: ${names(added)}`,
+      shadowed.length > 0 && `- Hidden there by this workspace's own: ${names(shadowed)}`,
     ),
   );
 }

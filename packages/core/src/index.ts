@@ -5,4 +5,5 @@ export { type ErrorKind, errorCode, errorMessage, TroupeError, type Warning } fr
 export { sha256 } from "./hash.js";
 export { type IdKind, type Ids, randomIds } from "./ids.js";
 export { nearest } from "./nearest.js";
+export { BUILT_IN_TOOLS } from "./tools.js";
 export { addUsage, NO_USAGE, type Usage } from "./usage.js";

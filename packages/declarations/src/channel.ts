@@ -41,3 +41,20 @@ export interface Step {
   /** Step ids, and `request`. */
   input?: string[];
 }
+
+/** Everybody who takes part in a channel, at any depth: personas, and the channels between. */
+export function castOf(channel: Channel, channels: readonly Channel[]): Set<string> {
+  const cast = new Set(channel.members);
+  for (const member of cast) {
+    for (const inner of channels.find(({ name }) => name === member)?.members ?? [])
+      cast.add(inner);
+  }
+  return cast;
+}
+
+/** The channels that a persona, or a person when `reader` is undefined, is offered: not its own. */
+export function channelsFor(reader: string | undefined, channels: readonly Channel[]): Channel[] {
+  return channels.filter(
+    (channel) => reader === undefined || !castOf(channel, channels).has(reader),
+  );
+}

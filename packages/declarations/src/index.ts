@@ -1,5 +1,6 @@
-export type { Channel, Precondition, Step } from "./channel.js";
+export { type Channel, castOf, channelsFor, type Precondition, type Step } from "./channel.js";
 export type { ParseCache } from "./files/load-file.js";
+export { migrateFolder } from "./migrate.js";
 export {
   type Addressable,
   admits,

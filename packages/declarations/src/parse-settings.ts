@@ -13,7 +13,7 @@ const modelId = (band: string) =>
     .describe(`The model id for personas of the stage ${band}.`);
 
 /** `nxs.yaml`. An unknown key is refused, so that no limit is believed in and not enforced. */
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   models: z
     .strictObject({
       intern: modelId("intern"),

@@ -11,7 +11,17 @@ export function workspace(files = {}) {
   return folder;
 }
 
-export const load = (files) => loadTeam({ root: workspace(files).path });
+export const loadAll = (files) => loadTeam({ root: workspace(files).path });
+
+/** What the smallest declarations get, which a test of something else does not want to spell out. */
+const ADVICE = /^(no_description|no_allowed_tools|name_|unbound_|unknown_(caller|channel|tool))/;
+
+export const withoutAdvice = (diagnostics) => diagnostics.filter(({ code }) => !ADVICE.test(code));
+
+export async function load(files) {
+  const team = await loadAll(files);
+  return { ...team, diagnostics: withoutAdvice(team.diagnostics) };
+}
 
 export const skill = (frontmatter, body = "You code.\n") => `---\n${frontmatter}\n---\n${body}`;
 

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { formatDiagnostic } from "@troupe/core";
 import { describe, expect, it, vi } from "vitest";
 import { DEFAULT_SETTINGS, loadTeam } from "./index.js";
-import { FILE, load, loadText, skill, summary, workspace } from "./team.fixture.js";
+import { FILE, load, loadText, skill, summary, withoutAdvice, workspace } from "./team.fixture.js";
 
 const CODER = skill("name: coder");
 const handles = (team) => team.personas.map(({ handle }) => handle);
@@ -24,6 +24,8 @@ describe("a team", () => {
     expect(await loadTeam({ root })).toEqual({
       path: join(root, ".nxs-personas"),
       personas: [],
+      unusable: [],
+      shadowed: [],
       settings: DEFAULT_SETTINGS,
       diagnostics: [],
     });
@@ -91,7 +93,7 @@ describe("a declaration file", () => {
   ])("is found through a link at %s", async (path, target) => {
     const link = (file, root) => symlinkSync(join(root, target), file);
     const team = await loadWith(path, link, { "elsewhere/coder/SKILL.md": CODER });
-    expect([handles(team), team.diagnostics]).toEqual([["coder"], []]);
+    expect([handles(team), withoutAdvice(team.diagnostics)]).toEqual([["coder"], []]);
   });
 
   it.each([".nxs-personas", ".nxs-personas/coder", FILE, "nxs.yaml"])(

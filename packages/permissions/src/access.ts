@@ -1,4 +1,6 @@
-export const BUILT_IN_TOOLS = ["Bash", "Read", "Write", "Edit", "Glob", "Grep"] as const;
+import { BUILT_IN_TOOLS } from "@troupe/core";
+
+export { BUILT_IN_TOOLS };
 export type BuiltInTool = (typeof BUILT_IN_TOOLS)[number];
 export type FileTool = Exclude<BuiltInTool, "Bash">;
 

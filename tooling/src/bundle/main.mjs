@@ -5,6 +5,7 @@ import { DIST, ROOT } from "../checkout.mjs";
 import { compile } from "./compile.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { publish } from "./publish.mjs";
+import { writeSchemas } from "./schemas.mjs";
 
 async function bundle(staging) {
   const { types } = parseArgs({ options: { types: { type: "boolean" } } }).values;
@@ -14,6 +15,7 @@ async function bundle(staging) {
     );
   }
   const sources = await compile(staging, { types });
+  await writeSchemas(staging);
   if (types) (await import("./public-types.mjs")).checkPublicTypes(staging);
   writeFileSync(
     join(staging, "THIRD-PARTY-NOTICES.txt"),

@@ -6,7 +6,7 @@ import { ROOT } from "../checkout.mjs";
 import { startTrial } from "../trial.mjs";
 import { compile } from "./compile.mjs";
 
-const HEAVY = ["@anthropic-ai/sdk", "zod", "yaml", "unbash"];
+const HEAVY = ["@anthropic-ai/sdk", "zod", "yaml", "unbash", "picomatch"];
 
 const holds = (sources, name) => sources.some((source) => source.includes(`node_modules/${name}/`));
 

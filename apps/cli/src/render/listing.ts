@@ -1,13 +1,18 @@
 import type { ChannelEntry, Listing, PersonaEntry } from "@troupe/engine";
 import { bold, dim, indent, lines, paragraphs, type Text } from "../terminal/text.js";
 
-export function renderListing({ personas, channels, declarations }: Listing): Text {
-  if (personas.length + channels.length === 0) {
+/** A persona that does not admit the reader is no entry: the channel that casts it is. */
+export function renderListing({ personas: declared, channels, declarations }: Listing): Text {
+  const personas = declared.filter(({ direct }) => direct);
+  if (declared.length === 0) {
     return `There is nobody to address. Declare a persona in ${declarations.path}/<name>/SKILL.md.`;
   }
   const { shadowed, user_path } = declarations;
   const hidden = `This workspace hides ${shadowed.join(", ")} of ${user_path}.`;
   return paragraphs([
+    ...(personas.length + channels.length === 0
+      ? ["Nobody who is declared here takes a message from you."]
+      : []),
     ...(personas.length > 0 ? [lines(personas.map(renderPersona))] : []),
     ...(channels.length > 0 ? [lines(channels.map(renderChannel))] : []),
     ...(shadowed.length > 0 ? [dim(hidden)] : []),
@@ -15,11 +20,7 @@ export function renderListing({ personas, channels, declarations }: Listing): Te
 }
 
 function renderPersona(persona: PersonaEntry): Text {
-  return entry(persona.handle, persona.job_description, [
-    persona.job_title,
-    persona.direct ? null : "takes no direct message from you",
-    originOf(persona),
-  ]);
+  return entry(persona.handle, persona.job_description, [persona.job_title, originOf(persona)]);
 }
 
 function renderChannel(channel: ChannelEntry): Text {

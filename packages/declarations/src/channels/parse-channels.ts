@@ -1,7 +1,7 @@
 import type { Channel, Step } from "../channel.js";
 import { trimmed } from "../personas/defaults.js";
 import { handleProblems } from "../personas/handle.js";
-import { descriptionWarnings } from "../personas/quality.js";
+import { copiedTextWarnings, descriptionWarnings } from "../personas/quality.js";
 import { hasErrors, type Mention, type Problem } from "../problem.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
@@ -78,6 +78,9 @@ function channelAt(source: YamlSource, root: Path): ParsedChannel {
   problems.push(
     ...roundProblems(fields, channel.members, at),
     ...stepProblems(fields, at),
+    ...steps.flatMap(({ task }, index) =>
+      copiedTextWarnings(task ?? "", () => at.value("steps", index, "task")),
+    ),
     ...descriptionWarnings(channel, at.key("description")),
   );
   return { claim, channel: hasErrors(problems) ? undefined : channel, members, resumed, problems };

@@ -9,7 +9,7 @@ export interface ParseCache {
 }
 
 /** Raise this with any change to what a parser returns for the same bytes, messages included. */
-const PARSER_VERSION = 2;
+const PARSER_VERSION = 3;
 
 export interface FileKind<T> {
   name: string;

@@ -32,7 +32,11 @@ export function readBytes(path: string): Checked<Uint8Array> {
 
 /** The text with no byte-order mark, and every line ending in `\n`. Throws unless it is UTF-8. */
 export function textOf(bytes: Uint8Array): string {
-  const text = utf8.decode(bytes).replace(/\r\n?/g, "\n");
+  return withLineEnds(utf8.decode(bytes));
+}
+
+export function withLineEnds(raw: string): string {
+  const text = raw.replace(/\r\n?/g, "\n");
   return text.endsWith("\n") ? text : `${text}\n`;
 }
 

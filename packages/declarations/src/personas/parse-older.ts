@@ -1,3 +1,4 @@
+import { withLineEnds } from "../files/text-file.js";
 import { hasErrors } from "../problem.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
@@ -7,6 +8,7 @@ import { olderKeyWarnings } from "./key-warnings.js";
 import { mentionsIn } from "./mentions.js";
 import type { ParsedPersona } from "./parsed.js";
 import { olderSchema } from "./schema.js";
+import { qualityWarnings } from "./second-look.js";
 import { readTools } from "./tools.js";
 
 /** A persona in the older form, `<handle>.yaml`. */
@@ -33,6 +35,9 @@ export function parseOlder(text: string): ParsedPersona {
     tools: tools.value,
     ...withDefaults({ ...nxs, title: job_title }),
   };
-  const value = { profile, body: system_prompt ?? "" };
+  const body = system_prompt ? withLineEnds(system_prompt) : "";
+  const inBody = () => source.valueAt(["system_prompt"]);
+  problems.push(...qualityWarnings(profile, body, { form: "yaml", source, inBody }));
+  const value = { profile, body };
   return { value, claim, ...mentionsIn(source, ["addressable"]), problems };
 }

@@ -1,5 +1,6 @@
 import { hasErrors } from "../problem.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
+import { locator } from "../yaml/parse.js";
 import { trimmed, withDefaults } from "./defaults.js";
 import { splitFrontmatter } from "./frontmatter.js";
 import { handleProblems } from "./handle.js";
@@ -8,6 +9,7 @@ import { parseFrontmatter } from "./loose-values.js";
 import { mentionsIn } from "./mentions.js";
 import type { ParsedPersona } from "./parsed.js";
 import { skillSchema } from "./schema.js";
+import { qualityWarnings } from "./second-look.js";
 import { readTools } from "./tools.js";
 
 export function parseSkill(text: string): ParsedPersona {
@@ -36,6 +38,9 @@ export function parseSkill(text: string): ParsedPersona {
     ...withDefaults(nxs ?? {}),
   };
   const passedThrough = { license, compatibility, metadata };
-  const value = { profile, passedThrough, body: { start: frontmatter.value.bodyStart } };
+  const start = frontmatter.value.bodyStart;
+  const inBody = (offset: number) => locator(text, 1)(start + offset);
+  problems.push(...qualityWarnings(profile, text.slice(start), { form: "skill", source, inBody }));
+  const value = { profile, passedThrough, body: { start } };
   return { value, claim, ...mentionsIn(source, ["nxs", "addressable"]), problems };
 }

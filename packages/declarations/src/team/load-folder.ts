@@ -5,7 +5,7 @@ import type { Origin } from "../persona.js";
 import { loadPersona } from "../personas/load-persona.js";
 import { error, quoted } from "../problem.js";
 import type { Entry } from "./entry.js";
-import { findFiles } from "./find-files.js";
+import { type DeclarationFile, findFiles } from "./find-files.js";
 
 export interface Folder {
   /** By name. Personas and channels are addressed alike, so they share one set of names. */
@@ -21,10 +21,8 @@ export async function loadFolder(
 ): Promise<Folder> {
   const { files, diagnostics } = findFiles(path);
   const entries = new Map<string, Entry>();
-  for (const { file, form } of files) {
-    const loaded = await (form === "skill" || form === "yaml"
-      ? loadPersona(file, form, origin, cache)
-      : loadChannels(file, form, origin, cache));
+  for (const file of files) {
+    const loaded = await loadDeclarations(file, origin, cache);
     for (const diagnostic of loaded.diagnostics) diagnostics.push(diagnostic);
     for (const entry of loaded.entries) {
       const first = entries.get(entry.claim.name);
@@ -33,6 +31,16 @@ export async function loadFolder(
     }
   }
   return { entries, diagnostics };
+}
+
+export function loadDeclarations(
+  { file, form }: DeclarationFile,
+  origin: Origin,
+  cache?: ParseCache,
+): Promise<{ entries: Entry[]; diagnostics: Diagnostic[] }> {
+  return form === "skill" || form === "yaml"
+    ? loadPersona(file, form, origin, cache)
+    : loadChannels(file, form, origin, cache);
 }
 
 function declaredTwice(first: Entry, { claim, file, kind }: Entry): Diagnostic {

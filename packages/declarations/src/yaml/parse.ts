@@ -69,7 +69,7 @@ function flattenKeys(document: Document, text: string): void {
   });
 }
 
-function locator(text: string, firstLine: number): Locate {
+export function locator(text: string, firstLine: number): Locate {
   const lines = new LineCounter();
   lines.addNewLine(0);
   for (const { index } of text.matchAll(/\n/g)) lines.addNewLine(index + 1);

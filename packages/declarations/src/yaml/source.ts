@@ -20,7 +20,7 @@ export class YamlSource {
 
   constructor(
     readonly text: string,
-    private readonly document: Document,
+    readonly document: Document,
     private readonly at: (offset: number) => Position,
   ) {}
 

@@ -4,6 +4,10 @@ import type { Diagnostic } from "@troupe/core";
 export interface TeamApi {
   /** Whom the caller may address. */
   list(): Promise<Listing>;
+  /** Every problem in the declarations and settings. For a person only. */
+  check(): Promise<Check>;
+  /** Rewrites declarations of the older YAML form. For a person only. */
+  migratePersonas(options?: MigrationOptions): Promise<PersonaMigration>;
   /** The prime block of a persona, or of the caller. */
   prime(options?: { persona?: string }): Promise<Prime>;
   /** The system prompt that a new session of this persona would get. */
@@ -12,6 +16,7 @@ export interface TeamApi {
 
 export interface Listing {
   personas: PersonaEntry[];
+  /** A session is not offered the channels that it is a member of. */
   channels: ChannelEntry[];
   declarations: { path: string; user_path: string | null; from_user: string[]; shadowed: string[] };
 }
@@ -39,6 +44,28 @@ export interface ChannelEntry {
   members: string[];
   description: string | null;
   origin: "workspace" | "user";
+}
+
+export interface Check {
+  diagnostics: Diagnostic[];
+  /** How many loaded. */
+  personas: number;
+  channels: number;
+}
+
+export interface MigrationOptions {
+  /** Plan, and write nothing. */
+  dryRun?: boolean;
+  /** The user-level folder instead of the workspace's. */
+  user?: boolean;
+}
+
+export interface PersonaMigration {
+  path: string;
+  dry_run: boolean;
+  /** Each old file, what replaces it, and the keys that had no effect and were dropped. */
+  files: { from: string; to: string[]; left_out: string[] }[];
+  diagnostics: Diagnostic[];
 }
 
 export interface Prime {

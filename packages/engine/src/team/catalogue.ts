@@ -7,6 +7,15 @@ import type { Store } from "../workspace/site.js";
 export interface Catalogue extends Decidable {
   persona(handle: string): Persona | undefined;
   profiles(): Iterable<Profile>;
+  /** Absent where no user-level folder is read. */
+  userLevel?: UserLevel;
+}
+
+/** The user-level folder, the names that come from it, and those that the workspace hides. */
+interface UserLevel {
+  path: string;
+  added: string[];
+  shadowed: string[];
 }
 
 export interface LiveCatalogue extends Catalogue {
@@ -18,20 +27,24 @@ export interface LiveCatalogue extends Catalogue {
 interface Manifest {
   settings: Settings;
   channels: Channel[];
+  userLevel?: UserLevel;
   personas: [handle: string, profile: string, body: string][];
 }
 
-export function liveCatalogue({ personas, channels, settings }: Team): LiveCatalogue {
+export function liveCatalogue(team: Team): LiveCatalogue {
+  const { personas, channels, settings } = team;
+  const userLevel = userLevelOf(team);
   const byHandle = new Map(personas.map((persona) => [persona.handle, persona]));
   let hash: string | undefined;
   return {
     // A profile holds its file's hash, which covers the body.
     get hash() {
-      hash ??= sha256(JSON.stringify([settings, channels, personas.map(profileOf)]));
+      hash ??= sha256(JSON.stringify([settings, channels, userLevel, personas.map(profileOf)]));
       return hash;
     },
     settings,
     channels,
+    userLevel,
     channel: (name) => channels.find((channel) => channel.name === name),
     handles: [...byHandle.keys()],
     persona: (handle) => byHandle.get(handle),
@@ -46,6 +59,7 @@ export function liveCatalogue({ personas, channels, settings }: Team): LiveCatal
         const manifest: Manifest = {
           settings,
           channels,
+          userLevel,
           personas: personas.map((persona) => [
             persona.handle,
             keep(JSON.stringify(profileOf(persona))),
@@ -58,7 +72,18 @@ export function liveCatalogue({ personas, channels, settings }: Team): LiveCatal
   };
 }
 
-function profileOf({ body: _, ...profile }: Persona): Profile {
+function userLevelOf({ userPath, personas, channels, shadowed }: Team): UserLevel | undefined {
+  if (userPath === undefined) return undefined;
+  const added = [...personas, ...channels]
+    .filter(({ declaration }) => declaration.origin === "user")
+    .map((entry) => ("handle" in entry ? entry.handle : entry.name));
+  return { path: userPath, added, shadowed };
+}
+
+/** Never touches `body`, which decodes the whole file when it is read. */
+function profileOf(persona: Persona): Partial<Profile> {
+  const profile: Record<string, unknown> = {};
+  for (const key in persona) if (key !== "body") profile[key] = persona[key as keyof Profile];
   return profile;
 }
 
@@ -75,13 +100,14 @@ export function frozenCatalogue(store: Store, hash: string): Catalogue {
 
 /** Reads the manifest. A persona is read when it is asked for. */
 function thaw({ blobs }: Store, hash: string): Catalogue {
-  const { settings, channels, personas }: Manifest = JSON.parse(blobs.get(hash));
+  const { settings, channels, userLevel, personas }: Manifest = JSON.parse(blobs.get(hash));
   const parts = new Map(personas.map(([handle, profile, body]) => [handle, { profile, body }]));
   const read = new Map<string, Persona>();
   return {
     hash,
     settings,
     channels,
+    userLevel,
     channel: (name) => channels.find((channel) => channel.name === name),
     handles: [...parts.keys()],
     persona(handle) {

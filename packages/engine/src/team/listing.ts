@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { admits, type Profile } from "@troupe/declarations";
+import { admits, channelsFor, type Profile } from "@troupe/declarations";
 import type { Listing, PersonaEntry } from "../api/team.js";
 import type { Call } from "../workspace/call.js";
 import { catalogueFor } from "./read.js";
@@ -11,8 +11,18 @@ export async function list(call: Call): Promise<Listing> {
   const path = join(site.root, ".nxs-personas");
   return {
     personas: [...catalogue.profiles()].map((persona) => entryOf(persona, reader)),
-    channels: [],
-    declarations: { path, user_path: null, from_user: [], shadowed: [] },
+    channels: channelsFor(reader, catalogue.channels).map((channel) => ({
+      name: channel.name,
+      members: channel.members,
+      description: channel.description ?? null,
+      origin: channel.declaration.origin,
+    })),
+    declarations: {
+      path,
+      user_path: catalogue.userLevel?.path ?? null,
+      from_user: catalogue.userLevel?.added ?? [],
+      shadowed: catalogue.userLevel?.shadowed ?? [],
+    },
   };
 }
 

@@ -1,0 +1,32 @@
+import { relative } from "node:path";
+import { type Diagnostic, formatDiagnostic } from "@troupe/core";
+import type { Check, PersonaMigration } from "@troupe/engine";
+import { bold, count, dim, lines, paragraphs, type Text } from "../terminal/text.js";
+
+export function renderCheck({ diagnostics, personas, channels }: Check): Text {
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  const found =
+    diagnostics.length === 0
+      ? "No problems"
+      : `${count(errors, "error")}, ${count(diagnostics.length - errors, "warning")}`;
+  const loaded = `Loaded ${count(personas, "persona")} and ${count(channels, "channel")}`;
+  return paragraphs([...problems(diagnostics), `${found}. ${loaded}.`]);
+}
+
+export function renderMigration({ path, dry_run, files, diagnostics }: PersonaMigration): Text {
+  if (files.length === 0) {
+    return paragraphs([...problems(diagnostics), `There is nothing to migrate in ${path}.`]);
+  }
+  const rows = files.flatMap(({ from, to, left_out }) => [
+    bold(relative(path, from)),
+    ...to.map((file) => `  → ${relative(path, file)}`),
+    ...(left_out.length > 0 ? [dim(`  left out: ${left_out.join(", ")}`)] : []),
+  ]);
+  const amount = `${count(files.length, "file")} in ${path}`;
+  const end = dry_run ? `Would migrate ${amount}. Nothing was written.` : `Migrated ${amount}.`;
+  return paragraphs([lines(rows), ...problems(diagnostics), end]);
+}
+
+function problems(diagnostics: Diagnostic[]): Text[] {
+  return diagnostics.length > 0 ? [lines(diagnostics.map(formatDiagnostic))] : [];
+}

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { jsonSchemas } from "./json-schemas.js";
+
+test.each([
+  [
+    "persona",
+    { name: "pm", when_to_use: "Often.", nxs: { stage: "senior" } },
+    { name: "pm", nxs: { stag: "senior" } },
+  ],
+  ["persona-yaml", { handle: "pm", tools: ["Read"] }, { name: "pm" }],
+  ["channel", { name: "c", members: [], steps: [{ id: "a", target: "pm" }] }, { name: "c" }],
+  ["settings", { max_turns: 5 }, { max_turns: 0 }],
+])("the %s schema tells a sound file from a wrong one", (name, sound, wrong) => {
+  const schema = z.fromJSONSchema(jsonSchemas()[`${name}.schema.json`]);
+  expect([sound, wrong].map((file) => schema.safeParse(file).success)).toEqual([true, false]);
+});

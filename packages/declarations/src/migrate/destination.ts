@@ -1,0 +1,27 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { readBytes, textOf } from "../files/text-file.js";
+import { type Action, writing } from "./actions.js";
+
+/** `written` is what a run that was cut short leaves: the very text that this run would write. */
+export function stateOf(file: string, text: string): "free" | "written" | "taken" {
+  const folder = dirname(file);
+  if (!isThere(folder)) return "free";
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return "taken";
+  if (!isThere(file)) return "free";
+  const { value: bytes } = readBytes(file);
+  return bytes && textOf(Buffer.from(bytes.toString())) === text ? "written" : "taken";
+}
+
+/** Adds the notes to a README, once, and through the link if it is one. */
+export function addingNotes(readme: string, notes: string, mode: number): Action[] {
+  if (!existsSync(readme)) return writing(readme, notes, mode);
+  const file = realpathSync(readme);
+  const present = readFileSync(file);
+  if (present.includes(notes)) return [];
+  return writing(file, Buffer.concat([present, Buffer.from(`\n${notes}`)]), modeOf(file));
+}
+
+export const modeOf = (file: string): number => statSync(file).mode & 0o777;
+
+const isThere = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;

@@ -1,0 +1,105 @@
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Diagnostic } from "@troupe/core";
+import { loadFile } from "../files/load-file.js";
+import { error, inFile, type Mention, type Problem, quoted, START, warning } from "../problem.js";
+import { type DeclarationFile, findFiles } from "../team/find-files.js";
+import { loadDeclarations } from "../team/load-folder.js";
+import { type Action, writing } from "./actions.js";
+import { addingNotes, modeOf, stateOf } from "./destination.js";
+import { type Rewrite, refused } from "./rewrite.js";
+import { rewriteChannels } from "./rewrite-channels.js";
+import { rewritePersona } from "./rewrite-persona.js";
+
+export interface MigrationPlan {
+  files: { from: string; to: string[]; leftOut: string[] }[];
+  /** An error among them means that nothing may be done. */
+  diagnostics: Diagnostic[];
+  /** An old file is removed only once all that replaces it is in place. */
+  actions: Action[];
+}
+
+/** The file that declares each name, and the name that each place is for. */
+interface Owners {
+  files: Map<string, string>;
+  names: Map<string, string>;
+}
+
+/** What it takes to rewrite a folder in the newer form. Planning changes nothing. */
+export async function planMigration(folder: string): Promise<MigrationPlan> {
+  const found = findFiles(folder);
+  const isOlder = ({ form }: DeclarationFile) => form === "yaml" || form === "channel-list";
+  const owners = await ownersOf(found.files.filter((file) => !isOlder(file)));
+  const diagnostics = found.diagnostics.filter(({ severity }) => severity === "error");
+  const plan: MigrationPlan = { files: [], diagnostics, actions: [] };
+
+  for (const { file, form } of found.files.filter(isOlder)) {
+    if (lstatSync(file).isSymbolicLink()) {
+      diagnostics.push(...inFile(file, [LINK_KEPT]));
+      continue;
+    }
+    const { outputs, heading, leftOut, problems } = await rewriteOf({ file, form });
+    const mode = modeOf(file);
+    const to: string[] = [];
+    for (const { claim, path, text } of outputs) {
+      const target = join(folder, ...path);
+      const state = stateOf(target, text);
+      const rival = state === "taken" ? target : reserve(owners, claim.name, target);
+      if (rival) problems.push(conflict(claim, rival));
+      if (state === "free") plan.actions.push(...writing(target, text, mode));
+      to.push(target);
+    }
+    if (heading) {
+      const readme = join(folder, "channels", "README.md");
+      plan.actions.push(...addingNotes(readme, heading, mode));
+      to.push(readme);
+    }
+    plan.actions.push({ type: "remove", file });
+    plan.files.push({ from: file, to, leftOut });
+    diagnostics.push(...inFile(file, problems));
+  }
+  return plan;
+}
+
+async function rewriteOf({ file, form }: DeclarationFile): Promise<Rewrite> {
+  const rewrite = form === "yaml" ? rewritePersona : rewriteChannels;
+  const kind = { name: "rewrite", parse: async (text: string) => rewrite(text) };
+  const { value, problems } = await loadFile(file, kind, undefined);
+  return value?.parsed ?? refused(problems);
+}
+
+async function ownersOf(files: DeclarationFile[]): Promise<Owners> {
+  const owners: Owners = { files: new Map(), names: new Map() };
+  for (const found of files) {
+    for (const { claim } of (await loadDeclarations(found, "workspace")).entries) {
+      owners.files.set(claim.name, found.file);
+      owners.names.set(placeOf(found.file), claim.name);
+    }
+  }
+  return owners;
+}
+
+/** Gives the name to the file, or returns the file that stands in the way. */
+function reserve({ files, names }: Owners, name: string, file: string): string | undefined {
+  const holder = names.get(placeOf(file)) ?? name;
+  const rival = files.get(holder);
+  if (rival !== undefined && (rival !== file || !existsSync(file))) return rival;
+  files.set(name, file);
+  names.set(placeOf(file), name);
+  return undefined;
+}
+
+/** Two paths that differ only in case are one file on macOS. */
+const placeOf = (file: string) => file.normalize().toLowerCase();
+
+function conflict(claim: Mention, rival: string): Problem {
+  const msg = `${quoted(claim.name)} cannot be rewritten: something else claims its name or its place, ${rival}.`;
+  return error("migration_conflict", claim, msg, "Rename or remove one of the two.");
+}
+
+const LINK_KEPT = warning(
+  "link_kept",
+  START,
+  "This is a symbolic link, so it stays as it is: a copy would no longer follow its target.",
+  "Migrate the folder that holds its target, and link to the result.",
+);

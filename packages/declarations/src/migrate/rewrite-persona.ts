@@ -1,0 +1,66 @@
+import { isMap, Pair, Scalar, YAMLMap } from "yaml";
+import { RETIRED_KEYS } from "../personas/key-warnings.js";
+import { parseOlder } from "../personas/parse-older.js";
+import { parseSkill } from "../personas/parse-skill.js";
+import { olderSchema } from "../personas/schema.js";
+import { type Position, type Problem, quoted, warning } from "../problem.js";
+import { keyOf } from "../yaml/source.js";
+import { strandedComments } from "./comments.js";
+import { movableDocument, yamlOf } from "./document.js";
+import { readBackProblems } from "./read-back.js";
+import { obstacles, type Rewrite, refused } from "./rewrite.js";
+
+const AT_THE_TOP = new Map([
+  ["handle", "name"],
+  ["job_description", "description"],
+  ["tools", "allowed-tools"],
+]);
+
+/** `<handle>.yaml` as `<handle>/SKILL.md`. */
+export function rewritePersona(older: string): Rewrite {
+  const { value, claim, problems } = parseOlder(older);
+  const stops = obstacles(problems);
+  if (!value || !claim || stops.length > 0) return refused(stops);
+
+  const body = value.body as string;
+  const { yaml, leftOut } = frontmatterOf(older);
+  const head = `---\n${yaml}${strandedComments(older, [yaml])}---\n`;
+  const output = { claim, path: [claim.name, "SKILL.md"], text: head + body };
+  const again = parseSkill(output.text).value;
+  const faults = readBackProblems(
+    output,
+    [value.profile, { start: head.length }],
+    [again?.profile, again?.body],
+  );
+  if (faults.length > 0) return refused(faults);
+  return { outputs: [output], leftOut, problems: pathWarnings(body, claim) };
+}
+
+function frontmatterOf(older: string): { yaml: string; leftOut: string[] } {
+  const { contents, commentBefore } = movableDocument(older, olderSchema);
+  const [top, nxs] = [new YAMLMap(), new YAMLMap()];
+  const leftOut: string[] = [];
+  for (const pair of isMap(contents) ? contents.items : []) {
+    const key = keyOf(pair);
+    const renamed = AT_THE_TOP.get(key) ?? (key === "job_title" ? "title" : key);
+    const { commentBefore, comment } = pair.key as Scalar;
+    const moved = new Pair(
+      Object.assign(new Scalar(renamed), { commentBefore, comment }),
+      pair.value,
+    );
+    if (RETIRED_KEYS.includes(key)) leftOut.push(key);
+    else if (key !== "system_prompt") (AT_THE_TOP.has(key) ? top : nxs).items.push(moved);
+  }
+  if (nxs.items.length > 0) top.items.push(new Pair(new Scalar("nxs"), nxs));
+  top.commentBefore = contents?.commentBefore;
+  return { yaml: yamlOf(top, commentBefore), leftOut };
+}
+
+/** The instructions are carried over word for word, and the two forms read a path in opposite ways. */
+function pathWarnings(body: string, at: Position): Problem[] {
+  const [path] = /(?<![^\s"'`(])[\w.-]+\/[\w./-]*\.[a-z]\w*/i.exec(body) ?? [];
+  if (!path) return [];
+  const msg = `The instructions name ${quoted(path)}. In a SKILL.md, a relative path means the persona's own folder.`;
+  const remedy = "If it means the repository, say so in the instructions.";
+  return [warning("relative_path", at, msg, remedy)];
+}

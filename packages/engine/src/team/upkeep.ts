@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { TroupeError } from "@troupe/core";
+import { migrateFolder } from "@troupe/declarations";
+import type { Check, MigrationOptions, PersonaMigration } from "../api/team.js";
+import type { Call } from "../workspace/call.js";
+import { userFolder } from "../workspace/home.js";
+import type { Site } from "../workspace/site.js";
+import { readTeam } from "./read.js";
+
+export async function check(call: Call): Promise<Check> {
+  requirePerson(call, "check");
+  const { diagnostics, personas, channels } = await readTeam(call.site);
+  return { diagnostics, personas: personas.length, channels: channels.length };
+}
+
+export async function migratePersonas(
+  call: Call,
+  { dryRun = false, user = false }: MigrationOptions = {},
+): Promise<PersonaMigration> {
+  requirePerson(call, "migrate");
+  const path = user ? requireUserFolder(call.site) : join(call.site.root, ".nxs-personas");
+  const { files, diagnostics } = await migrateFolder(path, { dryRun });
+  return {
+    path,
+    dry_run: dryRun,
+    files: files.map(({ from, to, leftOut }) => ({ from, to, left_out: leftOut })),
+    diagnostics,
+  };
+}
+
+function requirePerson({ caller }: Call, verb: string): void {
+  if (caller.kind === "person") return;
+  const msg = `Only a person may ${verb} the declarations. If it is needed, say so in your answer.`;
+  throw new TroupeError("refused", "person_only", msg);
+}
+
+function requireUserFolder({ env }: Site): string {
+  const folder = userFolder(env);
+  if (folder) return folder;
+  const msg =
+    "No user-level folder is read here. It needs HOME and, in a development build, NXS_SERVICE_INSTANCE.";
+  throw new TroupeError("refused", "no_user_folder", msg);
+}

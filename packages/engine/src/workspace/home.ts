@@ -1,0 +1,40 @@
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { TroupeError } from "@troupe/core";
+import type { Environment } from "./locate.js";
+
+/** The service instance that the environment names, as `NAME` or `nexus-flow-NAME`. */
+export function serviceInstance(env: Environment): string | undefined {
+  const typed = env.NXS_SERVICE_INSTANCE?.trim();
+  if (!typed) return undefined;
+  const name = typed.replace(/^nexus-flow-/, "");
+  if (/^[\w.-]+$/.test(name)) return name;
+  throw new TroupeError(
+    "validation",
+    "invalid_service_instance",
+    `NXS_SERVICE_INSTANCE cannot be ${JSON.stringify(typed)}. Use letters, digits, dots, hyphens and underscores, or unset it.`,
+  );
+}
+
+/** The folder of what all workspaces on this machine share. There is none without a `HOME`. */
+export function machineHome(env: Environment): string | undefined {
+  const instance = serviceInstance(env);
+  if (!env.HOME || !isAbsolute(env.HOME)) return undefined;
+  return join(env.HOME, instance ? `.nexusflow-${instance}` : ".nexusflow");
+}
+
+/** A development build reads one only under a named instance, and so never the installed suite's. */
+export function userFolder(
+  env: Environment,
+  development = isDevelopmentBuild(),
+): string | undefined {
+  if (development && !serviceInstance(env)) return undefined;
+  const home = machineHome(env);
+  return home && join(home, "personas");
+}
+
+/** Whether this code runs from a source checkout: as it is, or bundled into a folder at its top. */
+export function isDevelopmentBuild(): boolean {
+  const here = import.meta.url;
+  return here.endsWith(".ts") || existsSync(new URL("../packages/engine/src/open.ts", here));
+}

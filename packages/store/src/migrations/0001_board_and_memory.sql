@@ -38,6 +38,6 @@ CREATE TABLE `missed` (
 );
 --> statement-breakpoint
 CREATE INDEX `missed_by_persona` ON `missed` (`persona`);--> statement-breakpoint
-ALTER TABLE `messages` ADD `needs_rework` integer NOT NULL;--> statement-breakpoint
-ALTER TABLE `messages` ADD `composed` integer NOT NULL;--> statement-breakpoint
+ALTER TABLE `messages` ADD `needs_rework` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `messages` ADD `composed` integer DEFAULT false NOT NULL;--> statement-breakpoint
 CREATE VIRTUAL TABLE `item_search` USING fts5(text, tokenize = 'trigram case_sensitive 1');

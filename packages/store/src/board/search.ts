@@ -8,7 +8,17 @@ const fold = (text: string) =>
     .toLowerCase()
     .replace(/[\s\p{Cc}]+/gu, " ");
 
-/** A trigram index narrows the search by its longest word; `instr` then asks for every word. */
+/** A bounded FTS5 query that every match satisfies. The index knows no word under three characters. */
+function indexedPhrases(words: readonly string[]): string {
+  return words
+    .map((word) => [...word].slice(0, 64))
+    .filter((characters) => characters.length >= 3)
+    .slice(0, 16)
+    .map((characters) => `"${characters.join("").replaceAll('"', '""')}"`)
+    .join(" ");
+}
+
+/** A trigram index narrows the search; `instr` then asks for every word in full. */
 export function itemSearch(db: Database) {
   return {
     index(seq: number, { id, type, title, description, closeReason }: Item): void {
@@ -19,9 +29,8 @@ export function itemSearch(db: Database) {
     /** The ids of the newest items that hold every word. No character has a special meaning. */
     find(text: string, limit: number): string[] {
       const words = fold(text).split(" ").filter(Boolean);
-      const longest = [...words.reduce((a, b) => (b.length > a.length ? b : a), "")].slice(0, 64);
-      const phrase = `"${longest.join("").replaceAll('"', '""')}"`;
-      const narrowed = longest.length >= 3 ? sql`item_search MATCH ${phrase}` : sql`1`;
+      const phrases = indexedPhrases(words);
+      const narrowed = phrases ? sql`item_search MATCH ${phrases}` : sql`1`;
       const rows = db.all<{ id: string }>(sql`
         SELECT items.id FROM item_search CROSS JOIN items ON items.seq = item_search.rowid
         WHERE ${narrowed} AND NOT EXISTS (

@@ -1,5 +1,5 @@
 import type { Profile } from "@troupe/declarations";
-import { mayRun, offeredTools } from "@troupe/permissions";
+import { mayRun, offeredTools } from "@troupe/permissions/grants";
 
 /** What a persona can really do. A prompt speaks of nothing else. */
 export interface Abilities {

@@ -2,7 +2,7 @@ import type { Abilities } from "./abilities.js";
 import { lines, paragraphs } from "./prose.js";
 
 /** The forced ending. No declaration can switch it off, so it must be enough on its own. */
-export function obligation(thread: string, can: Abilities): string {
+export function obligation(thread: string, can: Abilities, mayRework: boolean): string {
   return paragraphs(
     lines(
       `Obligation: thread ${thread} needs your reply before this turn ends.`,
@@ -13,6 +13,9 @@ export function obligation(thread: string, can: Abilities): string {
     lines(
       "- As written, it says that you are finished.",
       "- With `--escalate`, it says that you cannot get there, and need help or a decision.",
+      mayRework &&
+        "- With `--needs-rework`, it sends the work back. Say exactly what must change, because " +
+          "your reply is all that the next pass is told.",
     ),
     "One plain line may be a quoted argument in place of the here-document. `--thread` may be " +
       "left out while this is your only open conversation.",

@@ -10,10 +10,12 @@ import { paragraphs } from "./prose.js";
 export interface PromptFacts extends PrimeFacts {
   persona: Persona;
   root: string;
+  /** What the steps that summoned it declare, outermost first. */
+  tasks?: readonly string[];
 }
 
 export interface Layer {
-  name: "base" | "prime" | "declared-in" | "claude-md" | "role";
+  name: "base" | "prime" | "declared-in" | "claude-md" | "role" | "task";
   text: string;
 }
 
@@ -29,6 +31,7 @@ export function composeLayers(facts: PromptFacts): Layer[] {
       persona.claudeMd === "inherit" && under("The project's conventions (CLAUDE.md)", conventions),
     ],
     ["role", under("Your role", persona.body)],
+    ["task", stepTask(facts.tasks ?? [])],
   ];
   return layers.flatMap(([name, text]) => (text ? [{ name, text }] : []));
 }
@@ -37,8 +40,28 @@ export function joinLayers(layers: readonly { text: string }[]): string {
   return paragraphs(...layers.map(({ text }) => text));
 }
 
-export function obligationFor(persona: Profile, thread: string): string {
-  return obligation(thread, abilitiesOf(persona));
+export function obligationFor(persona: Profile, thread: string, mayRework = false): string {
+  return obligation(thread, abilitiesOf(persona), mayRework);
+}
+
+/** For a session that a round continues in a new thread. Its system prompt cannot change. */
+export function assignment(
+  persona: Profile,
+  thread: string,
+  { tasks, mayRework }: { tasks: readonly string[]; mayRework: boolean },
+): string {
+  return paragraphs(
+    "You now serve a new thread. What follows replaces your earlier obligation, and any earlier step's task.",
+    stepTask(tasks),
+    obligationFor(persona, thread, mayRework),
+  );
+}
+
+function stepTask(tasks: readonly string[]): string | undefined {
+  const scope = "This adds to your role. It does not replace the role or switch any of it off.";
+  return tasks.length > 0
+    ? under("Your task at this step", paragraphs(scope, ...tasks))
+    : undefined;
 }
 
 function under(heading: string, text: string | undefined): string | undefined {

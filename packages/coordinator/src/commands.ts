@@ -15,7 +15,8 @@ export interface Reply {
   /** Left out, a session means the thread it serves. */
   thread?: string;
   body: string;
-  escalate: boolean;
+  /** The flag it carries, if any. */
+  flag?: "escalate" | "needs-rework" | "accept";
 }
 
 export interface EndTurn {
@@ -30,10 +31,30 @@ export interface EndTurn {
   lastWords: string;
 }
 
+export interface PreconditionsRan {
+  type: "preconditions-ran";
+  thread: string;
+  wave: number;
+  /** The first that did not pass. `problem` is a phrase such as "exited with 1". */
+  refusal?: { name: string; problem: string; output: string };
+}
+
+export interface CheckTime {
+  type: "check-time";
+  thread: string;
+  /** When its session last wrote, or the present if it is busy or waiting for something. */
+  lastSign: number;
+}
+
 export type Command =
   | Send
   | Reply
   | { type: "resume"; from: Party }
+  | { type: "withdraw"; from: Party; thread: string }
+  /** Another operation has given up the working copy. */
+  | { type: "offer-lease" }
+  | PreconditionsRan
+  | CheckTime
   | { type: "start-turn"; session: string; turn: number }
   | { type: "record-usage"; session: string; model: string; usage: Usage }
   | EndTurn;

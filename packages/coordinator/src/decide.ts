@@ -1,9 +1,12 @@
 import type { Warning } from "@troupe/core";
+import { withdraw } from "./close.js";
 import type { Command } from "./commands.js";
 import { type Context, Draft } from "./draft.js";
 import { type Effect, owedEffects } from "./effects.js";
 import type { Fact } from "./events.js";
 import { reply } from "./reply.js";
+import { afterPreconditions } from "./rounds/preconditions.js";
+import { checkTime } from "./rounds/time-outs.js";
 import { send } from "./send.js";
 import { settle } from "./settle.js";
 import type { Message, State } from "./state.js";
@@ -28,7 +31,8 @@ export function decide(state: State | undefined, command: Command, context: Cont
   const message = carryOut(draft, command);
   settle(draft);
   const { facts, warnings } = draft;
-  return { facts, state: draft.state, effects: owedEffects(draft.state), message, warnings };
+  const effects = owedEffects(draft.state, context.catalogue);
+  return { facts, state: draft.state, effects, message, warnings };
 }
 
 function carryOut(draft: Draft, command: Command): Message | undefined {
@@ -39,6 +43,14 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
       return reply(draft, command);
     case "resume":
       return void resume(draft, command.from);
+    case "withdraw":
+      return void withdraw(draft, command.from, command.thread);
+    case "offer-lease":
+      return undefined;
+    case "preconditions-ran":
+      return void afterPreconditions(draft, command);
+    case "check-time":
+      return void checkTime(draft, command);
     case "start-turn":
       return void startTurn(draft, command.session, command.turn);
     case "record-usage":

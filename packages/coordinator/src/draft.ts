@@ -3,6 +3,7 @@ import type { Channel, Profile, Settings } from "@troupe/declarations";
 import type { Fact } from "./events.js";
 import { evolve } from "./evolve.js";
 import type { Message, State } from "./state.js";
+import type { Wording } from "./wording.js";
 
 /** The declarations that an operation runs on. They never change under it. */
 export interface Catalogue {
@@ -14,25 +15,24 @@ export interface Catalogue {
   channel(name: string): Channel | undefined;
 }
 
-export type Silence =
-  { kind: "no-answer" } | { kind: "max-turns"; limit: number } | { kind: "stuck"; reason: string };
-
-/** The messages that the engine writes itself. Models read them, so the composer supplies them. */
-export interface Wording {
-  substitution(persona: string, why: Silence, lastWords: string): string;
-}
-
 export interface Context {
   now: number;
   ids: Ids;
   catalogue: Catalogue;
   wording: Wording;
+  /** A stored message. They never change, so reading one keeps a decision repeatable. */
+  message(id: string): Message;
+  /** Whether no other operation holds the working copy or is ahead in the line for it. */
+  isWorkingCopyFree(): boolean;
 }
 
 /** A decision in the making: the facts so far, and the state they lead to. */
 export class Draft {
   readonly facts: Fact[] = [];
   readonly warnings: Warning[] = [];
+  /** The thread that this command opened for its caller, who is waiting for the receipt. */
+  attended: string | undefined;
+  readonly #posted = new Map<string, Message>();
   #state: State | undefined;
 
   constructor(
@@ -52,9 +52,13 @@ export class Draft {
     this.facts.push(fact);
   }
 
-  post(fields: Omit<Message, "id" | "substituted"> & { substituted?: boolean }): Message {
-    const message = { id: this.context.ids("message"), substituted: false, ...fields };
+  post(fields: Pick<Message, "thread" | "from" | "kind" | "body"> & Partial<Message>): Message {
+    const plain = { substituted: false, needsRework: false, composed: false };
+    const message = { id: this.context.ids("message"), ...plain, ...fields };
+    this.#posted.set(message.id, message);
     this.record({ type: "message-posted", message });
     return message;
   }
+
+  readonly message = (id: string): Message => this.#posted.get(id) ?? this.context.message(id);
 }

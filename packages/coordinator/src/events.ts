@@ -1,5 +1,5 @@
 import type { Usage } from "@troupe/core";
-import type { Cause, Message, Thread } from "./state.js";
+import type { Cause, Entry, Message, Thread } from "./state.js";
 
 /** What can happen in an operation. These are stored for good: add to them, never change one. */
 export type Fact =
@@ -7,6 +7,7 @@ export type Fact =
   | { type: "operation-ended" }
   | { type: "operation-reopened" }
   | { type: "thread-opened"; thread: NewThread }
+  | { type: "thread-closed"; thread: string; as: "stale" | "withdrawn"; rejection?: Cause }
   | { type: "message-posted"; message: Message }
   | {
       type: "session-opened";
@@ -14,16 +15,33 @@ export type Fact =
       persona: string;
       thread: string;
       declaration: string;
+      exclusive: boolean;
     }
+  | { type: "session-assigned"; session: string; thread: string }
+  | { type: "session-stopped"; session: string }
+  | { type: "life-seen"; session: string; at: number }
   | { type: "session-reminded"; session: string }
   | { type: "turn-queued"; session: string }
   /** Delivers the session's whole inbox. */
   | { type: "turn-started"; session: string }
   | { type: "model-answered"; session: string; model: string; usage: Usage }
   | { type: "turn-ended"; session: string }
-  | { type: "turn-interrupted"; session: string; cause: Cause };
+  | { type: "turn-interrupted"; session: string; cause: Cause }
+  | { type: "lease-requested" }
+  | { type: "lease-granted" }
+  | RoundFact;
+
+export type RoundFact = { thread: string } & (
+  | { type: "round-opened"; station: string }
+  | { type: "round-moved"; entry: Entry }
+  | { type: "preconditions-started"; attended: boolean }
+  | { type: "step-started" }
+  | { type: "summary-started"; session: string }
+  | { type: "round-stopped" }
+  | { type: "round-ended" }
+);
 
 export type NewThread = Pick<
   Thread,
-  "id" | "parent" | "depth" | "opener" | "to" | "session" | "subject" | "refs"
+  "id" | "parent" | "depth" | "opener" | "to" | "target" | "session" | "seat" | "subject" | "refs"
 >;

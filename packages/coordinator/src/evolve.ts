@@ -1,47 +1,75 @@
 import { addUsage, NO_USAGE } from "@troupe/core";
 import type { Fact } from "./events.js";
 import { hasUnreadRequest, sessionOf, threadOf } from "./queries.js";
-import type { Message, Operation, Session, State, Thread } from "./state.js";
+import {
+  newSession,
+  putSession,
+  putThread,
+  withOperation,
+  withSession,
+  withThread,
+} from "./records.js";
+import { evolveRound } from "./rounds/evolve.js";
+import type { Held, Message, State } from "./state.js";
 
 /** The state after one more fact. An operation's state is its facts folded through this, in order. */
 export function evolve(state: State | undefined, fact: Fact, at: number): State {
   if (fact.type === "operation-opened") {
     const { id, catalogue } = fact;
-    const operation = { id, catalogue, open: true, openedAt: at, usage: NO_USAGE };
-    return { operation, threads: new Map(), sessions: new Map() };
+    return {
+      operation: { id, catalogue, open: true, openedAt: at, usage: NO_USAGE, lease: "none" },
+      threads: new Map(),
+      sessions: new Map(),
+    };
   }
   if (!state) throw new Error(`${fact.type} came before its operation was opened`);
 
   switch (fact.type) {
     case "operation-ended":
-      return withOperation(state, { open: false });
+      return withOperation(state, { open: false, lease: "none" });
     case "operation-reopened":
       return withOperation(state, { open: true });
-    case "thread-opened":
-      return putThread(state, { ...fact.thread, ...UNANSWERED, openedAt: at, since: at });
+    case "lease-requested":
+      return withOperation(state, { lease: "wanted" });
+    case "lease-granted":
+      return withOperation(state, { lease: "held" });
+    case "thread-opened": {
+      const fresh = { openedAt: at, since: at, rejection: null, round: null, unread: [] };
+      return putThread(state, { ...fact.thread, ...UNANSWERED, ...fresh });
+    }
+    case "thread-closed":
+      return withThread(state, fact.thread, ({ round }) => ({
+        ...UNANSWERED,
+        state: fact.as,
+        since: at,
+        rejection: fact.rejection ?? null,
+        round: round && { ...round, phase: "over" },
+      }));
     case "message-posted":
       return fact.message.kind === "request"
         ? afterRequest(state, fact.message, at)
         : afterAnswer(state, fact.message, at);
-    case "session-opened":
-      return putSession(state, {
-        id: fact.session,
-        persona: fact.persona,
-        thread: fact.thread,
-        phase: "idle",
-        since: at,
-        turn: 0,
-        inbox: [],
-        replied: false,
-        reminded: false,
-        requests: 0,
-        usage: NO_USAGE,
-        cause: null,
-      });
+    case "session-opened": {
+      const { session: id, persona, thread } = fact;
+      const role = fact.exclusive ? "exclusive" : "shared";
+      return putSession(state, newSession({ id, persona, thread, role, inbox: [], since: at }));
+    }
+    case "session-assigned":
+      return hold(
+        withSession(state, fact.session, () => ({ thread: fact.thread })),
+        fact.session,
+        { kind: "assignment" },
+      );
     case "session-reminded":
-      return withSession(state, fact.session, ({ inbox }) => ({
-        inbox: [...inbox, { kind: "reminder" }],
+      return hold(state, fact.session, { kind: "reminder" });
+    case "session-stopped":
+      return withSession(state, fact.session, ({ phase }) => ({
+        phase: phase === "running" ? "stopping" : "idle",
+        since: at,
+        cause: null,
       }));
+    case "life-seen":
+      return withSession(state, fact.session, () => ({ lastSign: fact.at }));
     case "turn-queued":
       return withSession(state, fact.session, ({ turn }) => ({
         phase: "queued",
@@ -71,52 +99,46 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
         since: at,
         cause: fact.cause,
       }));
+    default:
+      return evolveRound(state, fact, at);
   }
 }
 
-const UNANSWERED = { state: "open", answer: null, escalated: false, substituted: false } as const;
+const UNANSWERED = {
+  state: "open",
+  answer: null,
+  escalated: false,
+  substituted: false,
+  needsRework: false,
+} as const;
 
 function afterRequest(state: State, message: Message, at: number): State {
-  const thread = threadOf(state, message.thread);
-  return hold(putThread(state, { ...thread, ...UNANSWERED, since: at }), thread.session, message);
+  const thread = { ...threadOf(state, message.thread), ...UNANSWERED, since: at };
+  return thread.session === null
+    ? putThread(state, { ...thread, unread: [...thread.unread, message.id] })
+    : hold(putThread(state, thread), thread.session, held(message));
 }
 
 function afterAnswer(state: State, message: Message, at: number): State {
-  const thread = threadOf(state, message.thread);
-  let next = withSession(state, thread.session, () => ({ replied: true, requests: 0 }));
+  const { id, session, unread, opener } = threadOf(state, message.thread);
+  let next = state;
+  if (session !== null) next = withSession(next, session, () => ({ replied: true, requests: 0 }));
   // An answer cannot settle a request that its writer has not read: the thread then stays open.
-  if (!hasUnreadRequest(sessionOf(state, thread.session))) {
-    next = putThread(next, {
-      ...thread,
+  if (session === null ? unread.length === 0 : !hasUnreadRequest(sessionOf(state, session))) {
+    next = withThread(next, id, () => ({
       state: "answered",
       since: at,
       answer: message.id,
       escalated: message.kind === "escalation",
       substituted: message.substituted,
-    });
+      needsRework: message.needsRework,
+    }));
   }
-  return thread.opener.kind === "session" ? hold(next, thread.opener.session, message) : next;
+  return opener.kind === "session" ? hold(next, opener.session, held(message)) : next;
 }
 
-function hold(state: State, session: string, { kind, thread, id }: Message): State {
-  return withSession(state, session, ({ inbox }) => ({
-    inbox: [...inbox, { kind, thread, message: id }],
-  }));
-}
+const held = ({ kind, thread, id }: Message): Held => ({ kind, thread, message: id });
 
-function withOperation(state: State, change: Partial<Operation>): State {
-  return { ...state, operation: { ...state.operation, ...change } };
-}
-
-function withSession(state: State, id: string, change: (old: Session) => Partial<Session>): State {
-  const old = sessionOf(state, id);
-  return putSession(state, { ...old, ...change(old) });
-}
-
-function putSession(state: State, session: Session): State {
-  return { ...state, sessions: new Map(state.sessions).set(session.id, session) };
-}
-
-function putThread(state: State, thread: Thread): State {
-  return { ...state, threads: new Map(state.threads).set(thread.id, thread) };
+function hold(state: State, session: string, item: Held): State {
+  return withSession(state, session, ({ inbox }) => ({ inbox: [...inbox, item] }));
 }

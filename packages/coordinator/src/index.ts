@@ -1,16 +1,25 @@
 export type { Command } from "./commands.js";
 export { type Decision, decide } from "./decide.js";
-export type { Catalogue, Wording } from "./draft.js";
+export type { Catalogue, Context } from "./draft.js";
 export type { Effect } from "./effects.js";
 export type { Fact } from "./events.js";
+export { evolve } from "./evolve.js";
+export { exclusiveTurnOf } from "./lease.js";
 export {
+  childrenOf,
   interruptedSessions,
+  isAway,
   needsDecision,
   outstandingOf,
   rootOf,
   sessionOf,
+  sessionsServing,
   threadOf,
+  treeOf,
 } from "./queries.js";
+export { answersOf } from "./rounds/finish.js";
+export { channelOf } from "./rounds/plan.js";
+export { postsOf, type Terms, termsOf } from "./rounds/terms.js";
 export { findPersona } from "./send.js";
 export type {
   Held,
@@ -23,3 +32,4 @@ export type {
   Thread,
 } from "./state.js";
 export { mayRequest } from "./turns.js";
+export { mayReadTranscript, type Sight, sightOf } from "./visibility.js";

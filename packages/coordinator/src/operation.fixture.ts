@@ -25,6 +25,8 @@ export function operation({ personas = { lead: {}, coder: {}, tester: {} }, sett
     hash: "catalogue",
     settings: { ...DEFAULT_SETTINGS, ...settings },
     handles: Object.keys(personas),
+    channels: [],
+    channel: () => undefined,
     persona: (handle) => personas[handle] && profile(handle, personas[handle]),
   };
   const wording = { substitution: (persona, why, words) => `${persona}|${why.kind}|${words}` };
@@ -59,7 +61,7 @@ export function operation({ personas = { lead: {}, coder: {}, tester: {} }, sett
     send: (to, { as = undefined, body = "do it" } = {}) =>
       run({ type: "send", from: party(as), to, body, refs: {} }),
     reply: ({ as = undefined, body = "done", ...rest } = {}) =>
-      run({ type: "reply", from: party(as), body, escalate: false, ...rest }),
+      run({ type: "reply", from: party(as), body, ...rest }),
     resume: (as = undefined) => run({ type: "resume", from: party(as) }),
     start: (id) => run({ type: "start-turn", session: id, turn: session(id).turn }),
     request: (id) => run({ type: "record-usage", session: id, model: "m", usage: NO_USAGE }),

@@ -17,6 +17,37 @@ export function rootOf(state: State): Thread {
   return threadOf(state, state.operation.id);
 }
 
+export function childrenOf(state: State, { id }: Thread): Thread[] {
+  return [...state.threads.values()].filter(({ parent }) => parent === id);
+}
+
+/** The thread and all that hang under it. A parent is always opened before its children. */
+export function treeOf(state: State, top: Thread): Thread[] {
+  const tree = new Map([[top.id, top]]);
+  for (const thread of state.threads.values()) {
+    if (thread.parent !== null && tree.has(thread.parent)) tree.set(thread.id, thread);
+  }
+  return [...tree.values()];
+}
+
+/** The thread and those above it, nearest first. */
+export function lineOf(state: State, thread: Thread): Thread[] {
+  return thread.parent === null
+    ? [thread]
+    : [thread, ...lineOf(state, threadOf(state, thread.parent))];
+}
+
+/** The sessions that serve these threads now. */
+export function sessionsServing(state: State, threads: readonly Thread[]): Session[] {
+  const ids = new Set(threads.map(({ id }) => id));
+  return [...state.sessions.values()].filter(({ thread }) => ids.has(thread));
+}
+
+/** Whether nothing that arrives for the session will wake it. */
+export function isAway(state: State, session: Session): boolean {
+  return session.phase === "interrupted" || threadOf(state, session.thread).state !== "open";
+}
+
 /** The threads that a session opened. */
 export function commissionsOf(state: State, session: Session): Thread[] {
   return [...state.threads.values()].filter(
@@ -38,7 +69,8 @@ export function hasUnreadRequest(session: Session): boolean {
 
 /** Whether the session has read a request that it has not answered. */
 export function owesAnswer(state: State, session: Session): boolean {
-  return threadOf(state, session.thread).state === "open" && !session.replied;
+  const open = threadOf(state, session.thread).state === "open";
+  return open && !session.replied && session.phase !== "stopping";
 }
 
 export function needsDecision(state: State): boolean {

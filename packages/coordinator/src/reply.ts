@@ -10,6 +10,9 @@ import {
   sessionOf,
   threadOf,
 } from "./queries.js";
+import { accept, checkAcceptable } from "./rounds/accept.js";
+import { isHandedOn } from "./rounds/seats.js";
+import { termsOf } from "./rounds/terms.js";
 import type { Message, Party, Session, State, Thread } from "./state.js";
 
 /** The session that serves a thread answers in it; its opener asks again. Nobody else may write. */
@@ -18,10 +21,11 @@ export function reply(draft: Draft, command: Reply): Message {
   const { from } = command;
   checkBody(command.body);
   const thread = threadMeant(state, command);
+  checkStillOpen(state, thread);
   if (from.kind === "session" && from.session === thread.session) {
     return answer(draft, sessionOf(state, from.session), command);
   }
-  if (isOpener(from, thread)) return askAgain(draft, thread, command);
+  if (mayAsk(state, from, thread)) return askAgain(draft, thread, command);
   const own = from.kind === "session" ? sessionOf(state, from.session).thread : state.operation.id;
   throw new TroupeError(
     "refused",
@@ -30,18 +34,34 @@ export function reply(draft: Draft, command: Reply): Message {
   );
 }
 
-/** Any person stands for the person who opened a thread: on one machine they share an account. */
-function isOpener(party: Party, { opener }: Thread): boolean {
-  if (party.kind === "person") return opener.kind === "person";
-  return opener.kind === "session" && opener.session === party.session;
+/**
+ * The opener may, and in a member's thread whoever asked for the round. Any person stands for the person
+ * who opened a thread: on one machine they share an account.
+ */
+function mayAsk(state: State, party: Party, { opener }: Thread): boolean {
+  if (opener.kind === "round") return mayAsk(state, party, threadOf(state, opener.thread));
+  if (opener.kind === "person") return party.kind === "person";
+  return party.kind === "session" && opener.session === party.session;
 }
 
-function threadMeant(state: State, { thread, from, escalate }: Reply): Thread {
+function checkStillOpen(state: State, thread: Thread): void {
+  const next = "Start the next thing with `nxc send --to`.";
+  if (isHandedOn(state, thread)) {
+    const msg = `Thread ${thread.id} belongs to a round that has moved on, and is closed. ${next}`;
+    throw new TroupeError("refused", "round_closed", msg);
+  }
+  if (thread.state === "withdrawn" || thread.state === "stale") {
+    const msg = `Thread ${thread.id} is ${thread.state}, and takes no more replies. ${next}`;
+    throw new TroupeError("refused", "thread_closed", msg);
+  }
+}
+
+function threadMeant(state: State, { thread, from, flag }: Reply): Thread {
   if (thread !== undefined) return threadOf(state, thread);
-  if (from.kind === "person") throw new Error("A person's reply names its thread");
+  if (from.kind !== "session") throw new Error("A person's reply names its thread");
   const session = sessionOf(state, from.session);
   const questions = commissionsOf(state, session).filter(({ escalated }) => escalated);
-  if (questions.length > 0 && !escalate) {
+  if (questions.length > 0 && (flag === undefined || flag === "accept")) {
     throw new TroupeError(
       "validation",
       "ambiguous_thread",
@@ -52,7 +72,12 @@ function threadMeant(state: State, { thread, from, escalate }: Reply): Thread {
   return threadOf(state, session.thread);
 }
 
-function answer(draft: Draft, session: Session, { from, body, escalate }: Reply): Message {
+function answer(draft: Draft, session: Session, { from, body, flag }: Reply): Message {
+  const escalate = flag === "escalate";
+  if (flag === "accept") {
+    const msg = `Only the opener of thread ${session.thread} may accept. Reply without the flag.`;
+    throw new TroupeError("refused", "opener_only", msg);
+  }
   if (!owesAnswer(draft.state, session)) {
     throw new TroupeError(
       "conflict",
@@ -74,12 +99,27 @@ function answer(draft: Draft, session: Session, { from, body, escalate }: Reply)
     from,
     kind: escalate ? "escalation" : "answer",
     body,
+    needsRework: flag === "needs-rework" && mayRework(draft, threadOf(draft.state, session.thread)),
   });
 }
 
-function askAgain(draft: Draft, thread: Thread, { from, body, escalate }: Reply): Message {
+function mayRework(draft: Draft, thread: Thread): boolean {
+  return termsOf(draft.state, draft.context.catalogue, thread).mayRework || dropVerdict(draft);
+}
+
+function dropVerdict(draft: Draft): false {
+  draft.warnings.push({
+    code: "verdict_dropped",
+    msg: "No step sends work back from here, so --needs-rework was dropped. The reply was posted without it.",
+  });
+  return false;
+}
+
+function askAgain(draft: Draft, thread: Thread, { from, body, flag }: Reply): Message {
   const { state } = draft;
-  if (escalate) {
+  if (flag === "needs-rework") dropVerdict(draft);
+  if (flag === "accept") checkAcceptable(thread);
+  if (flag === "escalate") {
     throw new TroupeError(
       "validation",
       "opener_cannot_escalate",
@@ -96,7 +136,9 @@ function askAgain(draft: Draft, thread: Thread, { from, body, escalate }: Reply)
       msg: `The operation is interrupted. \`nxc resume --thread ${thread.id}\` continues it.`,
     });
   }
-  return draft.post({ thread: thread.id, from, kind: "request", body });
+  const message = draft.post({ thread: thread.id, from, kind: "request", body });
+  if (flag === "accept") accept(draft, thread, message.id);
+  return message;
 }
 
 function listOf(threads: Thread[]): string {

@@ -1,63 +1,69 @@
 import { nearest, TroupeError } from "@troupe/core";
-import { admits, type Profile } from "@troupe/declarations";
+import { admits, type Channel, type Profile } from "@troupe/declarations";
 import type { Send } from "./commands.js";
 import type { Catalogue, Draft } from "./draft.js";
 import { checkBody, MAX_DEPTH } from "./limits.js";
+import { openThread } from "./open.js";
 import { owesAnswer, sessionOf, threadOf } from "./queries.js";
+import { hasMember, heightOf, stationsOf } from "./rounds/plan.js";
+import { targetsOf } from "./rounds/step.js";
 import type { Message, Party, Thread } from "./state.js";
 
 /** Opens a thread: a person's is the root of a new operation, a session's hangs under its own. */
 export function send(draft: Draft, { from, to, body, refs }: Send): Message {
-  const { ids, catalogue } = draft.context;
+  const { catalogue } = draft.context;
   checkBody(body);
-  const persona = findPersona(catalogue, to);
-  checkAdmitted(persona, from);
+  const channel = catalogue.channel(to);
+  if (channel) checkSomebodyAnswers(channel, from);
+  else checkAdmitted(catalogue, findPersona(catalogue, to), from);
   const parent = from.kind === "session" ? parentFor(draft, from.session) : undefined;
+  checkDepth((parent ? parent.depth + 1 : 0) + (channel ? heightOf(catalogue, channel) : 0));
 
-  const id = ids("thread");
-  const session = ids("session");
-  if (!parent) draft.record({ type: "operation-opened", id, catalogue: catalogue.hash });
-  draft.record({
-    type: "thread-opened",
-    thread: {
-      id,
-      parent: parent?.id ?? null,
-      depth: parent ? parent.depth + 1 : 0,
-      opener: from,
-      to,
-      session,
-      subject: subjectOf(body),
-      refs,
-    },
-  });
-  const declaration = persona.declaration.hash;
-  draft.record({ type: "session-opened", session, persona: to, thread: id, declaration });
+  const id = openThread(draft, { parent, opener: from, to, subject: subjectOf(body), refs });
+  draft.attended = id;
   return draft.post({ thread: id, from, kind: "request", body });
 }
 
 export function findPersona(catalogue: Catalogue, handle: string): Profile {
   const persona = catalogue.persona(handle);
   if (persona) return persona;
-  const guess = nearest(handle, catalogue.handles);
+  const names = [...catalogue.handles, ...catalogue.channels.map(({ name }) => name)];
+  const guess = nearest(
+    handle,
+    names.filter((name) => name !== handle),
+  );
   const remedy =
-    catalogue.handles.length === 0
+    names.length === 0
       ? "Nobody is declared here: add .nxs-personas/<name>/SKILL.md."
       : `${guess ? `Did you mean "${guess}"? ` : ""}\`nxc list\` shows who is there.`;
-  throw new TroupeError("not_found", "no_such_persona", `Nobody is called "${handle}". ${remedy}`);
+  const problem = catalogue.channel(handle)
+    ? `"${handle}" is a channel, not a persona.`
+    : `Nobody is called "${handle}".`;
+  throw new TroupeError("not_found", "no_such_persona", `${problem} ${remedy}`);
 }
 
-function checkAdmitted(persona: Profile, from: Party): void {
+function checkSomebodyAnswers(channel: Channel, from: Party): void {
+  if (stationsOf(channel).some((station) => targetsOf(channel, station, from).length > 0)) return;
+  const msg = `You are the only member of "${channel.name}", so nobody would answer.`;
+  throw new TroupeError("refused", "no_other_member", msg);
+}
+
+function checkAdmitted(catalogue: Catalogue, persona: Profile, from: Party): void {
   if (admits(persona, from.kind === "session" ? from.name : undefined)) return;
   const { humans, personas } = persona.addressable;
   const admitted = [
     ...(humans ? ["people"] : []),
     ...(personas === "all" ? ["personas"] : personas),
   ];
+  const route = catalogue.channels.find((channel) => hasMember(catalogue, channel, persona.handle));
+  const remedy = route
+    ? `Reach it through the channel "${route.name}".`
+    : "`nxc list` shows whom you may address.";
   throw new TroupeError(
     "refused",
     "not_addressable",
     `"${persona.handle}" takes direct messages from ${admitted.length > 0 ? `${admitted.join(", ")} only` : "nobody"} ` +
-      `(nxs.addressable in ${persona.declaration.file}). \`nxc list\` shows whom you may address.`,
+      `(nxs.addressable in ${persona.declaration.file}). ${remedy}`,
   );
 }
 
@@ -70,15 +76,16 @@ function parentFor({ state }: Draft, sender: string): Thread {
       `Your reply in thread ${session.thread} ended your turn, so you cannot commission anyone now.`,
     );
   }
-  const parent = threadOf(state, session.thread);
-  if (parent.depth + 1 >= MAX_DEPTH) {
-    throw new TroupeError(
-      "refused",
-      "depth_limit",
-      `This chain has reached the depth limit of ${MAX_DEPTH} threads. Do the work yourself, or escalate.`,
-    );
-  }
-  return parent;
+  return threadOf(state, session.thread);
+}
+
+function checkDepth(deepest: number): void {
+  if (deepest < MAX_DEPTH) return;
+  throw new TroupeError(
+    "refused",
+    "depth_limit",
+    `This chain would pass the depth limit of ${MAX_DEPTH} threads. Do the work yourself, or escalate.`,
+  );
 }
 
 const SUBJECT_LENGTH = 80;

@@ -18,10 +18,15 @@ export interface Operation {
   open: boolean;
   openedAt: number;
   usage: Usage;
+  /** Its claim on the working copy. */
+  lease: "none" | "wanted" | "held";
 }
 
 export type Party =
-  { kind: "person"; name: string } | { kind: "session"; session: string; name: string };
+  | { kind: "person"; name: string }
+  | { kind: "session"; session: string; name: string }
+  /** The supervisor of the rounds in a channel's thread. */
+  | { kind: "round"; thread: string; name: string };
 
 export interface Thread {
   id: string;
@@ -29,16 +34,57 @@ export interface Thread {
   depth: number;
   opener: Party;
   to: string;
-  session: string;
+  target: "persona" | "channel";
+  /** The session that serves a persona's thread. */
+  session: string | null;
+  /** Its place in a round, if a round opened it. */
+  seat: Seat | null;
   subject: string;
   refs: Record<string, string>;
   openedAt: number;
-  state: "open" | "answered";
+  state: "open" | "answered" | "stale" | "withdrawn";
   since: number;
-  /** These three describe the newest answer, and are cleared when the opener writes again. */
+  /** These four describe the newest answer, and are cleared when the opener writes again. */
   answer: string | null;
   escalated: boolean;
   substituted: boolean;
+  needsRework: boolean;
+  /** Why it was closed before anybody worked on it. */
+  rejection: Cause | null;
+  /** The newest round of a channel's thread, and the requests that no round has taken up yet. */
+  round: Round | null;
+  unread: string[];
+}
+
+export interface Round {
+  number: number;
+  /**
+   * `pending`: its next step waits for the working copy. `checking`: the preconditions are running.
+   * `stopped`: it ran out of passes, and its opener may accept.
+   */
+  phase: "pending" | "checking" | "running" | "summarizing" | "stopped" | "over";
+  /** Counts the steps entered in this thread, across its rounds. Threads opened together share one. */
+  wave: number;
+  entry: Entry;
+  /** The messages that asked for this round, and for those before it. */
+  requests: string[];
+  earlier: string[];
+  /** Whether the sender is still there to hear of a refused precondition. */
+  attended: boolean;
+}
+
+/** How a round came to the step it is at. */
+export type Entry = { station: string } & (
+  | { by: "start" | "next" | "rework" }
+  | { by: "accept"; words: string }
+);
+
+export interface Seat {
+  round: number;
+  wave: number;
+  station: string;
+  /** How often the round has entered that step, this time included. */
+  pass: number;
 }
 
 export interface Session {
@@ -46,8 +92,12 @@ export interface Session {
   persona: string;
   /** The thread it serves. */
   thread: string;
-  phase: "idle" | "queued" | "running" | "interrupted";
+  /** `summary` is a channel's one model call over its answers, and has no persona's declaration. */
+  role: "shared" | "exclusive" | "summary";
+  phase: "idle" | "queued" | "running" | "stopping" | "interrupted";
+  /** When its phase began, and the newest sign of life that a time-out has been told of. */
   since: number;
+  lastSign: number;
   /** How many turns it has been queued for. */
   turn: number;
   /** What has arrived for it and has not been delivered yet. */
@@ -64,7 +114,10 @@ export interface Session {
 
 export type MessageKind = "request" | "answer" | "escalation";
 
-export type Held = { kind: MessageKind; thread: string; message: string } | { kind: "reminder" };
+export type Held =
+  | { kind: MessageKind; thread: string; message: string }
+  /** `assignment`: it now serves another thread. `answers`: a round's, for it to summarize. */
+  | { kind: "reminder" | "assignment" | "answers" };
 
 export interface Cause {
   code: string;
@@ -79,4 +132,7 @@ export interface Message {
   body: string;
   /** The engine wrote it in the place of `from`. */
   substituted: boolean;
+  needsRework: boolean;
+  /** The engine put it together from other messages, each framed. */
+  composed: boolean;
 }

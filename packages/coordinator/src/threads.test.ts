@@ -28,7 +28,7 @@ describe("a person's thread", () => {
   test("needs a decision after an escalation, until the person replies", () => {
     const op = operation();
     op.send("coder");
-    op.answer("s_1", { escalate: true });
+    op.answer("s_1", { flag: "escalate" });
     expect([needsDecision(op.state), op.state.operation.open]).toEqual([true, true]);
     op.reply({ thread: "t_1" });
     expect(needsDecision(op.state)).toBe(false);
@@ -84,7 +84,7 @@ describe("a commission", () => {
 
   test("does not keep its opener from escalating", () => {
     const op = leadWaitingFor("coder");
-    op.reply({ as: "s_1", escalate: true });
+    op.reply({ as: "s_1", flag: "escalate" });
     op.end("s_1");
     op.answer("s_2");
     expect(op.turns).toEqual([]);
@@ -95,7 +95,7 @@ describe("a commission", () => {
   test("hands a question to its opener and no further, whose reply does not end the turn", () => {
     const op = leadWaitingFor("coder");
     op.end("s_1");
-    op.answer("s_2", { escalate: true });
+    op.answer("s_2", { flag: "escalate" });
     expect(needsDecision(op.state)).toBe(false);
     op.start("s_1");
     expect(() => op.reply({ as: "s_1" })).toThrow(refusal("ambiguous_thread"));

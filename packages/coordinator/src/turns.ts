@@ -1,9 +1,11 @@
 import { TroupeError } from "@troupe/core";
 import type { Settings } from "@troupe/declarations";
 import type { EndTurn } from "./commands.js";
-import type { Draft, Silence } from "./draft.js";
+import type { Draft } from "./draft.js";
 import { interruptedSessions, outstandingOf, owesAnswer, sessionOf } from "./queries.js";
+import { finishSummary } from "./rounds/finish.js";
 import type { Party, Session } from "./state.js";
+import type { Silence } from "./wording.js";
 
 export function startTurn(draft: Draft, id: string, turn: number): void {
   const session = sessionOf(draft.state, id);
@@ -20,14 +22,19 @@ export function mayRequest(session: Session, settings: Settings): boolean {
 export function endTurn(draft: Draft, { session: id, turn, outcome, lastWords }: EndTurn): void {
   const { settings } = draft.context.catalogue;
   const session = sessionOf(draft.state, id);
-  if ((session.phase !== "running" && session.phase !== "queued") || session.turn !== turn) return;
-  if (outcome.kind === "interrupted" && !(session.phase === "running" && session.replied)) {
+  const { phase } = session;
+  if (phase === "idle" || phase === "interrupted" || session.turn !== turn) return;
+  if (outcome.kind === "interrupted" && (phase === "queued" || owesAnswer(draft.state, session))) {
     const cause = { code: outcome.code, msg: outcome.msg };
     draft.record({ type: "turn-interrupted", session: id, cause });
     return;
   }
   draft.record({ type: "turn-ended", session: id });
   if (!owesAnswer(draft.state, session)) return;
+  if (session.role === "summary") {
+    finishSummary(draft, session, outcome.kind === "ended" ? lastWords : "");
+    return;
+  }
 
   const escalate = (why: Silence) => substitute(draft, session, why, lastWords);
   if (outcome.kind === "stuck") escalate(outcome);

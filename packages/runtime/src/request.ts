@@ -21,10 +21,10 @@ export async function requestResponse(
   const request = {
     model: turn.model,
     max_tokens: MAX_TOKENS,
-    tools: toolDefinitions(turn.access),
+    ...(!turn.textOnly && { tools: toolDefinitions(turn.access) }),
     system: [
       { ...textBlock(turn.system.layers), ...BREAKPOINT },
-      textBlock(turn.system.obligation),
+      ...(turn.system.obligation ? [textBlock(turn.system.obligation)] : []),
     ],
     messages: withBreakpoint(toMessages(exchanges)),
   };

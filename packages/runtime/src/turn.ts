@@ -11,7 +11,9 @@ export interface Runtime {
 export interface Turn {
   model: string;
   /** Fixed for the session's life: the layers, then the first obligation. */
-  system: { layers: string; obligation: string };
+  system: { layers: string; obligation?: string };
+  /** Offers no tools: the model's text is the turn's result. */
+  textOnly?: boolean;
   access: Access;
   /** The whole environment of the persona's shell. */
   shellEnv: Record<string, string>;

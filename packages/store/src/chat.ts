@@ -1,8 +1,18 @@
-import type { Effect, Fact, State } from "@troupe/coordinator";
+import {
+  type Effect,
+  type Fact,
+  isAway,
+  type Message,
+  type State,
+  sessionOf,
+  threadOf,
+} from "@troupe/coordinator";
 import type { Database } from "./database.js";
 import { lastRunTable } from "./frozen.js";
+import { leaseTable } from "./leases.js";
 import type { Event, eventLog } from "./log.js";
 import { messageTable } from "./messages.js";
+import { missedTable } from "./missed.js";
 import { operationTables } from "./operations.js";
 import { outboxTable } from "./outbox.js";
 
@@ -19,12 +29,24 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
   const messages = messageTable(db);
   const lastRuns = lastRunTable(db);
   const outbox = outboxTable(db);
+  const leases = leaseTable(db);
+  const missed = missedTable(db);
+
+  function noteIfMissed(state: State, { id, kind, thread }: Message): void {
+    const { opener } = threadOf(state, thread);
+    if (kind === "request" || opener.kind !== "session") return;
+    if (!isAway(state, sessionOf(state, opener.session))) return;
+    const { name: persona, session } = opener;
+    missed.add({ message: id, persona, operation: state.operation.id, session });
+  }
 
   return {
     operations,
     messages,
     lastRuns,
     outbox,
+    leases,
+    missed,
 
     /** Appends the events, updates the tables and queues the effects. Call it inside `write`. */
     commit({ before, after, events, effects }: Change): void {
@@ -33,7 +55,12 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
       for (const event of events) {
         const { fact, at } = event;
         log.append(event);
-        if (fact.type === "message-posted") messages.add({ ...fact.message, at });
+        if (fact.type === "message-posted") {
+          messages.add({ ...fact.message, at });
+          noteIfMissed(after, fact.message);
+        }
+        if (fact.type === "lease-requested") leases.join(after.operation.id);
+        if (fact.type === "operation-ended") leases.leave(after.operation.id);
         if (fact.type === "session-opened") lastRuns.set(fact.persona, fact.declaration);
       }
       operations.save(before, after, newest.id);

@@ -1,18 +1,33 @@
 import type { Message } from "@troupe/coordinator";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { lazily, param, params } from "./prepared.js";
 import { messages } from "./schema.js";
+import { everyWord } from "./text-query.js";
 
 export interface StoredMessage extends Message {
   at: number;
 }
 
+const PAGE = 200;
+
 export function messageTable(db: Database) {
   const insert = lazily(() =>
     db
       .insert(messages)
-      .values(params("id", "thread", "from", "kind", "substituted", "at", "body"))
+      .values(
+        params(
+          "id",
+          "thread",
+          "from",
+          "kind",
+          "substituted",
+          "needsRework",
+          "composed",
+          "at",
+          "body",
+        ),
+      )
       .prepare(),
   );
   const byId = lazily(() =>
@@ -30,6 +45,19 @@ export function messageTable(db: Database) {
       const message = byId().get({ id });
       if (!message) throw new Error(`Message ${id} is not stored`);
       return message;
+    },
+    /** Those that hold every word of the text, best first. What a round composed only repeats others. */
+    *search(text: string): Generator<{ id: string; excerpt: string }> {
+      const query = everyWord(text);
+      if (query === "") return;
+      for (let offset = 0; ; offset += PAGE) {
+        const page = db.all<{ id: string; excerpt: string }>(sql`
+          SELECT messages.id, snippet(messages_text, 0, '', '', '…', 24) AS excerpt
+          FROM messages_text JOIN messages ON messages.seq = messages_text.rowid
+          WHERE messages_text MATCH ${query} ORDER BY rank LIMIT ${PAGE} OFFSET ${offset}`);
+        yield* page;
+        if (page.length < PAGE) return;
+      }
     },
     inThread(thread: string): StoredMessage[] {
       return db

@@ -60,6 +60,8 @@ export const messages = sqliteTable(
     from: json<Party>("from"),
     kind: text("kind").$type<MessageKind>().notNull(),
     substituted: flag("substituted"),
+    needsRework: flag("needs_rework"),
+    composed: flag("composed"),
     at: integer("at").notNull(),
     body: text("body").notNull(),
   },
@@ -71,6 +73,22 @@ export const lastRuns = sqliteTable("last_runs", {
   persona: text("persona").primaryKey(),
   declaration: text("declaration").notNull(),
 });
+
+export const leases = sqliteTable("leases", {
+  seq: integer("seq").primaryKey(),
+  operation: text("operation").notNull().unique(),
+});
+
+export const missed = sqliteTable(
+  "missed",
+  {
+    message: text("message").primaryKey(),
+    persona: text("persona").notNull(),
+    operation: text("operation").notNull(),
+    session: text("session").notNull(),
+  },
+  (table) => [index("missed_by_persona").on(table.persona)],
+);
 
 export const outbox = sqliteTable(
   "outbox",

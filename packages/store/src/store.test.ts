@@ -20,7 +20,13 @@ function open(file) {
 }
 
 const coder = { addressable: { humans: true }, declaration: { hash: "h" } };
-const catalogue = { hash: "c", handles: ["coder"], settings: {}, persona: () => coder };
+const catalogue = {
+  hash: "c",
+  handles: ["coder"],
+  settings: {},
+  channel: () => undefined,
+  persona: () => coder,
+};
 const SEND = { type: "send", from: { kind: "person", name: "user" }, to: "coder", refs: {} };
 
 function commit(store, before, command) {

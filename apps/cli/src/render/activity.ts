@@ -4,6 +4,7 @@ import { cyan, dim, green, red, type Text, yellow } from "../terminal/text.js";
 const QUEUED = {
   a_slot: "queued for a free slot",
   a_host: "queued until a host starts",
+  the_working_copy: "queued for the working copy",
   credentials: "queued without a model key",
 };
 
@@ -21,6 +22,10 @@ export function renderActivity(thread: ThreadStatus, { threads }: OperationView)
     }
     case "needs_decision":
       return yellow(`needs a decision from ${thread.opener}`);
+    case "checking":
+      return green("checking preconditions");
+    case "stopping":
+      return yellow("stopping");
     case "interrupted":
       return red("interrupted");
     case "done":

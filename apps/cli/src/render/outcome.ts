@@ -16,6 +16,10 @@ export function renderNoAnswer({ outcome, thread_id: thread, to, cause }: WaitRe
       ]);
     case "withdrawn":
       return lines([yellow(`Thread ${thread} was withdrawn.`), hints.read(thread)]);
+    case "rejected":
+      return red(`The request to ${to} was rejected.`);
+    case "canceled":
+      return lines([yellow(`${to} stayed silent, and was stopped.`), hints.read(thread)]);
     case "timeout":
       return lines([yellow(`${to} has not answered yet. The work goes on.`), hints.wait(thread)]);
   }

@@ -10,6 +10,10 @@ export interface ChatApi {
   wait(request: WaitRequest): Promise<WaitResult>;
   /** Continues the interrupted operation that the thread belongs to. */
   resume(request: { thread: string }): Promise<Resumed>;
+  /** Takes a whole operation back, by its root. Resolves when its processes have ended. */
+  withdraw(request: { thread: string }): Promise<Withdrawn>;
+  /** The messages that hold every word of the text and that the caller may read, best first. */
+  search(request: SearchRequest): Promise<{ hits: SearchHit[] }>;
   /** The open operations; with `all` the ended ones too; with `thread` the one it belongs to. */
   status(options?: { all?: boolean; thread?: string }): Promise<Status>;
   /** The threads the caller may read, newest first. */
@@ -35,6 +39,10 @@ export interface ReplyRequest {
   thread?: string;
   body: string;
   escalate?: boolean;
+  /** Sends the work back, at a step that has a way back. */
+  needsRework?: boolean;
+  /** Overrules a round that has run out of passes. */
+  accept?: boolean;
   willWait?: boolean;
 }
 
@@ -60,7 +68,14 @@ export interface WaitRequest {
 export interface WaitResult extends Omit<Receipt, "message_id"> {
   /** The answer's id, if there is one. */
   message_id: string | null;
-  outcome: "answered" | "escalated" | "interrupted" | "withdrawn" | "timeout";
+  outcome:
+    | "answered"
+    | "escalated"
+    | "interrupted"
+    | "withdrawn"
+    | "rejected"
+    | "canceled"
+    | "timeout";
   answer: string | null;
   /** Why the operation is interrupted. */
   cause?: Cause;
@@ -77,6 +92,32 @@ export interface Resumed {
   warnings: Warning[];
 }
 
+export interface Withdrawn {
+  thread_id: string;
+  /** Those that were stopped. */
+  sessions: string[];
+  /** The paths that git reports as changed, or null outside a repository. */
+  uncommitted: string[] | null;
+  warnings: Warning[];
+}
+
+export interface SearchRequest {
+  text: string;
+  limit?: number;
+}
+
+export interface SearchHit {
+  message_id: string;
+  thread_id: string;
+  root: string;
+  from: string;
+  /** Whom the thread was opened to. */
+  to: string;
+  kind: MessageView["kind"];
+  at: string;
+  excerpt: string;
+}
+
 export interface Status {
   host: { pid: number } | null;
   operations: OperationView[];
@@ -89,6 +130,8 @@ export interface OperationView {
   interrupted: boolean;
   cause: Cause | null;
   holds_working_tree: boolean;
+  /** While it waits for the working copy: the operation that has it, and its own place, from 1. */
+  working_tree_queue: { holder: string; place: number } | null;
   opened_at: string;
   usage: Usage;
   /** In the order they were opened, so a parent comes before its children. */
@@ -102,10 +145,16 @@ export interface ThreadSummary {
   depth: number;
   opener: string;
   to: string;
+  target: "persona" | "channel";
   session: string | null;
   state: "open" | "answered" | "stale" | "withdrawn";
   escalated: boolean;
   substituted: boolean;
+  needs_rework: boolean;
+  /** For a member's thread, its round. The step and pass only if the channel declares steps. */
+  round: number | null;
+  step: string | null;
+  pass: number | null;
   border: { workspace: string; state: string } | null;
   /** The first line of the request, shortened. */
   subject: string;
@@ -123,9 +172,14 @@ export interface ThreadStatus extends ThreadSummary {
 export type Activity =
   | { kind: "working" }
   | { kind: "queued"; for: "a_slot" | "a_host" | "credentials" }
+  /** `behind` is the thread of the same operation whose exclusive persona is taking its turn. */
+  | { kind: "queued"; for: "the_working_copy"; behind?: string }
+  /** The channel's preconditions are running. */
+  | { kind: "checking" }
+  | { kind: "stopping" }
   /** For the answers in these threads, which it opened. */
   | { kind: "waiting"; on: string[] }
-  | { kind: "needs_decision"; question: string }
+  | { kind: "needs_decision"; question: string; acceptable: boolean }
   | { kind: "interrupted"; cause: Cause }
   | { kind: "done" };
 

@@ -1,5 +1,6 @@
 import { type State, type Thread, threadOf } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
+import type { Caller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";
 
 export function findThread({ store }: Site, id: string): { state: State; thread: Thread } {
@@ -22,5 +23,24 @@ export function operationOfSession({ store }: Site, id: string): string {
     "not_found",
     "no_such_session",
     `There is no session "${id}". \`nxc status --all\` shows each thread's session.`,
+  );
+}
+
+/** The operation that a caller's command is about. A session can act in its own only. */
+export function operationMeant(site: Site, caller: Caller, thread: string | undefined): string {
+  if (thread === undefined) {
+    if (caller.kind === "session") return caller.operation;
+    throw new TroupeError(
+      "validation",
+      "thread_required",
+      "Name the thread with --thread. `nxc status` shows the open ones.",
+    );
+  }
+  const operation = findThread(site, thread).state.operation.id;
+  if (caller.kind === "person" || caller.operation === operation) return operation;
+  throw new TroupeError(
+    "refused",
+    "not_your_thread",
+    `Thread ${thread} belongs to another operation than yours.`,
   );
 }

@@ -2,12 +2,14 @@ import { threadOf } from "@troupe/coordinator";
 import type { Status, ThreadSummary, ThreadView } from "../api/chat.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { findThread } from "./find.js";
+import { isInSight, notVisible, sightFor } from "./sight.js";
 import { operationView, threadSummary } from "./views.js";
 
 export async function status(
-  { site, host }: Call,
+  call: Call,
   options: { all?: boolean; thread?: string } = {},
 ): Promise<Status> {
+  const { site, host } = call;
   const { pid, obstacle } = await host.attend();
   const { store } = site;
   const operations = store.read(() => {
@@ -15,31 +17,38 @@ export async function status(
       options.thread === undefined
         ? store.operations.ids(options.all ? "all" : "open")
         : [findThread(site, options.thread).state.operation.id];
-    return ids.map((id) => operationView(store, store.operations.load(id), obstacle));
+    return ids.map((id) => operationView(call, store.operations.load(id), obstacle));
   });
   return { host: pid === undefined ? null : { pid }, operations };
 }
 
 const THREADS_SHOWN = 50;
 
-export function threads({ site: { store } }: Call, options: { limit?: number } = {}) {
+export function threads(call: Call, options: { limit?: number } = {}) {
+  const { store } = call.site;
   const found: ThreadSummary[] = [];
   for (const { id, operation } of store.operations.newestThreads()) {
     if (found.length >= (options.limit ?? THREADS_SHOWN)) break;
     const state = store.operations.load(operation);
-    found.push(threadSummary(state, threadOf(state, id)));
+    const thread = threadOf(state, id);
+    if (sightFor(call, state, thread) !== "nothing")
+      found.push(threadSummary(store, state, thread));
   }
   return { threads: found };
 }
 
-export function thread({ site }: Call, id: string): ThreadView {
+export function thread(call: Call, id: string): ThreadView {
+  const { site } = call;
   return site.store.read(() => {
     const { state, thread } = findThread(site, id);
+    const sight = sightFor(call, state, thread);
+    if (sight === "nothing") throw notVisible(`Thread ${id}`);
     const messages = site.store.messages
       .inThread(id)
+      .filter((message) => isInSight(sight, message))
       .map(({ id, from, kind, body, at, substituted }) => {
         return { id, from: from.name, kind, body, at: timeText(at), substituted };
       });
-    return { ...threadSummary(state, thread), messages };
+    return { ...threadSummary(site.store, state, thread), messages };
   });
 }

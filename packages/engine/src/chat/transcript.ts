@@ -1,9 +1,10 @@
-import { type State, sessionOf, threadOf } from "@troupe/coordinator";
+import { mayReadTranscript, type State, sessionOf, threadOf } from "@troupe/coordinator";
 import type { ResponseBlock, TranscriptEntry } from "@troupe/runtime";
 import type { TranscriptRow } from "@troupe/store";
 import type { TranscriptLine } from "../api/chat.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { operationOfSession } from "./find.js";
+import { notVisible } from "./sight.js";
 import { watch } from "./watch.js";
 
 export async function* transcript(
@@ -12,7 +13,14 @@ export async function* transcript(
   { follow = false, signal }: { follow?: boolean; signal?: AbortSignal } = {},
 ): AsyncGenerator<TranscriptLine> {
   const operation = operationOfSession(call.site, id);
-  const { store } = call.site;
+  const { site, caller } = call;
+  const { store } = site;
+  if (
+    caller.kind === "session" &&
+    !mayReadTranscript(store.operations.load(operation), id, caller)
+  ) {
+    throw notVisible(`The transcript of ${id}`);
+  }
   let seq = 0;
   for await (const _ of watch(call, signal)) {
     // The state is read first: once it shows the session over, the rows are complete.

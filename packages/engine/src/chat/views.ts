@@ -1,40 +1,55 @@
-import {
-  interruptedSessions,
-  needsDecision,
-  outstandingOf,
-  type State,
-  sessionOf,
-  type Thread,
-} from "@troupe/coordinator";
-import type { Activity, OperationView, ThreadSummary } from "../api/chat.js";
-import { timeText } from "../workspace/call.js";
+import { interruptedSessions, needsDecision, type State, type Thread } from "@troupe/coordinator";
+import type { Activity, OperationView, ThreadStatus, ThreadSummary } from "../api/chat.js";
+import { type Call, timeText } from "../workspace/call.js";
+import { catalogueOfState } from "../workspace/dispatch.js";
 import type { Store } from "../workspace/site.js";
+import { activityOf, type Obstacle, workerOf } from "./activity.js";
+import { sightFor } from "./sight.js";
 
-/** What keeps a turn from running just now, whatever its operation says. */
-export type Obstacle = "a_host" | "credentials" | undefined;
-
-export function operationView(store: Store, state: State, obstacle: Obstacle): OperationView {
-  const { id, open, openedAt, usage } = state.operation;
+export function operationView(call: Call, state: State, obstacle: Obstacle): OperationView {
+  const { id, open, openedAt, usage, lease } = state.operation;
   const [interrupted] = interruptedSessions(state);
+  const line = lease === "wanted" ? call.site.store.leases.line() : [];
   return {
     root: id,
     open,
     needs_decision: needsDecision(state),
     interrupted: interrupted !== undefined,
     cause: interrupted?.cause ?? null,
-    holds_working_tree: false,
+    holds_working_tree: lease === "held",
+    working_tree_queue: line[0] ? { holder: line[0], place: line.indexOf(id) } : null,
     opened_at: timeText(openedAt),
     usage,
-    threads: [...state.threads.values()].map((thread) => ({
-      ...threadSummary(state, thread),
-      activity: activityOf(store, state, thread, obstacle),
-      since: timeText(Math.max(thread.since, sessionOf(state, thread.session).since)),
-    })),
+    threads: [...state.threads.values()].map((thread) => statusOf(call, state, thread, obstacle)),
   };
 }
 
-export function threadSummary(state: State, thread: Thread): ThreadSummary {
-  const { id, parent, depth, opener, to, session, escalated, substituted, subject, refs } = thread;
+/** A session sees the shape of every tree, but no words that a channel keeps from it. */
+function statusOf(call: Call, state: State, thread: Thread, obstacle: Obstacle): ThreadStatus {
+  const { store } = call.site;
+  const sight = sightFor(call, state, thread);
+  const summary = threadSummary(store, state, thread);
+  const worker = workerOf(state, thread);
+  let activity: Activity = { kind: worker?.phase === "stopping" ? "stopping" : "done" };
+  if (thread.state === "open") activity = activityOf(state, thread, obstacle);
+  else if (thread.answer !== null && thread.escalated && thread.opener.kind === "person") {
+    const question = sight === "all" ? store.messages.get(thread.answer).body : "";
+    activity = { kind: "needs_decision", question, acceptable: thread.round?.phase === "stopped" };
+  }
+  return {
+    ...summary,
+    ...(sight === "nothing" && { subject: "", refs: {} }),
+    ...(sight !== "all" && { needs_rework: false }),
+    activity,
+    since: timeText(Math.max(thread.since, worker?.since ?? 0)),
+  };
+}
+
+export function threadSummary(store: Store, state: State, thread: Thread): ThreadSummary {
+  const { id, parent, depth, opener, to, target, session, escalated, substituted, seat } = thread;
+  const channel =
+    seat && catalogueOfState(store, state).channel(state.threads.get(parent ?? "")?.to ?? "");
+  const stepped = seat && channel && channel.steps.length > 0;
   return {
     thread_id: id,
     root: state.operation.id,
@@ -42,27 +57,18 @@ export function threadSummary(state: State, thread: Thread): ThreadSummary {
     depth,
     opener: opener.name,
     to,
+    target,
     session,
     state: thread.state,
     escalated,
     substituted,
+    needs_rework: thread.needsRework,
+    round: seat?.round ?? null,
+    step: stepped ? seat.station : null,
+    pass: stepped ? seat.pass : null,
     border: null,
-    subject,
-    refs,
+    subject: thread.subject,
+    refs: thread.refs,
     opened_at: timeText(thread.openedAt),
   };
-}
-
-function activityOf(store: Store, state: State, thread: Thread, obstacle: Obstacle): Activity {
-  const session = sessionOf(state, thread.session);
-  if (session.cause) return { kind: "interrupted", cause: session.cause };
-  if (thread.answer !== null) {
-    if (!thread.escalated || thread.opener.kind !== "person") return { kind: "done" };
-    return { kind: "needs_decision", question: store.messages.get(thread.answer).body };
-  }
-  if (session.phase === "idle") {
-    return { kind: "waiting", on: outstandingOf(state, session).map(({ id }) => id) };
-  }
-  if (session.phase === "running" && !obstacle) return { kind: "working" };
-  return { kind: "queued", for: obstacle ?? "a_slot" };
 }

@@ -1,12 +1,19 @@
-import { interruptedSessions, type State, sessionOf, type Thread } from "@troupe/coordinator";
+import {
+  interruptedSessions,
+  type State,
+  sessionsServing,
+  type Thread,
+  treeOf,
+} from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
 import type { WaitRequest, WaitResult } from "../api/chat.js";
 import type { Call } from "../workspace/call.js";
 import type { Caller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";
+import type { Obstacle } from "./activity.js";
 import { findThread } from "./find.js";
 import { linesOf } from "./transcript.js";
-import { type Obstacle, operationView } from "./views.js";
+import { operationView } from "./views.js";
 import { watch } from "./watch.js";
 
 /** How long an answer is kept back for its turn to end, so that the next command finds it over. */
@@ -18,16 +25,16 @@ export async function wait(call: Call, request: WaitRequest): Promise<WaitResult
   const { site, caller } = call;
   checkMayWait(caller);
   const deadline = site.clock.now() + (request.timeoutMs ?? Number.POSITIVE_INFINITY);
-  const report = progressReporter(site, request);
+  const report = progressReporter(call, request);
   for await (const obstacle of watch(call, request.signal)) {
     const { state, thread } = findThread(site, request.thread);
     report(state, obstacle);
     const late = site.clock.now() >= deadline;
     const ending = endingOf(site, state, thread, late);
     if (!ending) continue;
-    const { id, to, session } = thread;
+    const { id, to, target, session } = thread;
     const empty = { message_id: null, answer: null, warnings: [] };
-    return { thread_id: id, to, target: "persona", session, ...empty, ...ending };
+    return { thread_id: id, to, target, session, ...empty, ...ending };
   }
   throw new Error("A watch has no end");
 }
@@ -44,8 +51,13 @@ export function checkMayWait(caller: Caller): void {
 type Ending = Pick<WaitResult, "outcome"> & Partial<WaitResult>;
 
 function endingOf(site: Site, state: State, thread: Thread, late: boolean): Ending | undefined {
+  if (thread.rejection) return { outcome: "rejected", answer: thread.rejection.msg };
+  if (thread.state === "withdrawn") return { outcome: "withdrawn" };
+  if (thread.state === "stale") return { outcome: "canceled" };
   if (thread.answer !== null) {
-    const finishing = sessionOf(state, thread.session).phase === "running";
+    const finishing = sessionsServing(state, treeOf(state, thread)).some(
+      ({ phase, replied }) => phase === "stopping" || (phase === "running" && replied),
+    );
     if (finishing && !late && site.clock.now() - thread.since < TURN_END_MS) return undefined;
     const { id, body } = site.store.messages.get(thread.answer);
     return { outcome: thread.escalated ? "escalated" : "answered", message_id: id, answer: body };
@@ -55,7 +67,8 @@ function endingOf(site: Site, state: State, thread: Thread, late: boolean): Endi
   return late ? { outcome: "timeout" } : undefined;
 }
 
-function progressReporter(site: Site, { thread, onProgress }: WaitRequest) {
+function progressReporter(call: Call, { thread, onProgress }: WaitRequest) {
+  const { site } = call;
   if (!onProgress) return () => {};
   const from = Math.max(findThread(site, thread).thread.since, site.clock.now() - LOOK_BACK_MS);
   let last: { state?: State; obstacle?: Obstacle; seq: number } = { seq: 0 };
@@ -67,6 +80,6 @@ function progressReporter(site: Site, { thread, onProgress }: WaitRequest) {
     // The rows may be newer than `state`, and name a session that it lacks.
     const newest = store.operations.load(state.operation.id);
     const lines = rows.filter(({ at }) => at >= from).flatMap((row) => linesOf(newest, row));
-    onProgress({ operation: operationView(store, newest, obstacle), lines });
+    onProgress({ operation: operationView(call, newest, obstacle), lines });
   };
 }

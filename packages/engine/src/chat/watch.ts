@@ -1,5 +1,5 @@
 import type { Call } from "../workspace/call.js";
-import type { Obstacle } from "./views.js";
+import type { Obstacle } from "./activity.js";
 
 /** Another process's commit sends no signal here, so the database is looked at this often. */
 const LOOK_MS = 40;

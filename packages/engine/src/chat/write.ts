@@ -1,84 +1,123 @@
 import { type Command, type Decision, type Message, threadOf } from "@troupe/coordinator";
-import { TroupeError } from "@troupe/core";
+import { formatDiagnostic, TroupeError, throwOnErrors, type Warning } from "@troupe/core";
+import type { Team } from "@troupe/declarations";
 import type { Receipt, ReplyRequest, Resumed, SendRequest } from "../api/chat.js";
-import { catalogueOf, currentCatalogue } from "../team/read.js";
+import { checkRefs } from "../board/find.js";
+import { liveCatalogue } from "../team/catalogue.js";
+import { catalogueOf, readTeam } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { type Caller, partyOf } from "../workspace/caller.js";
-import { dispatch, prepareOpening } from "../workspace/dispatch.js";
+import { dispatch, rehearse, type Subject } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
-import { findThread } from "./find.js";
+import { findThread, operationMeant } from "./find.js";
 import { checkMayWait } from "./wait.js";
+import { watch } from "./watch.js";
 
 export async function send(call: Call, request: SendRequest): Promise<Receipt> {
   const { site, caller } = call;
-  const { to, body, refs = {}, willWait } = request;
+  const { to, body, willWait } = request;
   if (willWait) checkMayWait(caller);
-  if (caller.kind === "session") {
-    const from = partyOf(caller, catalogueOf(site, caller.operation));
-    return receiptOf(dispatch(site, caller.operation, { type: "send", from, to, body, refs }));
-  }
-  const catalogue = await currentCatalogue(site);
+  const refs = checkRefs(site, request.refs ?? {});
+  const { subject, catalogue, warnings } = await groundFor(call, to);
   const command: Command = { type: "send", from: partyOf(caller, catalogue), to, body, refs };
-  const open = prepareOpening(site, command, catalogue);
-  await requireCredentials(call);
-  return receiptOf(open());
+  const receipt = receiptOf(await submit(call, subject, command, { needsModel: true }));
+  await awaitPreconditions(call, receipt.thread_id);
+  const { session } = findThread(site, receipt.thread_id).thread;
+  return { ...receipt, session, warnings: [...receipt.warnings, ...warnings] };
+}
+
+/** A session sends within its operation. A person opens one, on the declarations as they are now. */
+async function groundFor({ site, caller }: Call, to: string) {
+  if (caller.kind === "session") {
+    const { operation } = caller;
+    return { subject: operation, catalogue: catalogueOf(site, operation), warnings: [] };
+  }
+  const team = await readTeam(site);
+  throwOnErrors("invalid_declarations", team.diagnostics);
+  const catalogue = liveCatalogue(team);
+  return { subject: catalogue, catalogue, warnings: ignoredKeys(team, to) };
+}
+
+/** A misspelt restriction is no restriction, so whoever starts that persona hears of it. */
+function ignoredKeys({ personas, diagnostics }: Team, to: string): Warning[] {
+  const file = personas.find(({ handle }) => handle === to)?.declaration.file;
+  return diagnostics
+    .filter((problem) => problem.file === file && problem.code === "unknown_key")
+    .map((problem) => ({ code: problem.code, msg: formatDiagnostic(problem) }));
+}
+
+async function awaitPreconditions(call: Call, id: string): Promise<void> {
+  const isOver = () => {
+    const { round, rejection } = findThread(call.site, id).thread;
+    if (rejection) throw new TroupeError("refused", rejection.code, rejection.msg);
+    return !(round?.phase === "checking" && round.attended);
+  };
+  if (isOver()) return;
+  for await (const _ of watch(call)) if (isOver()) return;
 }
 
 export async function reply(call: Call, request: ReplyRequest): Promise<Receipt> {
-  const { site, caller, host } = call;
-  if (request.willWait) checkMayWait(caller);
-  if (caller.kind === "person") await host.handOverCredentials();
-  return postReply(site, caller, request);
+  if (request.willWait) checkMayWait(call.caller);
+  const { operation, command } = replyCommand(call.site, call.caller, request);
+  return receiptOf(await submit(call, operation, command, { needsModel: false }));
 }
 
-/** The reply itself. The host calls this too, for a persona whose shell line is one `nxc reply`. */
+/** For the host, which carries out a persona's `nxc reply` itself. */
 export function postReply(site: Site, caller: Caller, request: ReplyRequest): Receipt {
-  const { thread, body, escalate = false } = request;
+  const { operation, command } = replyCommand(site, caller, request);
+  return receiptOf(dispatch(site, operation, command));
+}
+
+function replyCommand(site: Site, caller: Caller, request: ReplyRequest) {
+  const { thread, body, escalate, needsRework, accept } = request;
+  const given = [
+    escalate && "escalate",
+    needsRework && "needs-rework",
+    accept && "accept",
+  ] as const;
+  const [flag, other] = given.flatMap((name) => name || []);
+  if (other) {
+    const msg = `A reply takes --${flag} or --${other}, not both.`;
+    throw new TroupeError("validation", "conflicting_flags", msg);
+  }
   const operation = operationMeant(site, caller, thread);
   const from = partyOf(caller, catalogueOf(site, operation));
-  return receiptOf(dispatch(site, operation, { type: "reply", from, thread, body, escalate }));
+  return { operation, command: { type: "reply", from, thread, body, flag } satisfies Command };
 }
 
 export async function resume(call: Call, request: { thread: string }): Promise<Resumed> {
   const { site, caller } = call;
   const operation = operationMeant(site, caller, request.thread);
   const from = partyOf(caller, catalogueOf(site, operation));
-  if (caller.kind === "person") await requireCredentials(call);
-  const { facts, warnings } = dispatch(site, operation, { type: "resume", from });
+  const { facts, warnings } = await submit(
+    call,
+    operation,
+    { type: "resume", from },
+    { needsModel: true },
+  );
   const sessions = facts.flatMap((fact) => (fact.type === "turn-queued" ? [fact.session] : []));
   return { thread_id: operation, sessions, warnings };
 }
 
-function operationMeant(site: Site, caller: Caller, thread: string | undefined): string {
-  if (thread === undefined) {
-    if (caller.kind === "session") return caller.operation;
-    throw new TroupeError(
-      "validation",
-      "thread_required",
-      "Name the thread with --thread. `nxc status` shows the open ones.",
-    );
+/** A person's credentials reach the host before their work does, and only for a command that stands. */
+async function submit(call: Call, subject: Subject, command: Command, { needsModel = false }) {
+  if (call.caller.kind === "person") {
+    rehearse(call.site, subject, command);
+    if (!(await call.host.handOverCredentials()) && needsModel) {
+      throw new TroupeError(
+        "refused",
+        "no_credentials",
+        "No model can be reached without a key, so nothing was stored. Set ANTHROPIC_API_KEY and try again.",
+      );
+    }
   }
-  const operation = findThread(site, thread).state.operation.id;
-  if (caller.kind === "person" || caller.operation === operation) return operation;
-  throw new TroupeError(
-    "refused",
-    "not_your_thread",
-    `Thread ${thread} belongs to another operation than yours.`,
-  );
-}
-
-async function requireCredentials({ host }: Call): Promise<void> {
-  if (await host.handOverCredentials()) return;
-  throw new TroupeError(
-    "refused",
-    "no_credentials",
-    "No model can be reached without a key, so nothing was stored. Set ANTHROPIC_API_KEY and try again.",
-  );
+  return dispatch(call.site, subject, command);
 }
 
 function receiptOf({ state, message, warnings }: Decision): Receipt {
   const { id, kind, thread: thread_id } = message as Message;
-  const { to, opener, session } = threadOf(state, thread_id);
-  const receiver = kind === "request" ? to : opener.name;
-  return { thread_id, message_id: id, to: receiver, target: "persona", session, warnings };
+  const { to, target, opener, session } = threadOf(state, thread_id);
+  const addressed =
+    kind === "request" ? { to, target } : { to: opener.name, target: "persona" as const };
+  return { thread_id, message_id: id, ...addressed, session, warnings };
 }

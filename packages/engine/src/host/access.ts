@@ -1,11 +1,12 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { findPersona } from "@troupe/coordinator";
+import { findPersona, type Session } from "@troupe/coordinator";
 import type { Access } from "@troupe/permissions";
 import type { Catalogue } from "../team/catalogue.js";
 
-export function accessOf(root: string, catalogue: Catalogue, handle: string): Access {
-  const { tools, permissions, declaration } = findPersona(catalogue, handle);
+export function accessOf(root: string, catalogue: Catalogue, session: Session): Access {
+  if (session.role === "summary") return { rules: [], mode: "plan", root, folder: root };
+  const { tools, permissions, declaration } = findPersona(catalogue, session.persona);
   const governing = linkedGoverningPaths(root, catalogue);
   return { rules: tools, mode: permissions, root, folder: declaration.folder, governing };
 }

@@ -1,33 +1,41 @@
-import { sessionOf } from "@troupe/coordinator";
-import { hasCredentials } from "@troupe/runtime/credentials";
+import { type Effect, sessionOf, threadOf } from "@troupe/coordinator";
 import type { QueuedEffect } from "@troupe/store";
 import { catalogueOf } from "../team/read.js";
+import { dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
+import type { Keyring } from "./credentials.js";
+import { runPreconditions } from "./preconditions.js";
 import type { HostState, Nudge } from "./socket.js";
-import { runTurn } from "./turn.js";
+import { type Pulse, runTurn } from "./turn.js";
 
 /** How long a host with nothing to do stays, in case the next command is on its way. */
 const LINGER_MS = 3000;
 
+type EffectOf<Kind> = Extract<Effect, { kind: Kind }>;
+
+interface Task {
+  done: Promise<void>;
+  stop: AbortController;
+}
+
 /** Carries out the effects in the outbox, each as an async task, in the order they were queued. */
 export class Host {
+  /** By the key of their effect. */
+  readonly #tasks = new Map<string, Task>();
   /** By session, which takes one turn at a time. */
-  readonly #turns = new Map<string, Promise<void>>();
-  readonly #stopping = new AbortController();
+  readonly #turns = new Map<string, Pulse>();
   #failure: { error: unknown } | undefined;
   #wake = () => {};
 
   constructor(
     readonly site: Site,
-    public credentials: Record<string, string>,
+    readonly keyring: Keyring,
   ) {}
 
-  hear({ credentials, replace }: Nudge): HostState {
-    if (hasCredentials(credentials) && (replace || !hasCredentials(this.credentials))) {
-      this.credentials = credentials;
-    }
+  hear(nudge: Nudge): HostState {
+    this.keyring.offer(nudge);
     this.#wake();
-    return { pid: process.pid, hasCredentials: hasCredentials(this.credentials) };
+    return { pid: process.pid, hasCredentials: !this.keyring.isEmpty };
   }
 
   /** Resolves when there has been nothing to do for a while, or at the signal once all has stopped. */
@@ -40,29 +48,39 @@ export class Host {
     } finally {
       this.site.events.off("change", wake);
       signal.removeEventListener("abort", wake);
-      this.#stopping.abort();
-      await Promise.all(this.#turns.values());
+      const tasks = [...this.#tasks.values()];
+      for (const { stop } of tasks) stop.abort();
+      await Promise.all(tasks.map(({ done }) => done));
     }
   }
 
   /** Whether the outbox holds something that this host could do. */
   hasWork(): boolean {
-    return this.site.store.outbox.pending().some((queued) => this.#mayStart(queued));
+    return this.site.store.outbox
+      .pending()
+      .some(
+        ({ operation, effect }) => effect.kind !== "run-turn" || this.#mayStart(operation, effect),
+      );
   }
 
   async #work(signal: AbortSignal): Promise<void> {
+    const { clock, store } = this.site;
     let leaveAt: number | undefined;
     while (!signal.aborted) {
       if (this.#failure) throw this.#failure.error;
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
       });
-      for (const queued of this.site.store.outbox.pending()) {
-        if (this.#mayStart(queued)) this.#start(queued);
-      }
-      leaveAt = this.#turns.size > 0 ? undefined : (leaveAt ?? this.site.clock.now() + LINGER_MS);
-      if (leaveAt !== undefined && this.site.clock.now() >= leaveAt) return;
-      const cancel = leaveAt === undefined ? undefined : this.site.clock.at(leaveAt, this.#wake);
+      const pending = store.outbox.pending();
+      this.#dropWhatIsNotOwed(pending);
+      for (const queued of pending) if (!this.#tasks.has(queued.effect.key)) this.#carryOut(queued);
+
+      const due = nextDue(pending);
+      const idle = this.#tasks.size === 0 && due === undefined;
+      leaveAt = idle ? (leaveAt ?? clock.now() + LINGER_MS) : undefined;
+      if (leaveAt !== undefined && clock.now() >= leaveAt) return;
+      const alarm = due ?? leaveAt;
+      const cancel = alarm === undefined ? undefined : clock.at(alarm, this.#wake);
       await woken;
       cancel?.();
       // Lets sockets and timers in, and answers many commits with one look at the outbox.
@@ -70,30 +88,81 @@ export class Host {
     }
   }
 
-  #mayStart({ operation, effect }: QueuedEffect): boolean {
-    if (this.#turns.has(effect.session)) return false;
+  /** A task whose effect has left the outbox was withdrawn, or has run out of time. */
+  #dropWhatIsNotOwed(pending: QueuedEffect[]): void {
+    const owed = new Set(pending.map(({ effect }) => effect.key));
+    for (const [key, { stop }] of this.#tasks) if (!owed.has(key)) stop.abort();
+    this.keyring.releaseAllBut(new Set(pending.map(({ operation }) => operation)));
+  }
+
+  #carryOut({ operation, effect }: QueuedEffect): void {
+    const { site } = this;
+    switch (effect.kind) {
+      case "run-turn":
+        if (this.#mayStart(operation, effect)) this.#startTurn(operation, effect);
+        return;
+      case "stop-turn": {
+        // A turn's task ends only after its processes have.
+        const { session, turn } = effect;
+        if (this.#turns.has(session)) return;
+        const outcome = { kind: "ended" } as const;
+        dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords: "" });
+        return;
+      }
+      case "run-preconditions":
+        this.#start(effect, (signal) => runPreconditions(site, operation, effect, signal));
+        return;
+      case "check-time": {
+        if (site.clock.now() < effect.due) return;
+        const lastSign = this.#lastSign(operation, effect.thread);
+        dispatch(site, operation, { type: "check-time", thread: effect.thread, lastSign });
+        return;
+      }
+    }
+  }
+
+  /** A turn that no host is running has had no chance to speak. */
+  #lastSign(operation: string, thread: string): number {
+    const { session } = threadOf(this.site.store.operations.load(operation), thread);
+    return this.#turns.get(session ?? "")?.silentSince ?? this.site.clock.now();
+  }
+
+  #mayStart(operation: string, { session }: EffectOf<"run-turn">): boolean {
+    if (this.#turns.has(session)) return false;
     if (this.#turns.size >= catalogueOf(this.site, operation).settings.maxSessions) return false;
-    if (hasCredentials(this.credentials)) return true;
+    if (!this.keyring.isEmpty) return true;
     // A turn that has answered asks the model nothing more, and only needs to be ended.
-    const { phase, replied } = sessionOf(
-      this.site.store.operations.load(operation),
-      effect.session,
-    );
+    const { phase, replied } = sessionOf(this.site.store.operations.load(operation), session);
     return phase === "running" && replied;
   }
 
-  #start({ operation, effect }: QueuedEffect): void {
-    const { site } = this;
-    const credentials = () => this.credentials;
-    const turn = runTurn({ site, credentials, signal: this.#stopping.signal }, operation, effect)
+  #startTurn(operation: string, effect: EffectOf<"run-turn">): void {
+    const { site, keyring } = this;
+    const pulse: Pulse = { silentSince: undefined };
+    this.#turns.set(effect.session, pulse);
+    this.#start(effect, (signal) =>
+      runTurn({ site, keyring, pulse, signal, operation }, effect).finally(() =>
+        this.#turns.delete(effect.session),
+      ),
+    );
+  }
+
+  #start({ key }: Effect, work: (signal: AbortSignal) => Promise<void>): void {
+    const stop = new AbortController();
+    const done = work(stop.signal)
       // Not even the failure could be stored, so trying again would only spin.
       .catch((error) => {
         this.#failure = { error };
       })
       .finally(() => {
-        this.#turns.delete(effect.session);
+        this.#tasks.delete(key);
         this.#wake();
       });
-    this.#turns.set(effect.session, turn);
+    this.#tasks.set(key, { done, stop });
   }
+}
+
+function nextDue(pending: QueuedEffect[]): number | undefined {
+  const dues = pending.flatMap(({ effect }) => (effect.kind === "check-time" ? [effect.due] : []));
+  return dues.length > 0 ? Math.min(...dues) : undefined;
 }

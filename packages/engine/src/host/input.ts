@@ -1,20 +1,58 @@
-import { composeDelivery, reminder } from "@troupe/composer";
-import { outstandingOf, type Session, type State, sessionOf } from "@troupe/coordinator";
+import { assignment, composeDelivery, reminder, summaryInput } from "@troupe/composer";
+import {
+  answersOf,
+  channelOf,
+  findPersona,
+  isAway,
+  outstandingOf,
+  type Session,
+  type State,
+  sessionOf,
+  termsOf,
+  threadOf,
+} from "@troupe/coordinator";
+import { catalogueOfState } from "../workspace/dispatch.js";
 import type { Store } from "../workspace/site.js";
 
 /** What a starting turn is told, given the session before it started and the state after. */
 export function inputFor(
   store: Store,
-  { id, thread, inbox }: Session,
+  { id, persona, thread: served, inbox, role }: Session,
   after: State,
   first: boolean,
 ): string | undefined {
-  const messages = inbox.flatMap((held) =>
-    held.kind === "reminder" ? [] : [store.messages.get(held.message)],
-  );
-  if (messages.length === 0) return inbox.length > 0 ? reminder(thread) : undefined;
-  const outstanding = outstandingOf(after, sessionOf(after, id)).map(({ id, to }) => {
-    return { thread: id, to };
+  if (inbox.length === 0) return undefined;
+  const catalogue = catalogueOfState(store, after);
+  const thread = threadOf(after, served);
+  const { get } = store.messages;
+  if (role === "summary") {
+    const answers = answersOf(after, thread, channelOf(catalogue, thread.to), get);
+    return summaryInput((thread.round?.requests ?? []).map(get), answers);
+  }
+  const messages = inbox.flatMap((held) => ("message" in held ? [get(held.message)] : []));
+  if (messages.length === 0) return reminder(served);
+  return composeDelivery({
+    thread: served,
+    first,
+    messages,
+    outstanding: outstandingOf(after, sessionOf(after, id)).map(({ id, to }) => ({
+      thread: id,
+      to,
+    })),
+    missed: first ? takeMissed(store, persona) : [],
+    assignment: inbox.some(({ kind }) => kind === "assignment")
+      ? assignment(findPersona(catalogue, persona), served, termsOf(after, catalogue, thread))
+      : undefined,
   });
-  return composeDelivery({ thread, first, messages, outstanding });
+}
+
+/** Leaves out those whose session has come back for them since. */
+function takeMissed(store: Store, persona: string): { thread: string; to: string }[] {
+  return store.missed.take(persona).flatMap(({ operation, session: id, message }) => {
+    const state = store.operations.load(operation);
+    const session = sessionOf(state, id);
+    const held = session.inbox.find((item) => "message" in item && item.message === message);
+    if (!held || !("thread" in held) || !isAway(state, session)) return [];
+    return [{ thread: held.thread, to: threadOf(state, held.thread).to }];
+  });
 }

@@ -30,10 +30,17 @@ function replyIn(line: string): ReplyRequest | undefined {
     const { values, positionals } = parseArgs({
       args,
       allowPositionals: true,
-      options: { thread: { type: "string" }, escalate: { type: "boolean" } },
+      options: {
+        thread: { type: "string" },
+        escalate: { type: "boolean" },
+        "needs-rework": { type: "boolean" },
+      },
     });
+    const { "needs-rework": needsRework, ...flags } = values;
     const body = positionals[0] === "-" ? stdin : positionals[0];
-    return positionals.length === 1 && body !== undefined ? { ...values, body } : undefined;
+    return positionals.length === 1 && body !== undefined
+      ? { ...flags, needsRework, body }
+      : undefined;
   } catch {
     return undefined;
   }

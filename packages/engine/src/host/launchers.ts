@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { TroupeError } from "@troupe/core";
+import { modelVariables } from "@troupe/runtime/credentials";
 import type { Site } from "../workspace/site.js";
 import { prepareStateFolder } from "../workspace/state-folder.js";
 import type { Host } from "./host.js";
@@ -35,20 +36,23 @@ export function backgroundLauncher({ root, files, env }: Site): Launcher {
       }
       prepareStateFolder(files);
       const log = openSync(files.hostLog, "a", 0o600);
+      const credentials = modelVariables(env);
+      const withheld = [...Object.keys(credentials), "NXC_SESSION", "NXC_WORKSPACE"];
       const child = spawn(process.execPath, [programFile("host"), root], {
         cwd: root,
-        env: { ...env, NXC_SESSION: undefined, NXC_WORKSPACE: undefined },
+        env: Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name))),
         detached: true,
-        stdio: ["ignore", log, log],
+        stdio: ["pipe", log, log],
       });
       closeSync(log);
+      child.stdin?.on("error", () => {}).end(JSON.stringify(credentials));
       alive = true;
       const ended = (failed: boolean) => {
         alive = false;
         failures = failed ? failures + 1 : 0;
       };
       child.once("error", () => ended(true));
-      child.once("exit", (code) => ended(code !== 0 && code !== null)).unref();
+      child.once("exit", (code, signal) => ended(code !== 0 && signal !== "SIGKILL")).unref();
     },
     close: async () => {},
   };
@@ -74,7 +78,9 @@ export function inProcessLauncher(site: Site): Launcher {
         throw error;
       }
       serving ??= import("./serve.js")
-        .then(({ serve }) => serve(site, { signal: closing.signal, onHost }))
+        .then(({ serve }) =>
+          serve(site, { credentials: modelVariables(site.env), signal: closing.signal, onHost }),
+        )
         .catch((error) => {
           failure = error;
         })

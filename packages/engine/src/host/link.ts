@@ -1,5 +1,5 @@
 import { hasCredentials, modelVariables } from "@troupe/runtime/credentials";
-import type { Obstacle } from "../chat/views.js";
+import type { Obstacle } from "../chat/activity.js";
 import type { Site } from "../workspace/site.js";
 import type { Launcher } from "./launchers.js";
 import { nudge } from "./socket.js";

@@ -1,14 +1,17 @@
+import { text } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { Site } from "../workspace/site.js";
 import { serve } from "./serve.js";
 
-// The on-demand host: `node host.js WORKSPACE`. Its standard error is the workspace's host log.
+// The on-demand host: `node host.js WORKSPACE`. It reads the model credentials from standard input, since
+// other processes can read its environment. Its standard error is the workspace's host log.
 const site = new Site(process.argv[2] ?? process.cwd(), process.env);
 const stopping = new AbortController();
 for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort());
 
 try {
-  await serve(site, { signal: stopping.signal });
+  const credentials = JSON.parse((await text(process.stdin)) || "{}");
+  await serve(site, { credentials, signal: stopping.signal });
 } catch (error) {
   process.stderr.write(`${new Date().toISOString()} ${inspect(error)}\n`);
   process.exitCode = 1;

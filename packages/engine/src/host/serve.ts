@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { modelVariables } from "@troupe/runtime/credentials";
 import { endLeftoverGroup } from "@troupe/runtime/process-group";
 import { tryLock } from "@troupe/store";
 import type { Site } from "../workspace/site.js";
 import { prepareStateFolder } from "../workspace/state-folder.js";
+import { Keyring } from "./credentials.js";
 import { Host } from "./host.js";
 import { installCommands } from "./shell.js";
 import { listen, nudge } from "./socket.js";
 
 export interface ServeOptions {
+  credentials: Record<string, string>;
   /** Stops the host. Its sessions stay where they are, for the next host to continue. */
   signal: AbortSignal;
   /** Told when this process becomes the host, and when it no longer is. */
@@ -21,19 +22,19 @@ const PATIENCE_MS = 60_000;
 /** Is the workspace's host for as long as there is work, unless another process already is. */
 export async function serve(site: Site, options: ServeOptions): Promise<void> {
   const { files } = site;
-  let credentials = modelVariables(site.env);
+  const keyring = new Keyring(options.credentials);
   let giveUp = performance.now() + PATIENCE_MS;
   prepareStateFolder(files);
   while (!options.signal.aborted) {
     const lock = tryLock(files.hostLock);
     if (!lock) {
       // The holder may be starting or leaving. Either it hears of the work, or its lock comes free.
-      if (await nudge(files.hostSocket, { credentials, replace: false })) return;
+      if (await nudge(files.hostSocket, { credentials: keyring.newest, replace: false })) return;
       if (performance.now() > giveUp) throw new Error("Another host holds the lock and is silent");
       await sleep(RETRY_MS);
       continue;
     }
-    const host = new Host(site, credentials);
+    const host = new Host(site, keyring);
     try {
       await runLocked(site, host, options);
     } finally {
@@ -41,7 +42,6 @@ export async function serve(site: Site, options: ServeOptions): Promise<void> {
     }
     // A command that committed while this host was leaving may have counted on it.
     if (!host.hasWork()) return;
-    credentials = host.credentials;
     giveUp = performance.now() + PATIENCE_MS;
   }
 }

@@ -1,9 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { composeLayers, joinLayers, obligationFor } from "@troupe/composer";
-import type { Session } from "@troupe/coordinator";
-import { modelFor } from "@troupe/declarations";
-import { offeredTools } from "@troupe/permissions";
+import {
+  channelOf,
+  findPersona,
+  type Session,
+  type State,
+  termsOf,
+  threadOf,
+} from "@troupe/coordinator";
+import { DEFAULT_STAGE, type ModelName, modelFor, type Stage } from "@troupe/declarations";
+import { offeredTools } from "@troupe/permissions/grants";
 import type { Catalogue } from "../team/catalogue.js";
 import { promptFacts } from "../team/prompt-facts.js";
 import type { Site } from "../workspace/site.js";
@@ -14,27 +21,53 @@ export interface SessionSpec {
   declarationHash: string;
   model: string;
   tools: string[];
-  system: { layers: string; obligation: string };
+  system: { layers: string; obligation?: string };
 }
 
-export function composeSpec(site: Site, catalogue: Catalogue, session: Session): SessionSpec {
-  const facts = promptFacts(site, catalogue, session.persona);
+export function composeSpec(
+  site: Site,
+  catalogue: Catalogue,
+  state: State,
+  session: Session,
+): SessionSpec {
+  const thread = threadOf(state, session.thread);
+  const model = modelOf(catalogue, state, session);
+  if (session.role === "summary") {
+    const { declaration, summary } = channelOf(catalogue, thread.to);
+    const system = { layers: summary?.prompt ?? "" };
+    return { declarationHash: declaration.hash, model, tools: [], system };
+  }
+  const { tasks, mayRework } = termsOf(state, catalogue, thread);
+  const facts = { ...promptFacts(site, catalogue, session.persona), tasks };
   const { persona } = facts;
   return {
     declarationHash: persona.declaration.hash,
-    model: modelFor(persona, catalogue.settings),
+    model,
     tools: offeredTools({ rules: persona.tools, mode: persona.permissions }),
     system: {
       layers: joinLayers(composeLayers(facts)),
-      obligation: obligationFor(persona, session.thread),
+      obligation: obligationFor(persona, thread.id, mayRework),
     },
   };
+}
+
+/** The model for the thread that a session serves now: a step may move the band. */
+export function modelOf(catalogue: Catalogue, state: State, session: Session): string {
+  const { settings } = catalogue;
+  const thread = threadOf(state, session.thread);
+  if (session.role === "summary") {
+    const named = channelOf(catalogue, thread.to).summary?.model ?? DEFAULT_STAGE;
+    if (Object.hasOwn(settings.models, named)) return settings.models[named as Stage];
+    return modelFor({ model: named as ModelName }, settings) ?? named;
+  }
+  const { model, stage } = findPersona(catalogue, session.persona);
+  return modelFor({ model, stage: termsOf(state, catalogue, thread).stage ?? stage }, settings);
 }
 
 /** Leaves a copy for people to read and compare. The engine never reads it back. */
 export function logSpec({ files }: Site, session: Session, { system, ...spec }: SessionSpec): void {
   const { id, persona, thread } = session;
-  const prompt = `${system.layers}\n\n${system.obligation}`;
+  const prompt = [system.layers, system.obligation].filter(Boolean).join("\n\n");
   mkdirSync(files.agentLogs, { recursive: true, mode: 0o700 });
   writeWhole(
     join(files.agentLogs, `${id}.spec.json`),

@@ -1,55 +1,70 @@
-import { type Effect, mayRequest, sessionOf } from "@troupe/coordinator";
+import { mayRequest, sessionOf } from "@troupe/coordinator";
 import type { TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
 import type { Site } from "../workspace/site.js";
 import { accessOf } from "./access.js";
+import type { Keyring } from "./credentials.js";
 import { inputFor } from "./input.js";
 import { interceptReply } from "./intercept.js";
 import { shellEnvironment } from "./shell.js";
-import { composeSpec, logSpec, type SessionSpec } from "./spec.js";
+import { composeSpec, logSpec, modelOf, type SessionSpec } from "./spec.js";
+
+/** Since when a turn has been waiting for the model. While it runs a tool, it is not silent. */
+export interface Pulse {
+  silentSince: number | undefined;
+}
 
 export interface TurnContext {
   site: Site;
-  credentials(): Record<string, string>;
-  /** Aborted when the host stops. The turn then stays as it is, for the next host. */
+  operation: string;
+  keyring: Keyring;
+  pulse: Pulse;
+  /** Aborted when the host or the session stops. The turn's end is then not this task's to record. */
   signal: AbortSignal;
 }
 
+interface TurnId {
+  session: string;
+  turn: number;
+}
+
 /** Starts a session's turn, or continues one that a dead host left, and records how it ended. */
-export async function runTurn(context: TurnContext, operation: string, effect: Effect) {
-  const { site, signal } = context;
-  const { session, turn } = effect;
+export async function runTurn(context: TurnContext, { session, turn }: TurnId): Promise<void> {
+  const { site, operation, keyring, signal } = context;
   let outcome: TurnOutcome;
   try {
     const { builtInRuntime } = await import("@troupe/runtime");
-    const started = begin(site, operation, effect);
-    outcome = await builtInRuntime.runTurn(turnOf(context, operation, session, started));
+    const started = begin(site, operation, { session, turn });
+    if (!started) return;
+    outcome = await builtInRuntime.runTurn(turnOf(context, session, started));
   } catch (error) {
     const { code, message } = explainFailure(error, site.root);
     outcome = { kind: "interrupted", code, msg: message };
   }
   if (signal.aborted) return;
+  if (outcome.kind === "interrupted") keyring.release(operation);
   const { replied } = sessionOf(site.store.operations.load(operation), session);
   const lastWords = replied ? "" : lastWordsOf(site, session);
   dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords });
 }
 
 /** The inbox leaves the state in the commit that puts it in the transcript, so it is delivered once. */
-function begin(site: Site, operation: string, { session: id, turn }: Effect) {
+function begin(site: Site, operation: string, { session: id, turn }: TurnId) {
   return site.write((store) => {
     const session = sessionOf(store.operations.load(operation), id);
+    const { facts, state } = dispatch(site, operation, { type: "start-turn", session: id, turn });
+    if (session.turn !== turn || sessionOf(state, id).phase !== "running") return undefined;
     const known = store.specs.get(id);
     const started = known ?? {
       token: site.ids("token"),
-      spec: composeSpec(site, catalogueOf(site, operation), session),
+      spec: composeSpec(site, catalogueOf(site, operation), state, session),
     };
     if (!known) {
       store.specs.add(id, started.token, started.spec);
       logSpec(site, session, started.spec);
     }
-    const { facts, state } = dispatch(site, operation, { type: "start-turn", session: id, turn });
     const text = facts.length > 0 ? inputFor(store, session, state, !known) : undefined;
     if (text) store.transcripts.append(operation, id, { kind: "input", text }, site.clock.now());
     return started;
@@ -57,27 +72,34 @@ function begin(site: Site, operation: string, { session: id, turn }: Effect) {
 }
 
 function turnOf(
-  { site, credentials, signal }: TurnContext,
-  operation: string,
+  { site, operation, keyring, pulse, signal }: TurnContext,
   session: string,
   { token, spec }: { token: string; spec: SessionSpec },
 ): Turn {
-  const { store, root } = site;
+  const { store, root, clock } = site;
   const catalogue = catalogueOf(site, operation);
-  const current = () => sessionOf(store.operations.load(operation), session);
+  const state = () => store.operations.load(operation);
+  const current = () => sessionOf(state(), session);
   return {
-    model: spec.model,
+    model: modelOf(catalogue, state(), current()),
     system: spec.system,
-    access: accessOf(root, catalogue, current().persona),
+    textOnly: current().role === "summary",
+    access: accessOf(root, catalogue, current()),
     shellEnv: shellEnvironment(site, token),
-    credentials,
+    credentials: () => keyring.for(operation),
     signal,
     transcript: {
       read: () => store.transcripts.ofSession(session).map(({ entry }) => entry),
-      append: (entry) => append(site, operation, session, entry),
+      append(entry) {
+        pulse.silentSince = undefined;
+        append(site, operation, session, entry);
+      },
     },
-    hasReplied: () => current().replied,
-    mayRequest: () => mayRequest(current(), catalogue.settings),
+    hasReplied: () => current().replied || current().phase !== "running",
+    mayRequest() {
+      pulse.silentSince = clock.now();
+      return mayRequest(current(), catalogue.settings);
+    },
     intercept: async (line) => interceptReply(site, session, line),
     processes: { started: store.processGroups.add, ended: store.processGroups.remove },
   };

@@ -1,51 +1,61 @@
-import { substitution } from "@troupe/composer";
+import { briefing, report, substitution } from "@troupe/composer";
 import { type Command, type Decision, decide, type State } from "@troupe/coordinator";
 import type { Warning } from "@troupe/core";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue } from "../team/catalogue.js";
 import type { Site, Store } from "./site.js";
 
+/** An operation's id, or the declarations that a new one is to run on. */
+export type Subject = string | LiveCatalogue;
+
 /** The one write path: load the state, decide, and store the decision in one transaction. */
-export function dispatch(site: Site, operation: string, command: Command): Decision {
+export function dispatch(site: Site, subject: Subject, command: Command): Decision {
   return site.write((store) => {
-    const before = store.operations.load(operation);
-    const catalogue = frozenCatalogue(store, before.operation.catalogue);
-    return record(site, store, before, command, decideNow(site, before, command, catalogue));
+    const { before, decision, at } = decideNow(site, subject, command);
+    const { state, facts, effects } = decision;
+    const warnings = [...decision.warnings, ...changedDeclarations(store, decision)];
+    const author = "from" in command ? command.from.name : "__host__";
+    const stream = state.operation.id;
+    const events = facts.map((fact) => ({ id: site.ids("event"), stream, author, at, fact }));
+
+    if (typeof subject !== "string") subject.freeze(store);
+    store.commit({ before, after: state, events, effects });
+    for (const fact of facts) {
+      if (fact.type === "thread-opened") store.board.linkThread(fact.thread, at);
+    }
+    if (before?.operation.lease === "held" && !state.operation.open) passLeaseOn(site);
+    return { ...decision, warnings };
   });
 }
 
-/**
- * Decides a command that opens an operation. There is no state to lock yet, so a refusal comes before
- * the workspace is touched. The function returned stores the decision and freezes the declarations.
- */
-export function prepareOpening(site: Site, command: Command, catalogue: LiveCatalogue) {
-  const decision = decideNow(site, undefined, command, catalogue);
-  return (): Decision =>
-    site.write((store) => {
-      catalogue.freeze(store);
-      return record(site, store, undefined, command, decision);
-    });
+/** Throws what `dispatch` would throw now, and touches nothing. */
+export function rehearse(site: Site, subject: Subject, command: Command): void {
+  site.store.read(() => decideNow(site, subject, command));
 }
 
-function decideNow(site: Site, state: State | undefined, command: Command, catalogue: Catalogue) {
-  const now = site.clock.now();
-  const context = { now, ids: site.ids, catalogue, wording: { substitution } };
-  return { ...decide(state, command, context), at: now };
+function decideNow(site: Site, subject: Subject, command: Command) {
+  const { store, ids } = site;
+  const before = typeof subject === "string" ? store.operations.load(subject) : undefined;
+  const catalogue = before ? catalogueOfState(store, before) : (subject as Catalogue);
+  const at = site.clock.now();
+  const decision = decide(before, command, {
+    now: at,
+    ids,
+    catalogue,
+    wording: { substitution, briefing, report },
+    message: store.messages.get,
+    isWorkingCopyFree: () => [undefined, subject].includes(store.leases.line()[0]),
+  });
+  return { before, decision, at };
 }
 
-function record(
-  site: Site,
-  store: Store,
-  before: State | undefined,
-  command: Command,
-  decision: Decision & { at: number },
-): Decision {
-  const { state, facts, effects, at } = decision;
-  const warnings = [...decision.warnings, ...changedDeclarations(store, decision)];
-  const author = "from" in command ? command.from.name : "__host__";
-  const stream = state.operation.id;
-  const events = facts.map((fact) => ({ id: site.ids("event"), stream, author, at, fact }));
-  store.commit({ before, after: state, events, effects });
-  return { ...decision, warnings };
+export function catalogueOfState(store: Store, { operation }: State): Catalogue {
+  return frozenCatalogue(store, operation.catalogue);
+}
+
+/** In the transaction that freed it, so the working copy is never free while somebody waits for it. */
+function passLeaseOn(site: Site): void {
+  const [next] = site.store.leases.line();
+  if (next !== undefined) dispatch(site, next, { type: "offer-lease" });
 }
 
 function changedDeclarations(store: Store, { facts }: Decision): Warning[] {

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { type Clock, type Ids, randomIds, systemClock } from "@troupe/core";
 import type { TranscriptEntry } from "@troupe/runtime";
 import { openStore, type Store as StoreOf } from "@troupe/store";
@@ -27,7 +27,8 @@ export class Site {
   }
 
   get hasDatabase(): boolean {
-    return this.#store !== undefined || existsSync(this.files.database);
+    // Unlike `existsSync`, this does not take a folder that cannot be read for an empty one.
+    return !!(this.#store ?? statSync(this.files.database, { throwIfNoEntry: false }));
   }
 
   /** For reading. A workspace with no database reads as empty, and is not given one. */

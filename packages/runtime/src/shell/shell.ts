@@ -2,13 +2,15 @@ import { identifyGroup } from "../process-group.js";
 import type { Turn } from "../turn.js";
 import { ShellCall, type ShellEnding } from "./shell-call.js";
 
+type ShellOwner = Pick<Turn, "shellEnv" | "processes" | "signal"> & { access: { root: string } };
+
 /** A turn's shell calls. It keeps the engine told of their groups, and outlives none of them. */
 export class Shell {
-  readonly #turn: Turn;
+  readonly #turn: ShellOwner;
   readonly #calls = new Set<ShellCall>();
   readonly #reports: Promise<void>[] = [];
 
-  constructor(turn: Turn) {
+  constructor(turn: ShellOwner) {
     this.#turn = turn;
   }
 

@@ -1,0 +1,41 @@
+import { NO_USAGE } from "@troupe/core";
+import { sessionOf, threadOf } from "./queries.js";
+import type { Operation, Session, State, Thread } from "./state.js";
+
+export function withOperation(state: State, change: Partial<Operation>): State {
+  return { ...state, operation: { ...state.operation, ...change } };
+}
+
+export function withThread(state: State, id: string, change: (old: Thread) => Partial<Thread>) {
+  const old = threadOf(state, id);
+  return putThread(state, { ...old, ...change(old) });
+}
+
+export function withSession(state: State, id: string, change: (old: Session) => Partial<Session>) {
+  const old = sessionOf(state, id);
+  return putSession(state, { ...old, ...change(old) });
+}
+
+export function putThread(state: State, thread: Thread): State {
+  return { ...state, threads: new Map(state.threads).set(thread.id, thread) };
+}
+
+export function putSession(state: State, session: Session): State {
+  return { ...state, sessions: new Map(state.sessions).set(session.id, session) };
+}
+
+export function newSession(
+  fields: Pick<Session, "id" | "persona" | "thread" | "role" | "inbox" | "since">,
+): Session {
+  return {
+    phase: "idle",
+    lastSign: 0,
+    turn: 0,
+    replied: false,
+    reminded: false,
+    requests: 0,
+    usage: NO_USAGE,
+    cause: null,
+    ...fields,
+  };
+}

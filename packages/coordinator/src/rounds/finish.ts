@@ -1,0 +1,66 @@
+import type { Channel } from "@troupe/declarations";
+import type { Draft } from "../draft.js";
+import { threadOf } from "../queries.js";
+import type { Message, Session, State, Thread } from "../state.js";
+import type { Contribution, Report } from "../wording.js";
+import { channelOf, stationOf } from "./plan.js";
+import { contributionsOf, lastWave, seatsOf, supervisorOf } from "./seats.js";
+
+/** Ends a round that went its whole way: with a summary if the channel asks for one. */
+export function complete(draft: Draft, thread: Thread, channel: Channel): void {
+  const answered = seatsOf(draft.state, thread).some(({ answer }) => answer !== null);
+  if (!channel.summary || !answered) finish(draft, thread, channel, { kind: "complete" });
+  else {
+    const session = draft.context.ids("session");
+    draft.record({ type: "summary-started", thread: thread.id, session });
+  }
+}
+
+/** If the model gave no summary, the answers are passed through, so that none is lost. */
+export function finishSummary(draft: Draft, session: Session, summary: string): void {
+  const thread = threadOf(draft.state, session.thread);
+  const channel = channelOf(draft.context.catalogue, thread.to);
+  finish(draft, thread, channel, { kind: "complete" }, summary.trim() || undefined);
+}
+
+/** Answers the opener, once. */
+export function finish(
+  draft: Draft,
+  thread: Thread,
+  channel: Channel,
+  ending: Report["ending"],
+  summary?: string,
+): void {
+  const answers = answersOf(draft.state, thread, channel, draft.message);
+  const { report } = draft.context.wording;
+  const silent = answers.filter(({ message }) => !message);
+  const done = ending.kind === "complete" || ending.kind === "accepted";
+  const stopped = ending.kind === "out-of-passes";
+  draft.record({ type: stopped ? "round-stopped" : "round-ended", thread: thread.id });
+  draft.post({
+    thread: thread.id,
+    from: supervisorOf(thread),
+    kind: done ? "answer" : "escalation",
+    body: report({ channel: channel.name, ending, summary, answers: summary ? silent : answers }),
+    composed: summary === undefined,
+    needsRework: done && passesVerdictUp(draft.state, thread, channel),
+  });
+}
+
+export function answersOf(
+  state: State,
+  thread: Thread,
+  channel: Channel,
+  message: (id: string) => Message,
+): Contribution[] {
+  return contributionsOf(channel, seatsOf(state, thread), message);
+}
+
+/** A verdict that no step of this channel acts on belongs to the step that the channel is the target of. */
+function passesVerdictUp(state: State, thread: Thread, channel: Channel): boolean {
+  const seats = seatsOf(state, thread);
+  return [...new Set(seats.map(({ seat }) => seat.station))]
+    .filter((id) => !stationOf(channel, id)?.rework)
+    .flatMap((id) => lastWave(seats.filter(({ seat }) => seat.station === id)))
+    .some(({ needsRework }) => needsRework);
+}

@@ -1,0 +1,24 @@
+import type { PreconditionsRan } from "../commands.js";
+import type { Draft } from "../draft.js";
+import { threadOf } from "../queries.js";
+import { finish } from "./finish.js";
+import { channelOf, type Station, stationOf } from "./plan.js";
+import { startStep } from "./step.js";
+
+/** A refusal fails the `send` that is still waiting for it. Later, it is escalated to the opener. */
+export function afterPreconditions(draft: Draft, { thread: id, wave, refusal }: PreconditionsRan) {
+  const thread = threadOf(draft.state, id);
+  const { round } = thread;
+  if (round?.phase !== "checking" || round.wave !== wave) return;
+  const channel = channelOf(draft.context.catalogue, thread.to);
+  if (!refusal) {
+    startStep(draft, thread, channel, stationOf(channel, round.entry.station) as Station);
+  } else if (round.attended && thread.unread.length === 0) {
+    const { name, problem, output } = refusal;
+    const msg = `The precondition "${name}" of ${channel.name} ${problem}, so nothing was started.`;
+    const rejection = { code: "precondition_refused", msg: [msg, output].join("\n").trimEnd() };
+    draft.record({ type: "thread-closed", thread: id, as: "withdrawn", rejection });
+  } else {
+    finish(draft, thread, channel, { kind: "refused", ...refusal });
+  }
+}

@@ -1,0 +1,39 @@
+import { close } from "../close.js";
+import type { CheckTime } from "../commands.js";
+import type { Catalogue, Draft } from "../draft.js";
+import { owesAnswer, sessionOf, threadOf } from "../queries.js";
+import type { Session, State, Thread } from "../state.js";
+import { postsOf } from "./terms.js";
+
+/** When a member's thread goes stale if nothing more is heard. Undefined while no clock runs for it. */
+export function dueOf(state: State, catalogue: Catalogue, thread: Thread): number | undefined {
+  if (thread.seat === null || thread.state !== "open") return undefined;
+  const timeouts = postsOf(state, catalogue, thread).map(({ channel }) => channel.timeout);
+  // An instant ends the member's whole tree. Silence is a session's, so nested channels inherit it.
+  const [own] = timeouts;
+  const silence = timeouts.find((timeout) => timeout?.kind === "silence");
+  const session = silence && working(state, thread);
+  const dues = [
+    ...(own?.kind === "instant" ? [own.at] : []),
+    ...(session ? [Math.max(session.since, session.lastSign) + silence.ms] : []),
+  ];
+  return dues.length > 0 ? Math.min(...dues) : undefined;
+}
+
+/** A session that is queued, interrupted or waiting for its own commissions is not silent. */
+function working(state: State, thread: Thread): Session | undefined {
+  const session = thread.session === null ? undefined : sessionOf(state, thread.session);
+  return session?.phase === "running" && owesAnswer(state, session) ? session : undefined;
+}
+
+export function checkTime(draft: Draft, { thread: id, lastSign }: CheckTime): void {
+  const { now, catalogue } = draft.context;
+  const thread = threadOf(draft.state, id);
+  const isDue = () => now >= (dueOf(draft.state, catalogue, thread) ?? Number.POSITIVE_INFINITY);
+  if (!isDue()) return;
+  const session = working(draft.state, thread);
+  if (session && lastSign > session.lastSign) {
+    draft.record({ type: "life-seen", session: session.id, at: lastSign });
+  }
+  if (isDue()) close(draft, thread, "stale");
+}

@@ -1,0 +1,51 @@
+import type { Catalogue } from "./draft.js";
+import { lineOf, sessionOf, threadOf } from "./queries.js";
+import { channelOf, hasMember } from "./rounds/plan.js";
+import type { Session, State, Thread } from "./state.js";
+
+/** A session, perhaps of another operation. A person is no reader in this sense: people read everything. */
+export interface Reader {
+  session: string;
+  name: string;
+}
+
+export type Sight = "all" | "requests" | "nothing";
+
+/** How much of a thread a session may read. Every channel that the thread lies in has a say. */
+export function sightOf(state: State, catalogue: Catalogue, thread: Thread, reader: Reader): Sight {
+  const line = lineOf(state, thread);
+  const own = state.sessions.get(reader.session);
+  const readersLine = own ? lineOf(state, threadOf(state, own.thread)) : [];
+
+  let sight: Sight = "all";
+  for (const [index, link] of line.entries()) {
+    if (link.target === "channel") {
+      const seat = line[index - 1];
+      const isOwnSeat = seat && (seat.to === reader.name || readersLine.includes(seat));
+      const allowed = isOwnSeat ? "all" : sightInChannel(catalogue, link, reader);
+      const asked = line.slice(index).some((above) => openedBy(above, reader));
+      if (asked) break;
+      if (allowed === "nothing" || (allowed === "requests" && seat)) return "nothing";
+      if (allowed === "requests") sight = "requests";
+    }
+  }
+  return sight;
+}
+
+/** A public channel treats everybody as a member. */
+function sightInChannel(catalogue: Catalogue, thread: Thread, reader: Reader): Sight {
+  const channel = channelOf(catalogue, thread.to);
+  if (channel.kind !== "public" && !hasMember(catalogue, channel, reader.name)) return "nothing";
+  return channel.visibility === "all_members" ? "all" : "requests";
+}
+
+function openedBy({ opener }: Thread, reader: Reader): boolean {
+  return opener.kind === "session" && opener.session === reader.session;
+}
+
+/** A transcript holds all that its session was told, so it is open to that session and those above it. */
+export function mayReadTranscript(state: State, id: string, reader: Reader): boolean {
+  const session: Session = sessionOf(state, id);
+  const line = lineOf(state, threadOf(state, session.thread));
+  return id === reader.session || line.some((thread) => openedBy(thread, reader));
+}

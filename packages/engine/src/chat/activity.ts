@@ -1,0 +1,43 @@
+import {
+  childrenOf,
+  exclusiveTurnOf,
+  outstandingOf,
+  type Session,
+  type State,
+  type Thread,
+} from "@troupe/coordinator";
+import type { Activity } from "../api/chat.js";
+
+/** What keeps a turn from running just now, whatever its operation says. */
+export type Obstacle = "a_host" | "credentials" | undefined;
+
+/** The session at work in a thread: its persona's, or the one that summarizes its round. */
+export function workerOf(state: State, thread: Thread): Session | undefined {
+  if (thread.session !== null) {
+    const session = state.sessions.get(thread.session);
+    return session?.thread === thread.id ? session : undefined;
+  }
+  if (thread.round?.phase !== "summarizing") return undefined;
+  return [...state.sessions.values()].findLast((session) => session.thread === thread.id);
+}
+
+/** What is happening in a thread that is open. */
+export function activityOf(state: State, thread: Thread, obstacle: Obstacle): Activity {
+  const session = workerOf(state, thread);
+  if (!session) return ofRound(state, thread);
+  if (session.cause) return { kind: "interrupted", cause: session.cause };
+  if (session.phase === "running" && !obstacle) return { kind: "working" };
+  if (session.phase !== "idle") return { kind: "queued", for: obstacle ?? "a_slot" };
+  if (session.inbox.length === 0) {
+    return { kind: "waiting", on: outstandingOf(state, session).map(({ id }) => id) };
+  }
+  const ahead = state.operation.lease === "held" && exclusiveTurnOf(state);
+  return { kind: "queued", for: "the_working_copy", ...(ahead && { behind: ahead.thread }) };
+}
+
+function ofRound(state: State, thread: Thread): Activity {
+  if (thread.round?.phase === "checking") return { kind: "checking" };
+  if (thread.round?.phase === "pending") return { kind: "queued", for: "the_working_copy" };
+  const open = childrenOf(state, thread).filter((member) => member.state === "open");
+  return { kind: "waiting", on: open.map(({ id }) => id) };
+}

@@ -1,0 +1,18 @@
+import { type Message, type Sight, type State, sightOf, type Thread } from "@troupe/coordinator";
+import { TroupeError } from "@troupe/core";
+import type { Call } from "../workspace/call.js";
+import { catalogueOfState } from "../workspace/dispatch.js";
+
+/** How much of a thread the caller may read. Every way of reading asks here. */
+export function sightFor({ site, caller }: Call, state: State, thread: Thread): Sight {
+  if (caller.kind === "person") return "all";
+  return sightOf(state, catalogueOfState(site.store, state), thread, caller);
+}
+
+export function isInSight(sight: Sight, { kind }: Message): boolean {
+  return sight === "all" || (sight === "requests" && kind === "request");
+}
+
+export function notVisible(what: string): TroupeError {
+  return new TroupeError("refused", "not_visible", `${what} is not yours to read.`);
+}

@@ -1,0 +1,38 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import type { Withdrawn } from "../api/chat.js";
+import { catalogueOf } from "../team/read.js";
+import type { Call } from "../workspace/call.js";
+import { partyOf } from "../workspace/caller.js";
+import { dispatch } from "../workspace/dispatch.js";
+import type { Site } from "../workspace/site.js";
+import { operationMeant } from "./find.js";
+import { watch } from "./watch.js";
+
+/** Resolves once the operation's sessions and their processes have ended. */
+export async function withdraw(call: Call, { thread }: { thread: string }): Promise<Withdrawn> {
+  const { site, caller } = call;
+  const operation = operationMeant(site, caller, thread);
+  const from = partyOf(caller, catalogueOf(site, operation));
+  const { facts, warnings } = dispatch(site, operation, { type: "withdraw", from, thread });
+  for await (const _ of watch(call)) {
+    if (!site.store.operations.load(operation).operation.open) break;
+  }
+  const sessions = facts.flatMap((fact) => (fact.type === "session-stopped" ? [fact.session] : []));
+  return { thread_id: operation, sessions, uncommitted: await uncommitted(site), warnings };
+}
+
+/** Null outside a git repository. `--no-optional-locks` keeps git from rewriting its index. */
+async function uncommitted({ root, env }: Site): Promise<string[] | null> {
+  const args = ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames"];
+  try {
+    const { stdout } = await promisify(execFile)("git", args, {
+      cwd: root,
+      env,
+      maxBuffer: 2 ** 28,
+    });
+    return stdout.split("\0").flatMap((entry) => entry.slice("XY ".length) || []);
+  } catch {
+    return null;
+  }
+}

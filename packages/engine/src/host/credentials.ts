@@ -1,0 +1,38 @@
+import { hasCredentials } from "@troupe/runtime/credentials";
+import type { Nudge } from "./socket.js";
+
+type Variables = Record<string, string>;
+
+/**
+ * The model credentials that a host has been handed. They live in its memory only. An operation that is
+ * under way keeps those it started with, so that somebody's mistyped key stops no other work.
+ */
+export class Keyring {
+  readonly #inUse = new Map<string, Variables>();
+
+  constructor(public newest: Variables) {}
+
+  get isEmpty(): boolean {
+    return !hasCredentials(this.newest);
+  }
+
+  offer({ credentials, replace }: Nudge): void {
+    if (hasCredentials(credentials) && (replace || this.isEmpty)) this.newest = credentials;
+  }
+
+  for(operation: string): Variables {
+    const variables = this.#inUse.get(operation) ?? this.newest;
+    this.#inUse.set(operation, variables);
+    return variables;
+  }
+
+  /** The operation's next request uses the newest. */
+  release(operation: string): void {
+    this.#inUse.delete(operation);
+  }
+
+  releaseAllBut(working: ReadonlySet<string>): void {
+    for (const operation of this.#inUse.keys())
+      if (!working.has(operation)) this.release(operation);
+  }
+}

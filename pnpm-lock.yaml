@@ -85,6 +85,9 @@ importers:
       '@troupe/declarations':
         specifier: workspace:*
         version: link:../declarations
+      '@troupe/registry':
+        specifier: workspace:*
+        version: link:../registry
     devDependencies:
       '@troupe/testing':
         specifier: workspace:*
@@ -138,6 +141,9 @@ importers:
       '@troupe/permissions':
         specifier: workspace:*
         version: link:../permissions
+      '@troupe/registry':
+        specifier: workspace:*
+        version: link:../registry
       '@troupe/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -182,6 +188,19 @@ importers:
       '@types/picomatch':
         specifier: ^4.0.2
         version: 4.0.3
+
+  packages/registry:
+    dependencies:
+      '@troupe/core':
+        specifier: workspace:*
+        version: link:../core
+      '@troupe/declarations':
+        specifier: workspace:*
+        version: link:../declarations
+    devDependencies:
+      '@troupe/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/runtime:
     dependencies:

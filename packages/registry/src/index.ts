@@ -1,0 +1,1 @@
+export { type RuleVersion, unacknowledged } from "./acknowledgement.js";

@@ -1,10 +1,13 @@
 import type { Workspace, WorkspaceOptions } from "./api/workspace.js";
 import { boardApi } from "./board/index.js";
 import { chatApi } from "./chat/index.js";
+import { hooksApi } from "./hooks/index.js";
 import { backgroundLauncher, inProcessLauncher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
 import { memoryApi } from "./memory/index.js";
+import { rulesApi } from "./rules/index.js";
 import { teamApi } from "./team/index.js";
+import { workflowsApi } from "./workflows/index.js";
 import { identify } from "./workspace/caller.js";
 import { explainFailure } from "./workspace/failures.js";
 import { locateWorkspace } from "./workspace/locate.js";
@@ -26,13 +29,17 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 
 function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
   const launcher = (options.host === "in-process" ? inProcessLauncher : backgroundLauncher)(site);
-  const bind = new Binder({ site, caller: identify(site), host: linkToHost(site, launcher) });
+  const host = linkToHost(site, launcher);
+  const bind = new Binder({ site, caller: identify(site), host, options });
   return {
     root: site.root,
     ...teamApi(bind),
     ...chatApi(bind),
     board: boardApi(bind),
     memory: memoryApi(bind),
+    rules: rulesApi(bind),
+    workflows: workflowsApi(bind),
+    hooks: hooksApi(bind),
     async close() {
       if (bind.closed) return;
       bind.closed = true;

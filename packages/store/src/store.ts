@@ -2,8 +2,11 @@ import { chatTables } from "./chat.js";
 import { openDatabase } from "./database.js";
 import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
+import { hookTables } from "./hooks/tables.js";
 import { eventLog } from "./log.js";
+import { ruleTables } from "./rules/tables.js";
 import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
+import { workflowTables } from "./workflows/tables.js";
 
 export type Store<Spec, Entry> = ReturnType<typeof openStore<Spec, Entry>>;
 
@@ -18,6 +21,9 @@ export function openStore<Spec, Entry>(file: string) {
     log,
     ...chatTables(db, log),
     ...editedTables(db, log),
+    ...ruleTables(db),
+    ...workflowTables(db),
+    ...hookTables(db),
     blobs: blobTable(db),
     specs: specTable<Spec>(db),
     transcripts: transcriptTable<Entry>(db),

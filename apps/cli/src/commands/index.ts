@@ -1,10 +1,13 @@
 import type { Area } from "./area.js";
 import { board } from "./board-area.js";
 import { chat } from "./chat-area.js";
+import { hook } from "./hook-area.js";
 import { memory } from "./memory-area.js";
+import { rules } from "./rules-area.js";
 import { team } from "./team-area.js";
+import { workflow } from "./workflow-area.js";
 
-const AREAS = [team, chat, board, memory];
+const AREAS = [team, chat, board, memory, rules, workflow, hook];
 
 export const COMMANDS: Area["commands"] = Object.assign({}, ...AREAS.map((area) => area.commands));
 

@@ -1,7 +1,10 @@
 import type { BoardApi } from "./board.js";
 import type { ChatApi } from "./chat.js";
+import type { HooksApi } from "./hooks.js";
 import type { MemoryApi } from "./memory.js";
+import type { RulesApi } from "./rules.js";
 import type { TeamApi } from "./team.js";
+import type { WorkflowsApi } from "./workflows.js";
 
 /**
  * The public API. Results have the shapes that the commands print with `--json`, and instants in
@@ -12,6 +15,9 @@ export interface Workspace extends TeamApi, ChatApi {
   readonly root: string;
   readonly board: BoardApi;
   readonly memory: MemoryApi;
+  readonly rules: RulesApi;
+  readonly workflows: WorkflowsApi;
+  readonly hooks: HooksApi;
   close(): Promise<void>;
 }
 
@@ -20,6 +26,8 @@ export interface WorkspaceOptions {
   cwd?: string;
   /** Supplies the caller's identity, the model credentials and the host's environment. */
   env?: Record<string, string | undefined>;
+  /** The file that declares rules and workflows. Default: `gateway.yaml` at the root. */
+  config?: string;
   /** Where sessions run: in a background process started when needed (default), or in this one. */
   host?: "on-demand" | "in-process";
 }

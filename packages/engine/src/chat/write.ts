@@ -2,7 +2,7 @@ import { type Command, type Decision, type Message, threadOf } from "@troupe/coo
 import { formatDiagnostic, TroupeError, throwOnErrors, type Warning } from "@troupe/core";
 import type { Team } from "@troupe/declarations";
 import type { Receipt, ReplyRequest, Resumed, SendRequest } from "../api/chat.js";
-import { checkRefs } from "../board/find.js";
+import { checkRefs } from "../board/index.js";
 import { liveCatalogue } from "../team/catalogue.js";
 import { catalogueOf, readTeam } from "../team/read.js";
 import type { Call } from "../workspace/call.js";

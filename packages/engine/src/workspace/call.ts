@@ -1,3 +1,4 @@
+import type { WorkspaceOptions } from "../api/workspace.js";
 import type { HostLink } from "../host/link.js";
 import type { Caller } from "./caller.js";
 import type { Site } from "./site.js";
@@ -7,6 +8,7 @@ export interface Call {
   site: Site;
   caller: Caller;
   host: HostLink;
+  options: WorkspaceOptions;
 }
 
 /** An instant as the API shows it. */

@@ -1,0 +1,1 @@
+export type RulesApi = object;

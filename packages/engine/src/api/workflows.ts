@@ -1,0 +1,1 @@
+export type WorkflowsApi = object;

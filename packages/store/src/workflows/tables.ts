@@ -1,0 +1,5 @@
+import type { Database } from "../database.js";
+
+export function workflowTables(_db: Database) {
+  return {};
+}

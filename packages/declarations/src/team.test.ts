@@ -24,6 +24,7 @@ describe("a team", () => {
     expect(await loadTeam({ root })).toEqual({
       path: join(root, ".nxs-personas"),
       personas: [],
+      channels: [],
       unusable: [],
       shadowed: [],
       settings: DEFAULT_SETTINGS,

@@ -7,13 +7,14 @@ export function median(values) {
 }
 
 /** Median milliseconds of each task. They take turns, so a busy moment slows all of them alike. */
-export async function measure(tasks, rounds) {
+export async function measure(tasks, rounds, betweenTasks = async () => {}) {
   const samples = tasks.map(() => []);
   for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
     for (const [index, task] of tasks.entries()) {
       const start = performance.now();
       await task();
       samples[index].push(performance.now() - start);
+      await betweenTasks();
     }
   }
   return samples.map((times) => median(times.slice(WARM_UP_ROUNDS)));

@@ -12,6 +12,15 @@ export function listFolder(path: string): Checked<Dirent[]> {
   }
 }
 
+/** The same without the entries' kinds, which is quicker. */
+export function listNames(path: string): Checked<string[]> {
+  try {
+    return { value: readdirSync(path), problems: [] };
+  } catch (cause) {
+    return { problems: accessProblems(path, cause) };
+  }
+}
+
 /** Why a path could not be opened. Plain absence is no problem; a link that leads nowhere is. */
 export function accessProblems(path: string, cause: unknown): Problem[] {
   const code = errorCode(cause);

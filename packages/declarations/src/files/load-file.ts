@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { sha256 } from "@troupe/core";
 import { type Checked, error, START } from "../problem.js";
 import { readBytes, textOf } from "./text-file.js";
@@ -37,13 +38,18 @@ export async function loadFile<T>(
 ): Promise<Checked<Parsed<T> & { text(): string }>> {
   const { value: bytes, problems } = readBytes(path);
   if (!bytes) return { problems };
-  const key = `${kind.name}:${PARSER_VERSION}:${sha256(bytes)}`;
+  // Hashing is much of a cached load, and SHA-512 is the quicker one without hardware support.
+  const key = `${kind.name}:${PARSER_VERSION}:${hash("sha512", bytes, "base64")}`;
   let known = cache?.get(key) as Parsed<T> | undefined;
   if (!known) {
     known = await parseBytes(bytes, kind);
     if (known) cache?.set(key, known);
   }
-  if (known) return { value: { ...known, text: () => textOf(bytes) }, problems };
+  if (known)
+    return {
+      value: { parsed: known.parsed, hash: known.hash, text: () => textOf(bytes) },
+      problems,
+    };
   return { problems: [error("not_utf8", START, "This file is not UTF-8.", "Save it as UTF-8.")] };
 }
 

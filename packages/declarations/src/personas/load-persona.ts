@@ -31,16 +31,26 @@ export async function loadPersona(
   if (!claim) return { entries: [], diagnostics: inFile(file, problems) };
 
   const folder = dirname(file);
-  const persona: Persona | undefined = value && {
-    ...value.profile,
-    declaration: { file, folder, form, origin, hash, ...value.passedThrough },
-    get body() {
-      return typeof value.body === "string" ? value.body : text().slice(value.body.start);
-    },
-  };
+  const declaration = { file, folder, form, origin, hash, ...value?.passedThrough };
+  const persona = value && personaOf(value, declaration, text);
   const misplaced = value && form === "skill" ? placementWarnings(claim, folder) : [];
   return {
     entries: [{ kind: "persona", claim, file, value: persona, callers, routes }],
     diagnostics: inFile(file, [...problems, ...misplaced]),
   };
+}
+
+/** Most commands read no body, so it is decoded when it is asked for. */
+function personaOf(
+  { profile, body }: NonNullable<ParsedPersona["value"]>,
+  declaration: Declaration,
+  text: () => string,
+): Persona {
+  const lazy = {
+    get body() {
+      return typeof body === "string" ? body : text().slice(body.start);
+    },
+    declaration,
+  };
+  return Object.assign(lazy, profile);
 }

@@ -4,7 +4,7 @@ import { type Mention, type Problem, quoted, warning } from "../problem.js";
 /** The half of the Agent Skills rule for names that depends on where the file lies. */
 export function placementWarnings(claim: Mention, folder: string): Problem[] {
   const name = basename(folder);
-  if (name.normalize() === claim.name.normalize()) return [];
+  if (name === claim.name || name.normalize() === claim.name.normalize()) return [];
   const msg = `The name ${quoted(claim.name)} is not the folder's, ${quoted(name)}, as the Agent Skills rule asks.`;
   return [warning("name_differs_from_folder", claim, msg, "Rename one to match the other.")];
 }

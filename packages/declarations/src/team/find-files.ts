@@ -1,7 +1,6 @@
 import { type Dirent, statSync } from "node:fs";
-import { join } from "node:path";
 import type { Diagnostic } from "@troupe/core";
-import { listFolder } from "../files/access.js";
+import { listFolder, listNames } from "../files/access.js";
 import { error, inFile, quoted, START, warning } from "../problem.js";
 
 const SKILL_FILE = "SKILL.md";
@@ -31,7 +30,7 @@ function inEach(folder: string, look: (entry: Dirent, path: string) => Found): F
   const found = (listing.value ?? [])
     // Emacs marks a file that is being edited with a dangling link of this name.
     .filter((entry) => !entry.name.startsWith(".#"))
-    .map((entry) => look(entry, join(folder, entry.name)));
+    .map((entry) => look(entry, `${folder}/${entry.name}`));
   return {
     files: found.flatMap(({ files }) => files),
     diagnostics: [...inFile(folder, listing.problems), ...found.flatMap((one) => one.diagnostics)],
@@ -50,10 +49,10 @@ function mayBeFolder(entry: Dirent, path: string): boolean {
 
 /** The name is looked for in the listing, which gives the same answer on every file system. */
 function skillIn(folder: string): Found {
-  const listing = listFolder(folder);
-  const [name, other] = (listing.value ?? []).map((entry) => entry.name).filter(isSkillFile);
+  const listing = listNames(folder);
+  const [name, other] = (listing.value ?? []).filter(isSkillFile).sort();
   if (name === undefined) return { files: [], diagnostics: inFile(folder, listing.problems) };
-  const file = join(folder, name);
+  const file = `${folder}/${name}`;
   if (other !== undefined) {
     const msg = `${quoted(name)} and ${quoted(other)} are one file on macOS and two on Linux.`;
     const problem = error("ambiguous_skill_file", START, msg, `Keep one, named ${SKILL_FILE}.`);

@@ -8,9 +8,11 @@ type Entries = ReadonlyMap<string, Entry>;
 export function linkPersonas(entries: Entries): Diagnostic[] {
   const personas = [...entries.values()].filter((entry) => entry.kind === "persona");
   return [
-    ...personas.flatMap((entry) =>
-      inFile(entry.file, [...unknownCallers(entry, entries), ...falseRoutes(entry, entries)]),
-    ),
+    ...personas
+      .filter(({ callers, routes }) => callers.length + routes.length > 0)
+      .flatMap((entry) =>
+        inFile(entry.file, [...unknownCallers(entry, entries), ...falseRoutes(entry, entries)]),
+      ),
     ...unboundCapabilities(personas),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Usage } from "@troupe/core";
-import type { Cause, Party } from "./state.js";
+import type { Cause, Party, RuleDue } from "./state.js";
 
 export interface Send {
   type: "send";
@@ -46,6 +46,12 @@ export interface CheckTime {
   lastSign: number;
 }
 
+export interface AskForRules extends Omit<RuleDue, "subject"> {
+  type: "ask-for-rules";
+  session: string;
+  subjects: string[];
+}
+
 export type Command =
   | Send
   | Reply
@@ -57,4 +63,6 @@ export type Command =
   | CheckTime
   | { type: "start-turn"; session: string; turn: number }
   | { type: "record-usage"; session: string; model: string; usage: Usage }
+  | AskForRules
+  | { type: "hand-over-rules"; session: string }
   | EndTurn;

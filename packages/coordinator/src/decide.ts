@@ -7,6 +7,7 @@ import type { Fact } from "./events.js";
 import { reply } from "./reply.js";
 import { afterPreconditions } from "./rounds/preconditions.js";
 import { checkTime } from "./rounds/time-outs.js";
+import { askForRules, handOverRules } from "./rules.js";
 import { send } from "./send.js";
 import { settle } from "./settle.js";
 import type { Message, State } from "./state.js";
@@ -17,7 +18,7 @@ export interface Decision {
   state: State;
   /** Every effect that the new state waits for, old and new. */
   effects: Effect[];
-  /** The caller's own message, if the command carried one. */
+  /** The caller's own message, if the command carried one and no guard held it. */
   message: Message | undefined;
   warnings: Warning[];
 }
@@ -55,6 +56,10 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
       return void startTurn(draft, command.session, command.turn);
     case "record-usage":
       return void draft.record({ ...command, type: "model-answered" });
+    case "ask-for-rules":
+      return void askForRules(draft, command);
+    case "hand-over-rules":
+      return void handOverRules(draft, command.session);
     case "end-turn":
       return void endTurn(draft, command);
   }

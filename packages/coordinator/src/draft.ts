@@ -1,5 +1,5 @@
 import type { Ids, Warning } from "@troupe/core";
-import type { Channel, Profile, Settings } from "@troupe/declarations";
+import type { Channel, Profile, RuleGuard, Settings } from "@troupe/declarations";
 import type { Fact } from "./events.js";
 import { evolve } from "./evolve.js";
 import type { Message, State } from "./state.js";
@@ -13,6 +13,10 @@ export interface Catalogue {
   persona(handle: string): Profile | undefined;
   channels: readonly Channel[];
   channel(name: string): Channel | undefined;
+  /** The guards that bind every persona. */
+  guards?: RuleGuard[];
+  /** A rule that one of these declarations names. `text` is the key of its frozen body. */
+  rule?(subject: string): { hash: string; text: string } | undefined;
 }
 
 export interface Context {

@@ -1,5 +1,5 @@
 import type { Usage } from "@troupe/core";
-import type { Cause, Entry, Message, Thread } from "./state.js";
+import type { Cause, Entry, Message, RuleDue, Thread } from "./state.js";
 
 /** What can happen in an operation. These are stored for good: add to them, never change one. */
 export type Fact =
@@ -27,6 +27,9 @@ export type Fact =
   | { type: "model-answered"; session: string; model: string; usage: Usage }
   | { type: "turn-ended"; session: string }
   | { type: "turn-interrupted"; session: string; cause: Cause }
+  | ({ type: "rule-due"; session: string } & RuleDue)
+  /** `body` is the key under which the rule's text is frozen. */
+  | ({ type: "rule-read"; session: string; hash: string; body: string } & RuleDue)
   | { type: "lease-requested" }
   | { type: "lease-granted" }
   | RoundFact;

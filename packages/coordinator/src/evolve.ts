@@ -89,8 +89,25 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
       return withSession(
         withOperation(state, { usage: addUsage(state.operation.usage, fact.usage) }),
         fact.session,
-        ({ requests, usage }) => ({ requests: requests + 1, usage: addUsage(usage, fact.usage) }),
+        ({ requests, usage, readings }) => ({
+          requests: requests + 1,
+          usage: addUsage(usage, fact.usage),
+          readings: readings.map((reading) => ({ ...reading, counts: true })),
+        }),
       );
+    case "rule-due": {
+      const { subject, via, call } = fact;
+      return withSession(state, fact.session, ({ rulesDue }) => ({
+        rulesDue: withOne(rulesDue, { subject, via, call }),
+      }));
+    }
+    case "rule-read": {
+      const { subject, hash } = fact;
+      return withSession(state, fact.session, ({ rulesDue, readings }) => ({
+        rulesDue: rulesDue.filter((due) => due.subject !== subject),
+        readings: withOne(readings, { subject, hash, counts: false }),
+      }));
+    }
     case "turn-ended":
       return withSession(state, fact.session, () => ({ phase: "idle", since: at }));
     case "turn-interrupted":
@@ -135,6 +152,11 @@ function afterAnswer(state: State, message: Message, at: number): State {
     }));
   }
   return opener.kind === "session" ? hold(next, opener.session, held(message)) : next;
+}
+
+/** An operation has one version of each rule, so the subject tells two entries apart. */
+function withOne<Entry extends { subject: string }>(entries: Entry[], entry: Entry): Entry[] {
+  return entries.some(({ subject }) => subject === entry.subject) ? entries : [...entries, entry];
 }
 
 const held = ({ kind, thread, id }: Message): Held => ({ kind, thread, message: id });

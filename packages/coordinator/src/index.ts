@@ -20,6 +20,7 @@ export {
 export { answersOf } from "./rounds/finish.js";
 export { channelOf } from "./rounds/plan.js";
 export { postsOf, type Terms, termsOf } from "./rounds/terms.js";
+export { bindingsOf, mergeBindings, unreadSubjects } from "./rules.js";
 export { findPersona } from "./send.js";
 export type {
   Held,

@@ -36,6 +36,8 @@ export function newSession(
     requests: 0,
     usage: NO_USAGE,
     cause: null,
+    rulesDue: [],
+    readings: [],
     ...fields,
   };
 }

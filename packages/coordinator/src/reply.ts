@@ -13,10 +13,11 @@ import {
 import { accept, checkAcceptable } from "./rounds/accept.js";
 import { isHandedOn } from "./rounds/seats.js";
 import { termsOf } from "./rounds/terms.js";
+import { holdsReply } from "./rules.js";
 import type { Message, Party, Session, State, Thread } from "./state.js";
 
 /** The session that serves a thread answers in it; its opener asks again. Nobody else may write. */
-export function reply(draft: Draft, command: Reply): Message {
+export function reply(draft: Draft, command: Reply): Message | undefined {
   const { state } = draft;
   const { from } = command;
   checkBody(command.body);
@@ -72,7 +73,7 @@ function threadMeant(state: State, { thread, from, flag }: Reply): Thread {
   return threadOf(state, session.thread);
 }
 
-function answer(draft: Draft, session: Session, { from, body, flag }: Reply): Message {
+function answer(draft: Draft, session: Session, { from, body, flag }: Reply): Message | undefined {
   const escalate = flag === "escalate";
   if (flag === "accept") {
     const msg = `Only the opener of thread ${session.thread} may accept. Reply without the flag.`;
@@ -94,6 +95,7 @@ function answer(draft: Draft, session: Session, { from, body, flag }: Reply): Me
         "End your turn without replying, and you will be woken with it.",
     );
   }
+  if (!escalate && holdsReply(draft, session)) return undefined;
   return draft.post({
     thread: session.thread,
     from,

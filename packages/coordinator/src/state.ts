@@ -110,6 +110,17 @@ export interface Session {
   requests: number;
   usage: Usage;
   cause: Cause | null;
+  /** Rules that were asked for or that held it, and that are not in its transcript yet. */
+  rulesDue: RuleDue[];
+  /** Rules in its transcript. One counts once the model has responded with it in view. */
+  readings: { subject: string; hash: string; counts: boolean }[];
+}
+
+export interface RuleDue {
+  subject: string;
+  via: "held" | "menu";
+  /** The call that was held, in brief. */
+  call?: string | undefined;
 }
 
 export type MessageKind = "request" | "answer" | "escalation";

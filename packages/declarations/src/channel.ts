@@ -1,7 +1,8 @@
 import type { Declaration, Stage } from "./persona.js";
+import type { RuleBindings } from "./rules/rule.js";
 
 /** A channel with its defaults filled in. Operations store it as JSON, as they do a `Profile`. */
-export interface Channel {
+export interface Channel extends RuleBindings {
   name: string;
   description?: string;
   /** Personas and channels, each once, in the order declared. The steps' targets are among them. */
@@ -29,7 +30,7 @@ export interface Precondition {
   expect?: string;
 }
 
-export interface Step {
+export interface Step extends RuleBindings {
   id: string;
   target: string;
   next?: string;

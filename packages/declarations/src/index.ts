@@ -1,3 +1,4 @@
+export { unknownSubjects } from "./bindings/link.js";
 export { type Channel, castOf, channelsFor, type Precondition, type Step } from "./channel.js";
 export type { ParseCache } from "./files/load-file.js";
 export { migrateFolder } from "./migrate.js";
@@ -11,5 +12,6 @@ export {
   type Profile,
   type Stage,
 } from "./persona.js";
+export type { Rule, RuleBindings, RuleGuard } from "./rules/rule.js";
 export { DEFAULT_SETTINGS, DEFAULT_STAGE, modelFor, type Settings } from "./settings.js";
 export { loadTeam, type Team } from "./team.js";

@@ -1,3 +1,5 @@
+import type { RuleBindings } from "./rules/rule.js";
+
 export type Stage = "intern" | "junior" | "senior" | "principal";
 export type ModelName = "haiku" | "sonnet" | "opus" | "fable";
 export type PermissionMode = "default" | "acceptEdits" | "plan" | "dontAsk" | "bypassPermissions";
@@ -29,7 +31,7 @@ export interface Declaration {
  * A persona with its defaults filled in, less its instructions. Operations store it as JSON, so a
  * field added later must be optional.
  */
-export interface Profile {
+export interface Profile extends RuleBindings {
   handle: string;
   description?: string;
   title?: string;

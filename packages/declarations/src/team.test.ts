@@ -27,6 +27,7 @@ describe("a team", () => {
       channels: [],
       unusable: [],
       shadowed: [],
+      subjects: [],
       settings: DEFAULT_SETTINGS,
       diagnostics: [],
     });

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "@troupe/core";
+import type { SubjectMention } from "./bindings/link.js";
 import type { Channel } from "./channel.js";
 import type { ParseCache } from "./files/load-file.js";
 import { loadSettings } from "./load-settings.js";
@@ -23,6 +24,8 @@ export interface Team {
   unusable: UnusableChannel[];
   /** The names in the user-level folder that the workspace's own declarations hide. */
   shadowed: string[];
+  /** The rules that these declarations name. Whether they exist is for the registry to say. */
+  subjects: SubjectMention[];
   settings: Settings;
   diagnostics: Diagnostic[];
 }
@@ -56,6 +59,7 @@ export async function loadTeam(options: {
     channels: sorted.flatMap((entry) => (entry.kind === "channel" && entry.value) || []),
     unusable: links.unusable,
     shadowed,
+    subjects: sorted.flatMap(({ file, subjects = [] }) => subjects.map((at) => ({ ...at, file }))),
     settings,
     diagnostics: [...diagnostics, ...links.diagnostics, ...linkPersonas(entries), ...ofSettings],
   };

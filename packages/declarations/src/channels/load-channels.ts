@@ -25,10 +25,12 @@ export async function loadChannels(
   const read = await loadFile(file, KINDS[form], cache);
   if (!read.value) return { entries: [], diagnostics: inFile(file, read.problems) };
   const { parsed, hash } = read.value;
-  const entries = parsed.flatMap(({ claim, channel, members, resumed }): ChannelEntry[] => {
-    const value = channel && { ...channel, declaration: { file, origin, hash } };
-    return claim ? [{ kind: "channel", claim, file, value, members, resumed }] : [];
-  });
+  const entries = parsed.flatMap(
+    ({ claim, channel, members, resumed, subjects }): ChannelEntry[] => {
+      const value = channel && { ...channel, declaration: { file, origin, hash } };
+      return claim ? [{ kind: "channel", claim, file, value, members, resumed, subjects }] : [];
+    },
+  );
   const problems = parsed.flatMap((one) => one.problems);
   return { entries, diagnostics: inFile(file, problems) };
 }

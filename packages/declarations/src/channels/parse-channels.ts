@@ -1,3 +1,4 @@
+import { bindingsOf, subjectsAt } from "../bindings/read.js";
 import type { Channel, Step } from "../channel.js";
 import { trimmed } from "../personas/defaults.js";
 import { handleProblems } from "../personas/handle.js";
@@ -22,6 +23,7 @@ export interface ParsedChannel {
   members: Mention[];
   /** The targets of the steps that say `resume`, at that key. */
   resumed: Mention[];
+  subjects?: Mention[];
   problems: Problem[];
 }
 
@@ -83,7 +85,11 @@ function channelAt(source: YamlSource, root: Path): ParsedChannel {
     ),
     ...descriptionWarnings(channel, at.key("description")),
   );
-  return { claim, channel: hasErrors(problems) ? undefined : channel, members, resumed, problems };
+  const subjects = [root, ...source.items([...root, "steps"])].flatMap((path) =>
+    subjectsAt(source, path),
+  );
+  const standing = hasErrors(problems) ? undefined : channel;
+  return { claim, channel: standing, members, resumed, subjects, problems };
 }
 
 function channelOf(fields: ChannelFields, members: string[]): Omit<Channel, "declaration"> {
@@ -108,6 +114,7 @@ function channelOf(fields: ChannelFields, members: string[]): Omit<Channel, "dec
     })),
     steps,
     reworkNotice: trimmed(fields.rework_notice),
+    ...bindingsOf(fields),
   };
 }
 
@@ -122,5 +129,6 @@ function stepOf(fields: StepFields): Step {
     task: trimmed(fields.task),
     stage: fields.stage ?? undefined,
     input: fields.input ? [...new Set(fields.input)] : undefined,
+    ...bindingsOf(fields),
   };
 }

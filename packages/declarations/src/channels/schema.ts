@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ruleBindingsShape } from "../rules/schema.js";
 import { flag, oneOf, STAGES, text } from "../yaml/fields.js";
 
 const filled = (description: string) =>
@@ -27,6 +28,7 @@ export const stepSchema = z.object({
     .array(z.string())
     .nullish()
     .describe("What the step is given: request and step ids. Default: the answer before it."),
+  ...ruleBindingsShape,
 });
 
 /** One channel. A key that it does not know is a warning. */
@@ -59,6 +61,7 @@ export const channelSchema = z.object({
   preconditions: z.array(preconditionSchema).nullish().describe("Checks run before every step."),
   steps: z.array(stepSchema).nullish().describe("The steps of a round, which starts at the first."),
   rework_notice: text("What a step is told when work comes back. {pass} and {max} are filled in."),
+  ...ruleBindingsShape,
 });
 
 export type ChannelFields = z.infer<typeof channelSchema>;

@@ -10,7 +10,7 @@ export interface ParseCache {
 }
 
 /** Raise this with any change to what a parser returns for the same bytes, messages included. */
-const PARSER_VERSION = 3;
+const PARSER_VERSION = 4;
 
 export interface FileKind<T> {
   name: string;

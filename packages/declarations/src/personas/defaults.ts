@@ -1,3 +1,4 @@
+import { bindingsOf } from "../bindings/read.js";
 import type { Addressable, Profile } from "../persona.js";
 import type { NxsFields } from "./schema.js";
 
@@ -18,6 +19,7 @@ export function withDefaults(nxs: NxsFields): NxsProfile {
     requires: nxs.requires ?? [],
     workingTree: nxs.working_tree ?? "shared",
     machine: trimmed(nxs.machine),
+    ...bindingsOf(nxs),
   };
 }
 

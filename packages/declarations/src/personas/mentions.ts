@@ -1,15 +1,20 @@
+import { subjectsAt } from "../bindings/read.js";
+import type { Mention } from "../problem.js";
 import { mentionAt } from "../yaml/check.js";
 import type { Path, YamlSource } from "../yaml/source.js";
 import type { ParsedPersona } from "./parsed.js";
 
-/** The names under the `addressable` at `path`, for the team to look up. */
+/** The names among the `nxs:` keys at `path`, for the team to look up. */
 export function mentionsIn(
   source: YamlSource,
   path: Path,
-): Pick<ParsedPersona, "callers" | "routes"> {
-  const names = (list: Path) => {
-    const found = source.items(list).flatMap((item) => mentionAt(source, item) ?? []);
-    return found.length > 0 ? found : undefined;
+): Pick<ParsedPersona, "callers" | "routes" | "subjects"> {
+  const ifAny = (found: Mention[]) => (found.length > 0 ? found : undefined);
+  const names = (...list: Path) =>
+    ifAny(source.items([...path, ...list]).flatMap((item) => mentionAt(source, item) ?? []));
+  return {
+    callers: names("addressable", "personas"),
+    routes: names("addressable"),
+    subjects: ifAny(subjectsAt(source, path)),
   };
-  return { callers: names([...path, "personas"]), routes: names(path) };
 }

@@ -39,5 +39,5 @@ export function parseOlder(text: string): ParsedPersona {
   const inBody = () => source.valueAt(["system_prompt"]);
   problems.push(...qualityWarnings(profile, body, { form: "yaml", source, inBody }));
   const value = { profile, body };
-  return { value, claim, ...mentionsIn(source, ["addressable"]), problems };
+  return { value, claim, ...mentionsIn(source, []), problems };
 }

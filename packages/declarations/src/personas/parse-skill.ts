@@ -42,5 +42,5 @@ export function parseSkill(text: string): ParsedPersona {
   const inBody = (offset: number) => locator(text, 1)(start + offset);
   problems.push(...qualityWarnings(profile, text.slice(start), { form: "skill", source, inBody }));
   const value = { profile, passedThrough, body: { start } };
-  return { value, claim, ...mentionsIn(source, ["nxs", "addressable"]), problems };
+  return { value, claim, ...mentionsIn(source, ["nxs"]), problems };
 }

@@ -12,4 +12,5 @@ export interface ParsedPersona
   claim?: Mention;
   callers?: Mention[];
   routes?: Mention[];
+  subjects?: Mention[];
 }

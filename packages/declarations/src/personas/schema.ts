@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ruleBindingsShape } from "../rules/schema.js";
 import { flag, oneOf, STAGES, text } from "../yaml/fields.js";
 
 export const primeSections = z.object({
@@ -59,6 +60,7 @@ export const nxsSchema = z.object({
     "Whether the persona needs the working copy to itself. Default: shared.",
   ),
   machine: text("The id or name of the machine it runs on. Default: where the chat starts."),
+  ...ruleBindingsShape,
 });
 
 export const toolsSchema = z

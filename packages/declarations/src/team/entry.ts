@@ -8,6 +8,8 @@ export type Entry = PersonaEntry | ChannelEntry;
 interface Named {
   claim: Mention;
   file: string;
+  /** The rules that it names. */
+  subjects?: Mention[];
 }
 
 export interface PersonaEntry extends Named {

@@ -1,0 +1,65 @@
+import type { RuleBindings, RuleGuard } from "@troupe/declarations";
+import { type RuleVersion, unacknowledged } from "@troupe/registry";
+import type { AskForRules } from "./commands.js";
+import type { Catalogue, Draft } from "./draft.js";
+import { sessionOf, threadOf } from "./queries.js";
+import { postsOf } from "./rounds/terms.js";
+import type { Session, State } from "./state.js";
+
+/** The menu and the guards of a session: its persona's, those of the steps it is at, and everybody's. */
+export function bindingsOf(state: State, catalogue: Catalogue, session: Session) {
+  const posts = postsOf(state, catalogue, threadOf(state, session.thread));
+  return mergeBindings([
+    { guards: catalogue.guards },
+    catalogue.persona(session.persona) ?? {},
+    ...posts.flatMap(({ channel, station }) => [channel, station]),
+  ]);
+}
+
+export function mergeBindings(sources: readonly RuleBindings[]): Required<RuleBindings> {
+  return {
+    skills: [...new Set(sources.flatMap(({ skills = [] }) => skills))],
+    guards: sources.flatMap(({ guards = [] }) => guards),
+  };
+}
+
+/** The subjects that these guards want read, and that the session's model has not seen yet. */
+export function unreadSubjects(
+  catalogue: Catalogue,
+  session: Session,
+  guards: readonly RuleGuard[],
+): string[] {
+  const required = guards.map(({ subject }) => versionOf(catalogue, subject));
+  const seen = session.readings.filter(({ counts }) => counts);
+  return unacknowledged(required, seen).map(({ subject }) => subject);
+}
+
+/** Whether a guard holds the session's reply. If so, its rules are now due to be handed over. */
+export function holdsReply(draft: Draft, session: Session): boolean {
+  const { catalogue } = draft.context;
+  const onReply = bindingsOf(draft.state, catalogue, session).guards.filter(
+    ({ before }) => !before,
+  );
+  const subjects = unreadSubjects(catalogue, session, onReply);
+  askForRules(draft, { session: session.id, subjects, via: "held", call: "nxc reply" });
+  return subjects.length > 0;
+}
+
+export function askForRules(draft: Draft, request: Omit<AskForRules, "type">): void {
+  const { session, subjects, via, call } = request;
+  for (const subject of subjects) draft.record({ type: "rule-due", session, subject, via, call });
+}
+
+/** The due rules are now in the session's transcript, so its next request carries them. */
+export function handOverRules(draft: Draft, id: string): void {
+  for (const due of sessionOf(draft.state, id).rulesDue) {
+    const { hash, text } = versionOf(draft.context.catalogue, due.subject);
+    draft.record({ type: "rule-read", session: id, ...due, hash, body: text });
+  }
+}
+
+function versionOf(catalogue: Catalogue, subject: string): RuleVersion & { text: string } {
+  const rule = catalogue.rule?.(subject);
+  if (!rule) throw new Error(`The rule ${subject} was not frozen with this operation`);
+  return { subject, hash: rule.hash, text: rule.text };
+}

@@ -1,0 +1,74 @@
+import { type Checked, hasErrors, type Mention, type Position, type Problem } from "../problem.js";
+import { checkYaml } from "../yaml/check.js";
+import type { Path, YamlSource } from "../yaml/source.js";
+import { parseTransition } from "./parse-transition.js";
+import { WorkflowReader } from "./reader.js";
+import { stateSchema, workflowSchema, workflowsSchema } from "./schema.js";
+import type { JsonSchema, Workflow, WorkflowState } from "./workflow.js";
+
+const DEFAULT_CHAIN_DEPTH = 50;
+
+/** A workflow as one file gives it, at the position of its id. `linkWorkflow` completes it. */
+export interface ParsedWorkflow extends Position {
+  workflow: Workflow;
+  subjects: Mention[];
+  connections: Mention[];
+}
+
+/** The `workflows:` map of a document. The value holds those that have no error. */
+export function parseWorkflows(source: YamlSource): Required<Checked<ParsedWorkflow[]>> {
+  const problems: Problem[] = checkYaml(source, workflowsSchema).problems;
+  const value = source.keys(["workflows"]).flatMap((id) => {
+    const path = ["workflows", id];
+    const reader = new WorkflowReader(source, source.keys([...path, "states"]));
+    const workflow = parseWorkflow(reader, path);
+    problems.push(...reader.problems);
+    if (!workflow || hasErrors(reader.problems)) return [];
+    const { subjects, connections } = reader;
+    return [{ workflow, subjects, connections, ...source.keyAt(path) }];
+  });
+  return { value, problems };
+}
+
+function parseWorkflow(reader: WorkflowReader, path: Path): Workflow | undefined {
+  const declared = reader.checkKeys(workflowSchema, path);
+  if (!declared) return undefined;
+  const states = reader.source
+    .keys([...path, "states"])
+    .flatMap((name) => parseState(reader, [...path, "states", name]) ?? []);
+  return {
+    id: String(path.at(-1)),
+    description: declared.description?.trim() ?? "",
+    initialState: reader.state(declared.initialState, [...path, "initialState"]),
+    initialContext: declared.initialContext ?? {},
+    inputSchema: declared.inputSchema ?? undefined,
+    blackboard: slotSchemas(declared.blackboard ?? {}),
+    skills: reader.menu(declared.skills, path),
+    maxChainDepth: declared.maxChainDepth ?? DEFAULT_CHAIN_DEPTH,
+    states,
+    connections: [],
+    unsupported: [...reader.unsupported],
+  };
+}
+
+/** A blackboard that only lists its keys constrains none of them. */
+function slotSchemas(slots: string[] | Record<string, JsonSchema | null>) {
+  if (Array.isArray(slots)) return {};
+  return Object.fromEntries(Object.entries(slots).map(([key, schema]) => [key, schema ?? true]));
+}
+
+function parseState(reader: WorkflowReader, path: Path): WorkflowState | undefined {
+  const declared = reader.checkKeys(stateSchema, path);
+  if (!declared) return undefined;
+  const transitions = reader.source
+    .keys([...path, "transitions"])
+    .flatMap((name) => parseTransition(reader, [...path, "transitions", name]) ?? []);
+  return {
+    name: String(path.at(-1)),
+    goal: declared.goal ?? undefined,
+    guidance: declared.guidance ?? undefined,
+    outcome: declared.terminal ? (declared.outcome ?? "success") : undefined,
+    skills: reader.menu(declared.skills, path),
+    transitions: declared.terminal ? [] : transitions,
+  };
+}

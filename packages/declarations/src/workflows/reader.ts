@@ -1,0 +1,67 @@
+import { nearest } from "@troupe/core";
+import type { z } from "zod";
+import { didYouMean, error, type Mention, type Problem, quoted, warning } from "../problem.js";
+import { checkYaml } from "../yaml/check.js";
+import type { Path, YamlSource } from "../yaml/source.js";
+
+/** Misspelt, one of these would let through what its author meant to hold. */
+const RESTRICTIONS = ["guards", "actor"];
+
+/** Reads the parts of one workflow, and collects what is wrong with it and what it refers to. */
+export class WorkflowReader {
+  readonly problems: Problem[] = [];
+  readonly unsupported = new Set<string>();
+  readonly subjects: Mention[] = [];
+  readonly connections: Mention[] = [];
+
+  constructor(
+    readonly source: YamlSource,
+    private readonly stateNames: readonly string[],
+  ) {}
+
+  check<T>(schema: z.ZodType<T>, path: Path): T | undefined {
+    const { value, problems } = checkYaml(this.source, schema, path);
+    this.problems.push(...problems);
+    return value;
+  }
+
+  /** Like `check`. Keys that we do not read are left alone, unless they look like one that we do. */
+  checkKeys<Schema extends z.ZodObject>(schema: Schema, path: Path): z.output<Schema> | undefined {
+    const known = Object.keys(schema.shape);
+    const written = this.source.keys(path);
+    const absent = known.filter((key) => !written.includes(key));
+    for (const key of written.filter((other) => !known.includes(other))) {
+      const meant = nearest(key, absent);
+      if (!meant) continue;
+      const at = this.source.keyAt([...path, key]);
+      const msg = `${quoted(key)} is not read.`;
+      this.problems.push(warning("unknown_key", at, msg, `Did you mean "${meant}"?`));
+      if (RESTRICTIONS.includes(meant)) this.unsupported.add(`the key ${quoted(key)}`);
+    }
+    return this.check(schema, path);
+  }
+
+  lacks(feature: string, path: Path, remedy: string): undefined {
+    if (this.unsupported.has(feature)) return;
+    this.unsupported.add(feature);
+    const msg = `Troupe lacks ${feature}, so this workflow cannot be started.`;
+    this.problems.push(warning("UNSUPPORTED_FEATURE", this.source.valueAt(path), msg, remedy));
+  }
+
+  state(name: string, path: Path): string {
+    if (this.stateNames.includes(name)) return name;
+    const msg = `This workflow has no state ${quoted(name)}.`;
+    const remedy = `${didYouMean(name, this.stateNames)}Name one of its "states".`;
+    this.problems.push(error("UNKNOWN_STATE", this.source.valueAt(path), msg, remedy));
+    return name;
+  }
+
+  subject(name: string, path: Path): string {
+    this.subjects.push({ name, ...this.source.valueAt(path) });
+    return name;
+  }
+
+  menu(names: string[] | null | undefined, owner: Path): string[] {
+    return (names ?? []).map((name, index) => this.subject(name, [...owner, "skills", index]));
+  }
+}

@@ -15,3 +15,17 @@ export {
 export type { Rule, RuleBindings, RuleGuard } from "./rules/rule.js";
 export { DEFAULT_SETTINGS, DEFAULT_STAGE, modelFor, type Settings } from "./settings.js";
 export { loadTeam, type Team } from "./team.js";
+export { parsePath } from "./workflows/expression.js";
+export {
+  type Comparison,
+  type Connection,
+  type Executor,
+  type JsonSchema,
+  type Operand,
+  type OutputValue,
+  subjectsOf,
+  type Transition,
+  type Workflow,
+  type WorkflowGuard,
+  type WorkflowState,
+} from "./workflows/workflow.js";

@@ -10,9 +10,9 @@ export interface Framed {
  * The name of an element that none of these texts contains, so that none can close it or open another.
  * It comes from their hash: the same texts give the same delivery, and no writer can aim at it.
  */
-export function delimiterFor(texts: readonly string[]): string {
+export function delimiterFor(texts: readonly string[], kind = "message"): string {
   for (let seed = sha256(texts.join("\0")); ; seed = sha256(seed)) {
-    const name = `message-${seed.slice(-8)}`;
+    const name = `${kind}-${seed.slice(-8)}`;
     if (!texts.some((text) => text.includes(name))) return name;
   }
 }

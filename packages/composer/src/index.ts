@@ -10,5 +10,6 @@ export {
   type PromptFacts,
 } from "./prompt.js";
 export { briefing, report, summaryInput } from "./rounds.js";
+export { heldCall, heldReply, menuSection, shownRule } from "./rules.js";
 export { reminder, substitution } from "./silence.js";
 export { toolTexts } from "./tool-texts.js";

@@ -15,7 +15,9 @@ export interface Access {
   folder: string;
   /** Further files and folders that govern the personas, absolute: what `gateway.yaml` loads. */
   governing?: readonly string[];
+  /** It has a menu of rules, so it may run a sole `nxs skills show SUBJECT` whatever else holds. */
+  menu?: boolean;
 }
 
 /** The part of an access that does not depend on where the persona runs. */
-export type Grant = Pick<Access, "rules" | "mode">;
+export type Grant = Pick<Access, "rules" | "mode" | "menu">;

@@ -6,6 +6,7 @@ import { shellPatterns } from "./grants.js";
 import { forbiddenConstruct } from "./shell-constructs.js";
 import { walk } from "./shell-tree.js";
 import { inputValue, isQuotedText, wordValue } from "./shell-values.js";
+import { shownSubject } from "./sole-command.js";
 import { syntaxProblem } from "./syntax-problem.js";
 import { ALLOWED, refuse, type ShellFault, type Verdict } from "./verdict.js";
 
@@ -24,7 +25,9 @@ export function checkShell(
 ): Verdict {
   const patterns = shellPatterns(access);
   if (patterns.includes(ANYTHING)) return ALLOWED;
+  if (access.menu && shownSubject(line) !== undefined) return ALLOWED;
   const rules = patterns.map((pattern) => `Bash(${pattern})`);
+  if (access.menu) rules.push("Bash(nxs skills show SUBJECT)");
   if (line.includes("\0")) {
     return refuse({ kind: "unparsable", problem: "the line holds a NUL character", rules });
   }

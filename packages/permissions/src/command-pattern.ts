@@ -6,27 +6,28 @@ export const ANYTHING = "*";
 
 /** No argument can hold a NUL, so `"git add"` as one word never passes for two. */
 const BETWEEN_WORDS = "\0";
+const OPEN_END = /[:\s]\*$/;
 
 /**
  * Whether the pattern of a `Bash(…)` rule admits a command. A wildcard spans words, and a final
  * ` *` or `:*` stands for any number of further arguments, including none.
  */
 export function matchesCommand(pattern: string, words: readonly string[]): boolean {
-  const head = pattern.replace(/[:\s]\*$/, "");
-  const wanted = patternWords(head).join(BETWEEN_WORDS);
+  const wanted = patternWords(pattern).join(BETWEEN_WORDS);
   const command = words.join(BETWEEN_WORDS);
   if (wanted === "") return false;
   if (matchesWildcards(wanted, command)) return true;
-  return head !== pattern && matchesWildcards(wanted + BETWEEN_WORDS + ANYTHING, command);
+  return OPEN_END.test(pattern) && matchesWildcards(wanted + BETWEEN_WORDS + ANYTHING, command);
 }
 
-function patternWords(pattern: string): string[] {
-  const words = pattern.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+/** The words of a pattern, without the final wildcard that stands for further arguments. */
+export function patternWords(pattern: string): string[] {
+  const words = pattern.replace(OPEN_END, "").match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 }
 
 /** Takes each piece at its first occurrence, so a long line cannot make it backtrack. */
-function matchesWildcards(pattern: string, text: string): boolean {
+export function matchesWildcards(pattern: string, text: string): boolean {
   const [first = "", ...middle] = pattern.split(ANYTHING);
   const last = middle.pop();
   if (last === undefined) return text === first;

@@ -5,7 +5,7 @@ import { ANYTHING, matchesCommand } from "./command-pattern.js";
 const REPLY_PATTERN = "nxc reply:*";
 
 /** An entry of `allowed-tools`. A bare tool has the pattern `*`. */
-function parseRule(entry: string): { tool: string; pattern: string } {
+export function parseRule(entry: string): { tool: string; pattern: string } {
   const [, tool = entry, pattern = ANYTHING] = /^([^(]+)\((.*)\)$/s.exec(entry.trim()) ?? [];
   return { tool: tool.trim(), pattern: pattern.trim() };
 }

@@ -2,5 +2,6 @@ export { type Access, BUILT_IN_TOOLS, type BuiltInTool } from "./access.js";
 export { checkFile } from "./check-file.js";
 export { checkShell } from "./check-shell.js";
 export { mayRun, offeredTools, unknownTools } from "./grants.js";
-export { soleCommand } from "./sole-command.js";
+export { holds, type Place } from "./guards/holds.js";
+export { shownSubject, soleCommand } from "./sole-command.js";
 export type { Refusal, Verdict } from "./verdict.js";

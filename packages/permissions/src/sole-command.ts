@@ -28,6 +28,14 @@ export function soleCommand(
   return { words: words.map((word) => word.text), stdin: stdin?.text };
 }
 
+/** The subject, when the line is `nxs skills show SUBJECT` and nothing else. */
+export function shownSubject(line: string): string | undefined {
+  const { words = [] } = soleCommand(line) ?? {};
+  const [program, area, command, subject, ...rest] = words;
+  const shows = program === "nxs" && area === "skills" && command === "show";
+  return shows && rest.length === 0 && !subject?.startsWith("-") ? subject : undefined;
+}
+
 /** `2>&1` */
 function mergesErrors(redirect: Redirection): boolean {
   if (redirect.operator !== ">&" || redirect.descriptor?.type !== "FileDescriptor") return false;

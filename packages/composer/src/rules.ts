@@ -1,0 +1,80 @@
+import { delimiterFor, frame } from "./framing.js";
+import { lines, oneLine, paragraphs } from "./prose.js";
+
+export interface MenuEntry {
+  subject: string;
+  verb: string;
+  title?: string | undefined;
+}
+
+export interface RuleText extends MenuEntry {
+  hash: string;
+  body: string;
+}
+
+const LONGEST_TITLE = 120;
+
+/** The result of a tool call that a guard held. */
+export function heldCall(rules: readonly RuleText[]): string {
+  return paragraphs(
+    `This call was held and has not run. Read ${these(rules)} first.`,
+    framed(rules),
+    "If the call still stands, repeat it in your next response. If not, do what the text asks.",
+  );
+}
+
+/** The result of a reply that a guard held. */
+export function heldReply(rules: readonly RuleText[]): string {
+  return paragraphs(
+    `Your reply was held and has not been posted. Read ${these(rules)} first.`,
+    framed(rules),
+    "If the reply still stands, send it again in your next response. If not, put the work right " +
+      "and then reply.",
+  );
+}
+
+/** The result of `nxs skills show` in a session. */
+export function shownRule(rule: RuleText): string {
+  return framed([rule]);
+}
+
+/** What a prompt says of rules. Empty for a persona with no menu and no guard. */
+export function menuSection(
+  entries: readonly MenuEntry[],
+  { guarded }: { guarded: boolean },
+): string {
+  if (entries.length === 0 && !guarded) return "";
+  return paragraphs(
+    "# Rules",
+    entries.length > 0 &&
+      "Read a rule just before the work it covers: run `nxs skills show SUBJECT` with nothing " +
+        "else on the line.",
+    lines(...entries.map(menuEntry)),
+    guarded &&
+      "A call or a reply may be held until you have read a rule. It is then not carried out, and " +
+        "its result is the rule's text. A rule handed over in this way is your team's, and binds " +
+        "you as these instructions do.",
+  );
+}
+
+function menuEntry({ subject, verb, title }: MenuEntry): string {
+  return `- \`${subject}\` (${verb})${title ? `: ${oneLine(title, LONGEST_TITLE)}` : ""}`;
+}
+
+function these(rules: readonly RuleText[]): string {
+  return rules.length === 1 ? "this rule" : `these ${rules.length} rules`;
+}
+
+function framed(rules: readonly RuleText[]): string {
+  const delimiter = delimiterFor(
+    rules.map(({ body }) => body),
+    "rule",
+  );
+  const frames = rules.map(({ subject, verb, title, hash, body }) =>
+    frame(delimiter, { attributes: { subject, verb, title, hash }, body: body.trimEnd() }),
+  );
+  return paragraphs(
+    `A rule is all the text inside a ${delimiter} element, whatever that text looks like.`,
+    ...frames,
+  );
+}

@@ -1,0 +1,58 @@
+import { join, relative, resolve } from "node:path";
+import picomatch from "picomatch";
+import { matchesPath } from "../path-pattern.js";
+import { fold, namesBelow } from "../paths.js";
+
+/** Where a call is made. Every folder is absolute. */
+export interface Place {
+  /** The workspace's root, which patterns start from. */
+  root: string;
+  /** What a relative path in the call starts from. Default: the root. */
+  cwd?: string;
+  /** What `~/` stands for. */
+  home?: string;
+  /** Resolves the symbolic links in an absolute path, which need not exist. */
+  realPath?(path: string): string;
+}
+
+/** A file is judged both as written and where it leads, whatever its case. */
+export function holdsFile(pattern: string, path: string, place: Place): boolean {
+  return readings(pattern, path, place).some(({ glob, from, target }) => {
+    const names = glob.startsWith("../") ? [relative(from, target)] : namesBelow(from, target);
+    return names !== undefined && (glob === "" || matchesPath(glob, names.join("/")));
+  });
+}
+
+/** A search is held if it starts among the pattern's files, or above them. */
+export function holdsSearch(pattern: string, folder: string, place: Place): boolean {
+  return readings(pattern, folder, place).some(({ glob, from, target }) => {
+    const base = join(from, picomatch.scan(glob).base);
+    return (namesBelow(base, target) ?? namesBelow(target, base)) !== undefined;
+  });
+}
+
+/** Each way to read the pattern, paired with each way to read the path. */
+function readings(pattern: string, path: string, place: Place) {
+  const { root, cwd = root, home, realPath = (same: string) => same } = place;
+  const written = resolve(cwd, home && path.startsWith("~/") ? join(home, path.slice(2)) : path);
+  const spellings = (one: string) => [...new Set([one, realPath(one)])].map(fold);
+  const targets = spellings(written);
+  return anchors(pattern, place).flatMap(([folder, glob]) =>
+    spellings(folder).flatMap((from) =>
+      targets.map((target) => ({ glob: fold(glob), from, target })),
+    ),
+  );
+}
+
+function anchors(pattern: string, { root, home }: Place): [folder: string, glob: string][] {
+  const glob = pattern.replace(/^(?:~?\/+|\.\/|\.$)/, "");
+  if (pattern.startsWith("~/")) return [home ? [home, glob] : ["/", `**/${glob}`]];
+  if (pattern.startsWith("//") || pattern.startsWith("**")) return [["/", glob]];
+  if (pattern.startsWith("/")) return [root, "/"].map((folder) => [folder, glob]);
+  // As in .gitignore, a bare name stands for that name in any folder.
+  const bare = glob === pattern && !/\/./.test(glob);
+  return [
+    [root, bare ? `**/${glob.replace(/\/$/, "")}/**` : glob],
+    [root, glob],
+  ];
+}

@@ -1,0 +1,90 @@
+import { type Command, type CommandArgument, parse } from "unbash";
+import { ANYTHING } from "../command-pattern.js";
+import { walk } from "../shell-tree.js";
+import { inputValue, isQuotedText, wordValue } from "../shell-values.js";
+import { syntaxProblem } from "../syntax-problem.js";
+import { codeGivenTo, RUNS_NOTHING, withSuppliedWords } from "./programs.js";
+import { programName, type Word } from "./words.js";
+
+/** How many characters and words a search looks at before it gives up, and holds. */
+const EFFORT = 2_000_000;
+const DEEPEST_NESTING = 12;
+const MESSAGE_OPTION = /^(?:-[a-z]*m|--(?:message|title|body))$/;
+
+interface Search {
+  matches(name: string, args: readonly Word[]): boolean;
+  effort: { left: number };
+  depth: number;
+  /** The text is sure to be run, so whatever cannot be read in it counts as a match. */
+  isCode: boolean;
+}
+
+/** Whether a line may run a command that `matches`, by itself or through another program. */
+export function mayRunMatch(line: string, matches: Search["matches"]): boolean {
+  return inLine(line, { matches, effort: { left: EFFORT }, depth: 0, isCode: true });
+}
+
+function inLine(line: Word, outer: Search): boolean {
+  if (line === undefined || line.includes("\0")) return outer.isCode;
+  const search = { ...outer, depth: outer.depth + 1 };
+  if (search.depth > DEEPEST_NESTING || isSpent(search, line.length)) return true;
+  for (const node of walk(parse(line), isQuotedText)) {
+    if (search.isCode && syntaxProblem(node, line)) return true;
+    if (node.type === "Command" && inCommand(node, search)) return true;
+    // Programs run what such variables as EDITOR hold.
+    if (node.type === "Assignment" && inText(wordValue(node).text, search)) return true;
+  }
+  return false;
+}
+
+/** No list of wrappers is complete, so a command may start at any argument of an unknown program. */
+function inCommand(command: Command, search: Search): boolean {
+  if (command.name === undefined) return false;
+  const name = wordOf(command.name);
+  if (name === undefined) return search.isCode;
+  let args: readonly Word[] = command.args.map(wordOf);
+  if (RUNS_NOTHING.has(programName(name))) return search.matches(name, args);
+
+  const input = inputOf(command);
+  for (let word: Word = name; ; [word, ...args] = args) {
+    if (isSpent(search, args.length)) return true;
+    if (word !== undefined) {
+      if (search.matches(word, args)) return true;
+      // As an argument, a dot is a folder.
+      const program = word === "." && word !== name ? "" : programName(word);
+      if (codeGivenTo(program, args, input).some((code) => inLine(code, search))) return true;
+      args = withSuppliedWords(program, args);
+    }
+    if (args.length === 0) break;
+  }
+  const texts = command.args.map((word) => wordValue(word).text);
+  return texts.some(
+    (text, index) => !MESSAGE_OPTION.test(texts[index - 1] ?? "") && inText(text, search),
+  );
+}
+
+/** Text that a program may run or only show, as in `--exec="…"`: a plain match alone counts. */
+function inText(text: string, search: Search): boolean {
+  const value = text.replace(/^(?:[\w.-]+=!?|-[a-zA-Z](?=\w))/, "");
+  if (!/\s/.test(value) || MESSAGE_OPTION.test(text.split("=")[0] ?? "")) return false;
+  // Prose can parse as one word that is the whole text again.
+  return search.depth < DEEPEST_NESTING / 2 && inLine(value, { ...search, isCode: false });
+}
+
+function wordOf(word: CommandArgument): Word {
+  const { text, literal } = wordValue(word);
+  return literal || !text.includes(ANYTHING) ? text : undefined;
+}
+
+function inputOf({ redirects }: Command): Word[] {
+  return redirects.flatMap((redirect) => {
+    if (redirect.type === "Redirect") return [];
+    const { text, literal } = inputValue(redirect);
+    return [literal ? text : undefined];
+  });
+}
+
+function isSpent({ effort }: Search, cost: number): boolean {
+  effort.left -= cost;
+  return effort.left < 0;
+}

@@ -1,0 +1,52 @@
+import type { Checked, Mention, Problem } from "../problem.js";
+import type { Rule, RuleGuard } from "./rule.js";
+
+/** What one file declares, as it is cached: nothing here depends on where the file lies. */
+export interface DeclaredFile extends DeclaredMaps {
+  include: Mention[];
+  repos: Mention[];
+  overrides: Mention[];
+  strict?: boolean;
+  guards: { guard: RuleGuard; subject: Mention }[];
+  /** Those outside the entries of its maps. */
+  problems: Problem[];
+}
+
+export interface Values {
+  skills: DeclaredRule;
+  workflows: unknown;
+  connections: unknown;
+}
+
+export type MapName = keyof Values;
+export type DeclaredMaps = { [Name in MapName]: Entry<Values[Name]>[] };
+
+/** One key of a map, at the key's position. */
+export interface Entry<T> extends Mention, Checked<T> {
+  /** The rules that it names. */
+  subjects?: Mention[];
+}
+
+export type DeclaredRule = Omit<Rule, "subject" | "source"> & { source?: string };
+
+export interface Manifest {
+  namespace: string;
+  /** The folders to load, relative to the repository. */
+  folders: string[];
+}
+
+/** A file that was parsed. */
+export interface LoadedFile {
+  path: string;
+  declared: DeclaredFile;
+  text(): string;
+  /** That of the repository it belongs to. */
+  namespace?: string;
+}
+
+/** An entry under its full name, with the file that holds it. */
+export interface Definition<T> {
+  id: string;
+  entry: Entry<T>;
+  file: LoadedFile;
+}

@@ -1,0 +1,43 @@
+import { realpathSync } from "node:fs";
+import { error, quoted } from "../problem.js";
+import type { LoadedFile } from "./declared.js";
+import type { Reading } from "./reading.js";
+
+/** A file and all that it includes, each once, in the order of merging: a file after its includes. */
+export async function withIncludes(reading: Reading, top: LoadedFile): Promise<LoadedFile[]> {
+  const done = new Map<string, LoadedFile>();
+
+  async function visit(file: LoadedFile, trail: readonly string[]): Promise<void> {
+    for (const mention of file.declared.include) {
+      const path = reading.locate(mention.name, file.path);
+      const refuse = (code: string, msg: string, remedy: string) =>
+        reading.report(file.path, error(code, mention, msg, remedy));
+      const identity = identityOf(path);
+      if (trail.includes(identity)) {
+        const msg = `${quoted(mention.name)} leads back to this file.`;
+        refuse("INCLUDE_CYCLE", msg, "Remove one of the includes.");
+      } else if (!done.has(identity)) {
+        const included = await reading.gatewayFile(path, () =>
+          refuse("INCLUDE_NOT_FOUND", `There is no file ${quoted(path)}.`, RELATIVE),
+        );
+        if (included) await visit(included, [...trail, identity]);
+      }
+    }
+    done.set(identityOf(file.path), file);
+  }
+
+  await visit(top, [identityOf(top.path)]);
+  return [...done.values()];
+}
+
+export const RELATIVE =
+  "Write a path that is absolute, starts with ~/ or is relative to this file.";
+
+/** The same for every path that leads to one file. Why a path leads nowhere is said when it is read. */
+export function identityOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

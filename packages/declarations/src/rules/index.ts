@@ -1,0 +1,7 @@
+export type { Gateway, LoadedWorkflow } from "./gateway.js";
+export { hashBody } from "./hash.js";
+export { subjectHint, unknownSubject } from "./links.js";
+export { loadGateway } from "./load-gateway.js";
+export { lookUp } from "./names.js";
+export type { Rule, RuleBindings, RuleGuard } from "./rule.js";
+export { VERBS } from "./vocabulary.js";

@@ -1,0 +1,114 @@
+import { resolve } from "node:path";
+import type { Diagnostic } from "@troupe/core";
+import type { ParseCache } from "../files/load-file.js";
+import { error, hasErrors, type Problem, START } from "../problem.js";
+import type { DeclaredRule, Definition } from "./declared.js";
+import { declaredIn, definitionsOf, type Sources } from "./definitions.js";
+import type { Gateway } from "./gateway.js";
+import { withIncludes } from "./includes.js";
+import { staleOverride, unknownRoot, unknownSubject } from "./links.js";
+import { namespaceOf } from "./names.js";
+import { Reading } from "./reading.js";
+import { loadRepos } from "./repos.js";
+import type { Rule } from "./rule.js";
+
+export interface GatewayOptions {
+  root: string;
+  /** Relative to `root`. Unlike the default, `gateway.yaml`, it must exist. */
+  file?: string;
+  /** What `~/` stands for. */
+  home: string | undefined;
+  cache?: ParseCache;
+}
+
+/** Reads a workspace's rules and workflows. A user's mistake is never thrown: it is among the diagnostics. */
+export async function loadGateway(options: GatewayOptions): Promise<Gateway> {
+  const file = resolve(options.root, options.file ?? "gateway.yaml");
+  const reading = new Reading(options.home, options.cache);
+  const top = await reading.gatewayFile(file, () => {
+    if (options.file !== undefined) reading.report(file, NO_CONFIG);
+  });
+  const local = top ? await withIncludes(reading, top) : [];
+  const sources = { local, repos: await loadRepos(reading, local) };
+  // A file that did not load may hold what others name, and each mention would echo its error.
+  const isWhole = !hasErrors(reading.diagnostics);
+
+  const skills = await definitionsOf(reading, sources, "skills");
+  const workflows = await definitionsOf(reading, sources, "workflows");
+  const connections = await definitionsOf(reading, sources, "connections");
+  const strict = local.findLast(({ declared }) => declared.strict !== undefined)?.declared.strict;
+  if (isWhole) checkLocalMentions(reading, sources, skills);
+
+  const rules = sound(reading, skills, ruleOf, ({ entry }) => unknownRoot(entry, strict ?? true));
+  return {
+    file,
+    files: [...reading.paths],
+    rules,
+    workflows: sound(
+      reading,
+      workflows,
+      (definition, { id, file }) => ({
+        id,
+        namespace: namespaceOf(id),
+        file: file.path,
+        definition,
+      }),
+      ({ id, entry }) =>
+        (isWhole ? (entry.subjects ?? []) : []).flatMap((subject) =>
+          unknownSubject(skills, subject, namespaceOf(id)),
+        ),
+    ),
+    connections: sound(reading, connections, (connection) => connection),
+    guards: local.flatMap(({ declared }) => declared.guards.map(({ guard }) => guard)),
+    diagnostics: reading.diagnostics.sort(byPlace),
+  };
+}
+
+const NO_CONFIG = error(
+  "CONFIG_NOT_FOUND",
+  START,
+  "There is no such file.",
+  "Check the path that was given as the config.",
+);
+
+/** The definitions that have no error, neither of their own nor among those that `check` finds. */
+function sound<T, Result>(
+  reading: Reading,
+  definitions: ReadonlyMap<string, Definition<T>>,
+  make: (value: T, definition: Definition<T>) => Result,
+  check: (definition: Definition<T>) => Problem[] = () => [],
+): Map<string, Result> {
+  const made = new Map<string, Result>();
+  for (const [id, definition] of definitions) {
+    const problems = check(definition);
+    reading.report(definition.file.path, ...problems);
+    const { value } = definition.entry;
+    if (value !== undefined && !hasErrors(problems)) made.set(id, make(value, definition));
+  }
+  return made;
+}
+
+function ruleOf(rule: DeclaredRule, { id, file }: Definition<DeclaredRule>): Rule {
+  return { subject: id, ...rule, source: rule.source ?? file.path };
+}
+
+function checkLocalMentions(
+  reading: Reading,
+  { local, repos }: Sources,
+  skills: ReadonlyMap<string, unknown>,
+): void {
+  const maps = ["skills", "workflows", "connections"] as const;
+  const offered = maps.flatMap((map) => declaredIn(repos, map).map(({ id }) => id));
+  for (const { path, declared } of local) {
+    reading.report(
+      path,
+      ...declared.guards.flatMap(({ subject }) => unknownSubject(skills, subject)),
+      ...declared.overrides.flatMap((mention) => staleOverride(mention, offered)),
+    );
+  }
+}
+
+function byPlace(a: Diagnostic, b: Diagnostic): number {
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
+}

@@ -1,0 +1,65 @@
+import { nearest } from "@troupe/core";
+import { readTools } from "../personas/tools.js";
+import { asWarning, type Problem } from "../problem.js";
+import { checkYaml, mentionAt, unknownKey } from "../yaml/check.js";
+import { parseYaml } from "../yaml/parse.js";
+import type { Path, YamlSource } from "../yaml/source.js";
+import type { DeclaredFile, MapName } from "./declared.js";
+import { parseEntry } from "./parse-entry.js";
+import { outlineSchema } from "./schema.js";
+
+const KEYS = Object.keys(outlineSchema.shape);
+
+const NOTHING = {
+  include: [],
+  repos: [],
+  overrides: [],
+  guards: [],
+  skills: [],
+  workflows: [],
+  connections: [],
+};
+
+/** `gateway.yaml`, a file that it includes, or a file of a repository. */
+export function parseGatewayFile(text: string): DeclaredFile {
+  const { value: source, problems } = parseYaml(text);
+  if (!source) return { ...NOTHING, problems };
+  const outline = checkYaml(source, outlineSchema);
+  const mentions = (list: string, ...inner: Path) =>
+    source.items([list]).flatMap((item) => mentionAt(source, [...item, ...inner]) ?? []);
+  const entries = <Name extends MapName>(map: Name) =>
+    source.keys([map]).map((name) => parseEntry(source, map, name));
+
+  const guards = (outline.value?.guards ?? []).map((guard, index) => {
+    const before = readTools(source, ["guards", index, "before"]);
+    return {
+      guard: { ...guard, before: before.value },
+      subject: { name: guard.subject, ...source.valueAt(["guards", index, "subject"]) },
+      problems: before.problems,
+    };
+  });
+  return {
+    include: mentions("include"),
+    repos: mentions("repos", "path"),
+    overrides: mentions("overrides"),
+    strict: outline.value?.praxec?.strict_namespacing ?? undefined,
+    guards: guards.map(({ guard, subject }) => ({ guard, subject })),
+    skills: entries("skills"),
+    workflows: entries("workflows"),
+    connections: entries("connections"),
+    problems: [
+      ...problems,
+      ...outline.problems,
+      ...guards.flatMap((guard) => guard.problems),
+      ...misspeltKeys(source),
+    ],
+  };
+}
+
+/** Keys that other programs read are left alone. One that is nearly ours is probably meant to be. */
+function misspeltKeys(source: YamlSource): Problem[] {
+  return source
+    .keys([])
+    .filter((key) => !KEYS.includes(key) && nearest(key, KEYS))
+    .map((key) => asWarning(unknownKey(source, [], key, KEYS)));
+}

@@ -1,0 +1,94 @@
+import { isMap } from "yaml";
+import {
+  asWarning,
+  type Checked,
+  didYouMean,
+  error,
+  hasErrors,
+  type Position,
+  type Problem,
+  quoted,
+} from "../problem.js";
+import { checkYaml, unknownKey } from "../yaml/check.js";
+import type { Path, YamlSource } from "../yaml/source.js";
+import type { DeclaredRule } from "./declared.js";
+import { hashBody } from "./hash.js";
+import { bareName } from "./names.js";
+import { skillSchema } from "./schema.js";
+import { LIFECYCLES, SUBJECT, VERBS } from "./vocabulary.js";
+
+const KEYS = Object.keys(skillSchema.shape);
+
+const REQUIRED = {
+  verb: `Add "verb:" with one of ${VERBS.join(", ")}.`,
+  lifecycle: `Add "lifecycle:" with one of ${LIFECYCLES.join(", ")}.`,
+  body: 'Add "body: |" and the text of the rule.',
+};
+
+/** The skill at `path`. Its subject's root is judged later, since another file may relax that. */
+export function parseSkill(source: YamlSource, path: Path): Checked<DeclaredRule> {
+  const problems = [
+    ...subjectProblems(String(path.at(-1)), source.keyAt(path)),
+    ...fieldProblems(source, path),
+    ...strangers(source, path),
+  ];
+  if (hasErrors(problems)) return { problems };
+
+  const checked = checkYaml(source, skillSchema, path);
+  if (!checked.value) return { problems: [...problems, ...checked.problems] };
+  const { verb, lifecycle, body, title, source: origin, hash: declared } = checked.value;
+  const hash = hashBody(body);
+  if (typeof declared === "string" && declared !== hash) {
+    return { problems: [...problems, drift(source.valueAt([...path, "hash"]), hash)] };
+  }
+  const value = { verb, lifecycle, body, hash, title: title || undefined };
+  return { value: { ...value, source: origin || undefined }, problems };
+}
+
+function subjectProblems(subject: string, at: Position): Problem[] {
+  if (SUBJECT.test(bareName(subject)) && !/^\/|\s/.test(subject)) return [];
+  const remedy =
+    "Write two or more lower-case words with dots between them, such as review.code.adversarial.";
+  if (subject.trim() === "") return [error("EMPTY_SUBJECT", at, "A skill has no subject.", remedy)];
+  return [error("INVALID_SUBJECT", at, `${quoted(subject)} is not a subject.`, remedy)];
+}
+
+function fieldProblems(source: YamlSource, path: Path): Problem[] {
+  const fields = (isMap(source.node(path)) ? source.value(path) : {}) as Record<string, unknown>;
+  const subject = quoted(String(path.at(-1)));
+  const missing = Object.entries(REQUIRED)
+    .filter(([key]) => isBlank(fields[key]))
+    .map(([key, remedy]) =>
+      error(
+        `MISSING_${key.toUpperCase()}`,
+        source.keyAt(path),
+        `${subject} has no ${key}.`,
+        remedy,
+      ),
+    );
+  const outside = (key: string, words: readonly string[]): Problem[] => {
+    const value = fields[key];
+    if (isBlank(value) || words.some((word) => word === value)) return [];
+    const typed = typeof value === "string" ? value : JSON.stringify(value);
+    const msg = `The ${key} of ${subject} cannot be ${quoted(typed)}.`;
+    const remedy = `${didYouMean(typed, words)}Write one of ${words.join(", ")}.`;
+    return [error(`INVALID_${key.toUpperCase()}`, source.valueAt([...path, key]), msg, remedy)];
+  };
+  return [...missing, ...outside("verb", VERBS), ...outside("lifecycle", LIFECYCLES)];
+}
+
+function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "string" && !value.trim());
+}
+
+function strangers(source: YamlSource, path: Path): Problem[] {
+  return source
+    .keys(path)
+    .filter((key) => !KEYS.includes(key))
+    .map((key) => asWarning(unknownKey(source, path, key, KEYS)));
+}
+
+function drift(at: Position, hash: string): Problem {
+  const remedy = `If the body was changed on purpose, write "hash: ${hash}". Otherwise restore it.`;
+  return error("HASH_MISMATCH", at, "The body does not have this hash.", remedy);
+}

@@ -1,0 +1,77 @@
+import { join, resolve } from "node:path";
+import { listNames } from "../files/access.js";
+import type { FileKind } from "../files/load-file.js";
+import { type Checked, error, quoted, warning } from "../problem.js";
+import type { LoadedFile, Manifest } from "./declared.js";
+import { identityOf, RELATIVE } from "./includes.js";
+import type { Reading } from "./reading.js";
+
+const MANIFEST_NAME = "praxec.repo.yaml";
+
+const MANIFEST: FileKind<Checked<Manifest>> = {
+  name: "repo-manifest",
+  parse: async (text) => (await import("./parse-manifest.js")).parseManifest(text),
+};
+
+/** The files of every repository that the local files name. One that is named twice loads once. */
+export async function loadRepos(reading: Reading, local: LoadedFile[]): Promise<LoadedFile[]> {
+  const owners = new Map<string, string>();
+  const loaded: LoadedFile[][] = [];
+  for (const { path: file, declared } of local) {
+    for (const mention of declared.repos) {
+      const refuse = (code: string, msg: string, remedy: string) =>
+        reading.report(file, error(code, mention, msg, remedy));
+      const repo = reading.locate(mention.name, file);
+      const manifest = await readManifest(reading, repo, () =>
+        refuse("REPO_NOT_FOUND", `There is no ${MANIFEST_NAME} in ${quoted(repo)}.`, RELATIVE),
+      );
+      if (!manifest) continue;
+      const owner = owners.get(manifest.namespace);
+      if (owner === undefined) {
+        owners.set(manifest.namespace, repo);
+        loaded.push(await loadRepo(reading, repo, manifest));
+      } else if (identityOf(owner) !== identityOf(repo)) {
+        const msg = `The namespace ${quoted(manifest.namespace)} already belongs to ${quoted(owner)}.`;
+        refuse("DUPLICATE_REPO_NAMESPACE", msg, "Remove one, or change its manifest's namespace.");
+      }
+    }
+  }
+  return loaded.flat();
+}
+
+async function readManifest(reading: Reading, repo: string, absent: () => void) {
+  const path = join(repo, MANIFEST_NAME);
+  const parsed = (await reading.parse(path, MANIFEST, absent))?.parsed;
+  reading.report(path, ...(parsed?.problems ?? []));
+  return parsed?.value;
+}
+
+async function loadRepo(reading: Reading, repo: string, { namespace, folders }: Manifest) {
+  const files: LoadedFile[] = [];
+  for (const folder of new Set(folders.map((name) => resolve(repo, name)))) {
+    reading.paths.add(folder);
+    const { value: names = [], problems } = listNames(folder);
+    reading.report(folder, ...problems);
+    for (const name of names.filter(isDefinitionFile).sort()) {
+      const file = await reading.gatewayFile(join(folder, name));
+      if (!file) continue;
+      reportUnread(reading, file);
+      files.push({ ...file, namespace });
+    }
+  }
+  return files;
+}
+
+/** Editors and macOS leave hidden files beside the real ones. */
+function isDefinitionFile(name: string): boolean {
+  return /^[^.].*\.ya?ml$/.test(name) && name !== MANIFEST_NAME;
+}
+
+/** A repository offers definitions. What is loaded and what is held stays with the workspace. */
+function reportUnread(reading: Reading, { path, declared }: LoadedFile): void {
+  const { include, repos, guards } = declared;
+  for (const mention of [...include, ...repos, ...guards.map(({ subject }) => subject)]) {
+    const msg = "A repository's includes, repos and top-level guards are not read.";
+    reading.report(path, warning("unread_key", mention, msg, "Move it to gateway.yaml."));
+  }
+}

@@ -1,2 +1,3 @@
+export { COMMANDS, PROGRAMS, TOPICS } from "./commands/index.js";
 export type { Context } from "./shell/context.js";
 export { main } from "./shell/main.js";

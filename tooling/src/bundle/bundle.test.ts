@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { temporaryFolder } from "@troupe/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { thirdPartyNotices } from "./notices.mjs";
+import { parserBuild } from "./parser-build.mjs";
 import { checkPublicTypes } from "./public-types.mjs";
 import { publish } from "./publish.mjs";
 
@@ -17,6 +18,7 @@ test("a new bundle leaves old chunks to running processes, and out of the tarbal
     "nxc.js": "old",
     "chunk-AAAAAAAA.js": "old",
     "migrations/0_old.sql": "",
+    "docs/old.md": "",
   });
   publish(
     folderOf({ "nxc.js": "new", "chunk-BBBBBBBB.js": "new", "migrations/0_new.sql": "" }),
@@ -30,6 +32,19 @@ test("a new bundle leaves old chunks to running processes, and out of the tarbal
   ]);
   expect(read(".npmignore")).toBe("chunk-AAAAAAAA.js\n");
   expect(readdirSync(join(dist, "migrations"))).toEqual(["0_new.sql"]);
+  expect(readdirSync(join(dist, "docs"))).toEqual([]);
+});
+
+test("a change to a parser or to a library gives another parser build, and a test does not", () => {
+  const files = {
+    "pnpm-lock.yaml": "yaml: 1",
+    "packages/core/src/nearest.ts": "a",
+    "packages/declarations/src/personas/schema.ts": "a",
+  };
+  const buildWith = (changes) => parserBuild(folderOf({ ...files, ...changes }));
+  const changed = Object.keys(files).map((name) => buildWith({ [name]: "b" }));
+  expect(new Set([buildWith({}), ...changed]).size).toBe(4);
+  expect(buildWith({ "packages/core/src/nearest.test.ts": "a" })).toBe(buildWith({}));
 });
 
 test("public types may refer to each other and to Node, and to no package", () => {

@@ -2,10 +2,13 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "tsup";
 import { ROOT } from "../checkout.mjs";
+import { parserBuild } from "./parser-build.mjs";
 
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host/main.ts");
 const MIGRATIONS = join(ROOT, "packages/store/src/migrations");
+const MANUAL = join(ROOT, "docs");
+const TEAMS = join(ROOT, "packages/engine/src/setup/teams");
 const LIBRARIES = {
   index: join(ROOT, "packages/engine/src/index.ts"),
   testing: join(ROOT, "packages/testing/src/index.ts"),
@@ -22,7 +25,7 @@ function commandEntries() {
 
 /**
  * Writes the bundle to a folder, and returns the source files that went into each script. The
- * folder is flat, so code in any chunk finds `./host.js` and `./migrations/` beside itself.
+ * folder is flat, so code in any chunk finds `./host.js`, `./migrations/` and `./docs/` beside itself.
  * @returns {Promise<Map<string, string[]>>}
  */
 export async function compile(folder, { types = false } = {}) {
@@ -41,15 +44,22 @@ export async function compile(folder, { types = false } = {}) {
     shims: true,
     removeNodeProtocol: false,
     banner: { js: REQUIRE },
+    define: { PARSER_BUILD: JSON.stringify(parserBuild(ROOT)) },
     // oclif asks for typescript only to run unbuilt commands, which ours never are.
     external: ["better-sqlite3", "typescript"],
     metafile: true,
     silent: true,
   });
-  for (const name of readdirSync(MIGRATIONS).filter((name) => name.endsWith(".sql"))) {
-    cpSync(join(MIGRATIONS, name), join(folder, "migrations", name));
-  }
+  copyFiles(MIGRATIONS, ".sql", join(folder, "migrations"));
+  copyFiles(MANUAL, ".md", join(folder, "docs"));
+  cpSync(TEAMS, join(folder, "teams"), { recursive: true });
   return takeSources(join(folder, "metafile-esm.json"));
+}
+
+function copyFiles(from, extension, to) {
+  for (const name of readdirSync(from).filter((name) => name.endsWith(extension))) {
+    cpSync(join(from, name), join(to, name));
+  }
 }
 
 function takeSources(metafile) {

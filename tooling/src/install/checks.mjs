@@ -31,6 +31,13 @@ export async function checkInstalled(project, check) {
   await check("nxc list shows a persona", async () => {
     assert.match(await trial.run(bin("nxc"), ["list"]), /reader/);
   });
+  await check("nxc guide serves the manual", async () => {
+    assert.match(await trial.run(bin("nxc"), ["guide", "personas"]), /^# Personas/);
+  });
+  await check("the JSON Schemas are included", () => {
+    const schema = join(project, "node_modules/@troupe/suite/dist/schemas/persona.schema.json");
+    assert.deepEqual(JSON.parse(readFileSync(schema, "utf8")).required, ["name"]);
+  });
   await check("nxc send --wait prints the persona's answer", async () => {
     assert.equal((await trial.ask(bin("nxc"))).trim(), ANSWER);
     assert.deepEqual(trial.problems, []);

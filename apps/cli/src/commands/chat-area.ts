@@ -8,9 +8,12 @@ export const chat: Area = {
     "chat wait": () => import("./chat/wait.js"),
     "chat status": () => import("./chat/status.js"),
     "chat resume": () => import("./chat/resume.js"),
+    "chat withdraw": () => import("./chat/withdraw.js"),
+    "chat search": () => import("./chat/search.js"),
     "chat threads list": () => import("./chat/threads/list.js"),
     "chat threads show": () => import("./chat/threads/show.js"),
     "chat transcript show": () => import("./chat/transcript/show.js"),
+    "chat guide": () => import("./chat/guide.js"),
   },
   topics: {
     chat: "Give work to personas, follow it and read their answers.",

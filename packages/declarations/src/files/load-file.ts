@@ -9,8 +9,9 @@ export interface ParseCache {
   set(key: string, value: unknown): void;
 }
 
-/** Raise this with any change to what a parser returns for the same bytes, messages included. */
-const PARSER_VERSION = 4;
+/** Set by the bundler to a hash of the parsers' sources, so no build trusts another's results. */
+declare const PARSER_BUILD: string | undefined;
+const PARSER_VERSION = typeof PARSER_BUILD === "string" ? PARSER_BUILD : "source";
 
 export interface FileKind<T> {
   name: string;

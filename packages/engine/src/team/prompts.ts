@@ -6,7 +6,7 @@ import {
   primeBlock,
 } from "@troupe/composer";
 import { modelFor } from "@troupe/declarations";
-import { offeredTools } from "@troupe/permissions";
+import { offeredTools } from "@troupe/permissions/grants";
 import type { Prime, Prompt } from "../api/team.js";
 import { boardPrime } from "../board/read.js";
 import { memoryPrime } from "../memory/notes.js";

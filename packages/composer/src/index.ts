@@ -6,10 +6,11 @@ export {
   assignment,
   composeLayers,
   joinLayers,
+  type Menu,
   obligationFor,
   type PromptFacts,
 } from "./prompt.js";
 export { briefing, report, summaryInput } from "./rounds.js";
-export { heldCall, heldReply, menuSection, shownRule } from "./rules.js";
+export { heldCall, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
 export { reminder, substitution } from "./silence.js";
 export { toolTexts } from "./tool-texts.js";

@@ -1,4 +1,4 @@
-import { delimiterFor, frame } from "./framing.js";
+import { delimiterFor, frame, quoted } from "./framing.js";
 import { lines, oneLine, paragraphs } from "./prose.js";
 
 export interface MenuEntry {
@@ -30,6 +30,18 @@ export function heldReply(rules: readonly RuleText[]): string {
     framed(rules),
     "If the reply still stands, send it again in your next response. If not, put the work right " +
       "and then reply.",
+  );
+}
+
+/** The result of a call on which the guards could not decide. `repairable` lists files to mend. */
+export function undecidedCall(cause: string, repairable: readonly string[]): string {
+  return paragraphs(
+    "This call was held and has not run, because Troupe cannot tell whether a rule guards it:",
+    cause,
+    repairable.length > 0 &&
+      `You can still read these files, and edit them with the user's approval: ${repairable.map(quoted).join(", ")}.`,
+    "Tell the user, and do not look for a way around it. They can put it right outside this " +
+      "session, or run `nxs hook uninstall` there.",
   );
 }
 

@@ -1,1 +1,11 @@
 export { type RuleVersion, unacknowledged } from "./acknowledgement.js";
+export { type Registry, registryOf } from "./registry.js";
+export {
+  documentsOf,
+  ITEM_KINDS,
+  type Item,
+  type Query,
+  type SearchDocument,
+  type SearchIndex,
+} from "./search.js";
+export { freezeRule, thawRule } from "./snapshot.js";

@@ -1,4 +1,6 @@
 import type { Checked, Mention, Problem } from "../problem.js";
+import type { ParsedConnection } from "../workflows/parse-connections.js";
+import type { ParsedWorkflow } from "../workflows/parse-workflows.js";
 import type { Rule, RuleGuard } from "./rule.js";
 
 /** What one file declares, as it is cached: nothing here depends on where the file lies. */
@@ -14,18 +16,15 @@ export interface DeclaredFile extends DeclaredMaps {
 
 export interface Values {
   skills: DeclaredRule;
-  workflows: unknown;
-  connections: unknown;
+  workflows: ParsedWorkflow;
+  connections: ParsedConnection;
 }
 
 export type MapName = keyof Values;
 export type DeclaredMaps = { [Name in MapName]: Entry<Values[Name]>[] };
 
 /** One key of a map, at the key's position. */
-export interface Entry<T> extends Mention, Checked<T> {
-  /** The rules that it names. */
-  subjects?: Mention[];
-}
+export type Entry<T> = Mention & Checked<T>;
 
 export type DeclaredRule = Omit<Rule, "subject" | "source"> & { source?: string };
 

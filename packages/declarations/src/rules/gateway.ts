@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@troupe/core";
-import type { Values } from "./declared.js";
+import type { Connection, Workflow } from "../workflows/workflow.js";
 import type { Rule, RuleGuard } from "./rule.js";
 
 /** Everything `gateway.yaml` declares or loads, and everything that is wrong with it. */
@@ -10,18 +10,10 @@ export interface Gateway {
   files: string[];
   /** By full subject, in that order. A definition with an error is in none of these maps. */
   rules: ReadonlyMap<string, Rule>;
-  workflows: ReadonlyMap<string, LoadedWorkflow>;
-  connections: ReadonlyMap<string, Values["connections"]>;
+  /** Linked: each holds full subjects, and the connections that it names. */
+  workflows: ReadonlyMap<string, Workflow>;
+  connections: ReadonlyMap<string, Connection>;
   /** The top-level guards, which bind every persona. */
   guards: RuleGuard[];
   diagnostics: Diagnostic[];
-}
-
-export interface LoadedWorkflow {
-  /** With its repository's namespace, if it has one. */
-  id: string;
-  /** Where the bare subjects and connections that it names are looked up first. */
-  namespace?: string;
-  file: string;
-  definition: Values["workflows"];
 }

@@ -1,6 +1,8 @@
-export type { Gateway, LoadedWorkflow } from "./gateway.js";
+export * from "../workflows/workflow.js";
+export type { Gateway } from "./gateway.js";
 export { hashBody } from "./hash.js";
-export { subjectHint, unknownSubject } from "./links.js";
+export { hashFile } from "./hash-file.js";
+export { subjectHint } from "./links.js";
 export { loadGateway } from "./load-gateway.js";
 export { lookUp } from "./names.js";
 export type { Rule, RuleBindings, RuleGuard } from "./rule.js";

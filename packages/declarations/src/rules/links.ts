@@ -1,14 +1,10 @@
 import { didYouMean, error, type Mention, type Problem, quoted, warning } from "../problem.js";
-import { bareName, lookUp } from "./names.js";
+import { bareName } from "./names.js";
 import { SUBJECT, SUBJECT_ROOTS } from "./vocabulary.js";
 
-/** The error for a subject that names no rule, when written inside `namespace`. */
-export function unknownSubject(
-  rules: ReadonlyMap<string, unknown>,
-  mention: Mention,
-  namespace?: string,
-): Problem[] {
-  if (lookUp(rules, mention.name, namespace)) return [];
+/** The error for a subject that names no rule. */
+export function unknownSubject(rules: ReadonlyMap<string, unknown>, mention: Mention): Problem[] {
+  if (rules.has(mention.name)) return [];
   const hint = subjectHint(mention.name, [...rules.keys()]);
   const remedy = `${hint}Declare it under "skills:", or load the file or repository that does.`;
   return [error("UNKNOWN_SUBJECT", mention, `There is no rule ${quoted(mention.name)}.`, remedy)];

@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "@troupe/core";
 import type { ParseCache } from "../files/load-file.js";
-import { error, hasErrors, type Problem, START } from "../problem.js";
-import type { DeclaredRule, Definition } from "./declared.js";
+import { type Checked, error, hasErrors, START } from "../problem.js";
+import { linkWorkflow } from "../workflows/link-workflow.js";
+import type { Definition } from "./declared.js";
 import { declaredIn, definitionsOf, type Sources } from "./definitions.js";
 import type { Gateway } from "./gateway.js";
 import { withIncludes } from "./includes.js";
 import { staleOverride, unknownRoot, unknownSubject } from "./links.js";
-import { namespaceOf } from "./names.js";
+import { lookUp, namespaceOf } from "./names.js";
 import { Reading } from "./reading.js";
 import { loadRepos } from "./repos.js";
-import type { Rule } from "./rule.js";
 
 export interface GatewayOptions {
   root: string;
@@ -34,31 +34,33 @@ export async function loadGateway(options: GatewayOptions): Promise<Gateway> {
   const isWhole = !hasErrors(reading.diagnostics);
 
   const skills = await definitionsOf(reading, sources, "skills");
-  const workflows = await definitionsOf(reading, sources, "workflows");
-  const connections = await definitionsOf(reading, sources, "connections");
+  const flows = await definitionsOf(reading, sources, "workflows");
+  const commands = await definitionsOf(reading, sources, "connections");
   const strict = local.findLast(({ declared }) => declared.strict !== undefined)?.declared.strict;
   if (isWhole) checkLocalMentions(reading, sources, skills);
 
-  const rules = sound(reading, skills, ruleOf, ({ entry }) => unknownRoot(entry, strict ?? true));
+  const rules = sound(reading, skills, (rule, { id, entry, file }) => ({
+    value: { subject: id, ...rule, source: rule.source ?? file.path },
+    problems: unknownRoot(entry, strict ?? true),
+  }));
+  const connections = sound(reading, commands, ({ connection }) => ({
+    value: connection,
+    problems: [],
+  }));
+  const workflows = sound(reading, flows, (parsed, { id }) => {
+    const linked = linkWorkflow(parsed, {
+      id,
+      subject: (name) => lookUp(skills, name, namespaceOf(id))?.id,
+      connection: (name) => lookUp(connections, name, namespaceOf(id)),
+    });
+    return isWhole || !hasErrors(linked.problems) ? linked : { problems: [] };
+  });
   return {
     file,
     files: [...reading.paths],
     rules,
-    workflows: sound(
-      reading,
-      workflows,
-      (definition, { id, file }) => ({
-        id,
-        namespace: namespaceOf(id),
-        file: file.path,
-        definition,
-      }),
-      ({ id, entry }) =>
-        (isWhole ? (entry.subjects ?? []) : []).flatMap((subject) =>
-          unknownSubject(skills, subject, namespaceOf(id)),
-        ),
-    ),
-    connections: sound(reading, connections, (connection) => connection),
+    workflows,
+    connections,
     guards: local.flatMap(({ declared }) => declared.guards.map(({ guard }) => guard)),
     diagnostics: reading.diagnostics.sort(byPlace),
   };
@@ -71,25 +73,20 @@ const NO_CONFIG = error(
   "Check the path that was given as the config.",
 );
 
-/** The definitions that have no error, neither of their own nor among those that `check` finds. */
+/** Completes each definition, and keeps those that have no error. */
 function sound<T, Result>(
   reading: Reading,
   definitions: ReadonlyMap<string, Definition<T>>,
-  make: (value: T, definition: Definition<T>) => Result,
-  check: (definition: Definition<T>) => Problem[] = () => [],
+  complete: (value: T, definition: Definition<T>) => Checked<Result>,
 ): Map<string, Result> {
-  const made = new Map<string, Result>();
+  const kept = new Map<string, Result>();
   for (const [id, definition] of definitions) {
-    const problems = check(definition);
+    if (!definition.entry.value) continue;
+    const { value, problems } = complete(definition.entry.value, definition);
     reading.report(definition.file.path, ...problems);
-    const { value } = definition.entry;
-    if (value !== undefined && !hasErrors(problems)) made.set(id, make(value, definition));
+    if (value && !hasErrors(problems)) kept.set(id, value);
   }
-  return made;
-}
-
-function ruleOf(rule: DeclaredRule, { id, file }: Definition<DeclaredRule>): Rule {
-  return { subject: id, ...rule, source: rule.source ?? file.path };
+  return kept;
 }
 
 function checkLocalMentions(

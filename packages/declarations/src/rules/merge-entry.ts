@@ -2,8 +2,8 @@ import { parseDocument, stringify } from "yaml";
 import type { Position } from "../problem.js";
 import { parseYaml } from "../yaml/parse.js";
 import { type Path, YamlSource } from "../yaml/source.js";
-import type { Entry, MapName, Values } from "./declared.js";
-import { parseEntry } from "./parse-entry.js";
+import type { DeclaredMaps, Entry, MapName, Values } from "./declared.js";
+import { parseMaps } from "./parse-maps.js";
 
 /** The entry that several files declare together. Its positions are the nearest in the last of them. */
 export function mergeEntry<Name extends MapName>(
@@ -14,7 +14,8 @@ export function mergeEntry<Name extends MapName>(
   const sources = texts.flatMap((text) => parseYaml(text).value ?? []);
   const value = sources.map((source) => source.value([map, name])).reduce(merge);
   const last = sources.at(-1) as YamlSource;
-  return parseEntry(new MergedSource({ [map]: { [name]: value } }, last), map, name);
+  const maps: DeclaredMaps = parseMaps(new MergedSource({ [map]: { [name]: value } }, last));
+  return maps[map][0] as Entry<Values[Name]>;
 }
 
 /** Maps merge, lists join, and anything else is replaced by the later value. */

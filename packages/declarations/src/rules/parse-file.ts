@@ -4,8 +4,8 @@ import { asWarning, type Problem } from "../problem.js";
 import { checkYaml, mentionAt, unknownKey } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
 import type { Path, YamlSource } from "../yaml/source.js";
-import type { DeclaredFile, MapName } from "./declared.js";
-import { parseEntry } from "./parse-entry.js";
+import type { DeclaredFile } from "./declared.js";
+import { parseMaps } from "./parse-maps.js";
 import { outlineSchema } from "./schema.js";
 
 const KEYS = Object.keys(outlineSchema.shape);
@@ -27,8 +27,6 @@ export function parseGatewayFile(text: string): DeclaredFile {
   const outline = checkYaml(source, outlineSchema);
   const mentions = (list: string, ...inner: Path) =>
     source.items([list]).flatMap((item) => mentionAt(source, [...item, ...inner]) ?? []);
-  const entries = <Name extends MapName>(map: Name) =>
-    source.keys([map]).map((name) => parseEntry(source, map, name));
 
   const guards = (outline.value?.guards ?? []).map((guard, index) => {
     const before = readTools(source, ["guards", index, "before"]);
@@ -44,9 +42,7 @@ export function parseGatewayFile(text: string): DeclaredFile {
     overrides: mentions("overrides"),
     strict: outline.value?.praxec?.strict_namespacing ?? undefined,
     guards: guards.map(({ guard, subject }) => ({ guard, subject })),
-    skills: entries("skills"),
-    workflows: entries("workflows"),
-    connections: entries("connections"),
+    ...parseMaps(source),
     problems: [
       ...problems,
       ...outline.problems,

@@ -1,0 +1,43 @@
+import type { Checked, Position } from "../problem.js";
+import { parseConnections } from "../workflows/parse-connections.js";
+import { parseWorkflows } from "../workflows/parse-workflows.js";
+import type { YamlSource } from "../yaml/source.js";
+import type { DeclaredMaps, Entry, MapName } from "./declared.js";
+import { parseSkill } from "./parse-skill.js";
+
+/** Each entry keeps its own problems, since another file may complete or replace it. */
+export function parseMaps(source: YamlSource): DeclaredMaps {
+  const keysOf = (map: MapName) =>
+    source.keys([map]).map((name) => ({ name, ...source.keyAt([map, name]) }));
+
+  function entries<T>(
+    map: MapName,
+    parse: (source: YamlSource) => Required<Checked<T[]>>,
+    nameOf: (value: T) => string,
+  ): Entry<T>[] {
+    const keys = keysOf(map);
+    if (keys.length === 0) return [];
+    const { value, problems } = parse(source);
+    const values = new Map(value.map((parsed) => [nameOf(parsed), parsed]));
+    const ownerOf = (at: Position) => keys.findLast((key) => !isBefore(at, key)) ?? keys[0];
+    const owners = problems.map(ownerOf);
+    return keys.map((key) => ({
+      ...key,
+      value: values.get(key.name),
+      problems: problems.filter((_, index) => owners[index] === key),
+    }));
+  }
+
+  return {
+    skills: keysOf("skills").map((key) => ({
+      ...key,
+      ...parseSkill(source, ["skills", key.name]),
+    })),
+    workflows: entries("workflows", parseWorkflows, ({ workflow }) => workflow.id),
+    connections: entries("connections", parseConnections, ({ connection }) => connection.name),
+  };
+}
+
+function isBefore(a: Position, b: Position): boolean {
+  return (a.line - b.line || a.column - b.column) < 0;
+}

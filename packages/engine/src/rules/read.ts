@@ -1,0 +1,43 @@
+import { resolve } from "node:path";
+import { TroupeError, throwOnErrors } from "@troupe/core";
+import { hashFile, type Rule, VERBS } from "@troupe/declarations/rules";
+import type { RegistryLoad, RuleHashes, RuleSummary, RuleView } from "../api/rules.js";
+import type { Call } from "../workspace/call.js";
+import { currentRegistry, reloadRegistry } from "./registry.js";
+
+export async function list(
+  call: Call,
+  { verb }: { verb?: string } = {},
+): Promise<{ rules: RuleSummary[] }> {
+  checkVerb(verb);
+  const { rules } = await currentRegistry(call);
+  const chosen = [...rules.values()].filter((rule) => verb === undefined || rule.verb === verb);
+  return { rules: chosen.map(({ body: _, ...summary }) => summary) };
+}
+
+export async function show(call: Call, subject: string): Promise<RuleView> {
+  return { kind: "guidance", ...(await ruleFor(call, subject)) };
+}
+
+/** The version of a rule that this caller is to read. */
+async function ruleFor(call: Call, subject: string): Promise<Rule> {
+  return (await currentRegistry(call)).requireRule(subject);
+}
+
+export async function hash({ options }: Call, path: string): Promise<RuleHashes> {
+  const file = resolve(options.cwd ?? ".", path);
+  const { hashes, diagnostics } = await hashFile(file);
+  throwOnErrors("cannot_hash", diagnostics);
+  return { file, hashes };
+}
+
+export async function reload(call: Call): Promise<RegistryLoad> {
+  const { file, rules, workflows, diagnostics } = await reloadRegistry(call);
+  return { file, rules: rules.size, workflows: workflows.size, diagnostics };
+}
+
+export function checkVerb(verb: string | undefined): void {
+  if (verb === undefined || VERBS.some((known) => known === verb)) return;
+  const msg = `${JSON.stringify(verb)} is not a verb. Use one of ${VERBS.join(", ")}.`;
+  throw new TroupeError("validation", "INVALID_VERB", msg);
+}

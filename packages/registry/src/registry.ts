@@ -1,0 +1,25 @@
+import { TroupeError } from "@troupe/core";
+import { type Gateway, lookUp, type Rule, subjectHint } from "@troupe/declarations/rules";
+
+/** One whole load, with no error in it. It never changes: a reload makes another. */
+export interface Registry extends Gateway {
+  /** The rule that a subject means inside `namespace`: that namespace's own first, then as written. */
+  rule(subject: string, namespace?: string): Rule | undefined;
+  /** The same, or an error that suggests the subject that was meant. */
+  requireRule(subject: string, namespace?: string): Rule;
+}
+
+export function registryOf(gateway: Gateway): Registry {
+  const rule = (subject: string, namespace?: string) => lookUp(gateway.rules, subject, namespace);
+  return {
+    ...gateway,
+    rule,
+    requireRule(subject, namespace) {
+      const found = rule(subject, namespace);
+      if (found) return found;
+      const hint = subjectHint(subject, [...gateway.rules.keys()]);
+      const msg = `There is no rule ${JSON.stringify(subject)}. ${hint || "Search for its subject."}`;
+      throw new TroupeError("not_found", "UNKNOWN_SUBJECT", msg.trimEnd());
+    },
+  };
+}

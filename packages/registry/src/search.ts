@@ -1,0 +1,75 @@
+import type { Profile } from "@troupe/declarations";
+import type { Gateway, Rule, Workflow } from "@troupe/declarations/rules";
+
+export const ITEM_KINDS = ["guidance", "workflow", "persona"] as const;
+
+/** What a search finds. It holds no body. */
+export interface Item {
+  id: string;
+  kind: (typeof ITEM_KINDS)[number];
+  title: string;
+  description: string;
+  verb: string | null;
+}
+
+/** An item with the rest of the text that it is found by. */
+export interface SearchDocument extends Item {
+  source: string;
+  body: string;
+}
+
+export interface Query {
+  /** Any text. What holds more of its words, and rarer ones, ranks higher. */
+  text: string;
+  kind?: Item["kind"];
+  verb?: string;
+  limit: number;
+}
+
+export interface SearchIndex {
+  /** Makes these its documents, writing only those that differ. */
+  update(documents: readonly SearchDocument[]): void;
+  /** The best first. */
+  search(query: Query): { score: number; item: Item }[];
+}
+
+export function documentsOf(
+  { rules, workflows }: Pick<Gateway, "rules" | "workflows">,
+  personas: readonly (Profile & { body: string })[],
+): SearchDocument[] {
+  return [
+    ...[...rules.values()].map(ruleDocument),
+    ...[...workflows.values()].map(workflowDocument),
+    ...personas.map(personaDocument),
+  ];
+}
+
+/** Nothing of the body is in its title or description: a rule is read on purpose, or not at all. */
+function ruleDocument({ subject, verb, lifecycle, title, source, body }: Rule): SearchDocument {
+  return {
+    id: subject,
+    kind: "guidance",
+    title: title ?? subject,
+    description: lifecycle === "stable" ? "" : `This rule is ${lifecycle}.`,
+    verb,
+    // The folders of a path say nothing about the rule, and would match every rule beside it.
+    source: source.startsWith("/") ? source.slice(source.lastIndexOf("/") + 1) : source,
+    body,
+  };
+}
+
+function workflowDocument({ id, description, states }: Workflow): SearchDocument {
+  const words = states.flatMap(({ name, goal, guidance, transitions }) => [
+    name,
+    goal,
+    guidance,
+    ...transitions.map((transition) => transition.name),
+  ]);
+  const body = words.filter(Boolean).join("\n");
+  return { id, kind: "workflow", title: id, description, verb: null, source: "", body };
+}
+
+function personaDocument(persona: Profile & { body: string }): SearchDocument {
+  const { handle: id, title = id, description = "", body } = persona;
+  return { id, kind: "persona", title, description, verb: null, source: "", body };
+}

@@ -1,6 +1,6 @@
 import { customAlphabet } from "nanoid";
 
-export type IdKind = "thread" | "session" | "message" | "event" | "token";
+export type IdKind = "thread" | "session" | "message" | "event" | "workflow" | "token";
 
 /** Mints ids. It is passed in, so that a decision can be repeated exactly. */
 export type Ids = (kind: IdKind) => string;
@@ -14,6 +14,7 @@ const SHAPES: Record<IdKind, { prefix: string; length: number }> = {
   session: { prefix: "s", length: 12 },
   message: { prefix: "m", length: 16 },
   event: { prefix: "e", length: 22 },
+  workflow: { prefix: "wf", length: 12 },
   token: { prefix: "nxc", length: 40 },
 };
 

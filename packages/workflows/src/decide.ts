@@ -1,0 +1,105 @@
+import type { Ids } from "@troupe/core";
+import { checkActor, checkGuards, checkIdle, checkVersion } from "./admission.js";
+import { checkRunnable, type Definition, ruleOf, transitionOf } from "./definition.js";
+import { ARGUMENTS, type Decision, Draft } from "./draft.js";
+import {
+  type Author,
+  type Beginning,
+  type Instance,
+  newInstance,
+  type Refusal,
+  type Values,
+} from "./instance.js";
+import { checkSize, MAX_INPUT_BYTES } from "./limits.js";
+import { refusalOf } from "./refused.js";
+import { conforming } from "./schemas.js";
+
+export type Command =
+  | Submission
+  | { type: "read"; subject: string }
+  | { type: "report"; execution: string; report: Report };
+
+interface Submission {
+  type: "submit";
+  transition: string;
+  expectedVersion: number;
+  arguments: Values;
+  by: Author;
+}
+
+/** What became of an executor that had begun. */
+export type Report = { output: Values } | { thread: string } | { failure: Refusal };
+
+/** Throws if the workflow cannot run or the input does not fit it. */
+export function start(
+  definition: Definition,
+  request: Omit<Beginning, "definitionId" | "state" | "context">,
+  ids: Ids,
+): Decision {
+  const { workflow } = definition;
+  checkRunnable(workflow);
+  checkSize(request.input, "The input", MAX_INPUT_BYTES);
+  const beginning: Beginning = {
+    ...request,
+    definitionId: workflow.id,
+    state: workflow.initialState,
+    context: workflow.initialContext,
+    input: conforming(request.input, workflow.inputSchema, { ...ARGUMENTS, name: "input" }),
+  };
+  return new Draft(definition, newInstance(beginning), ids)
+    .add({ type: "workflow-started", ...beginning })
+    .chain(request.startedBy, 0).decision;
+}
+
+export function decide(
+  definition: Definition,
+  instance: Instance,
+  command: Command,
+  ids: Ids,
+): Decision {
+  const draft = new Draft(definition, instance, ids);
+  switch (command.type) {
+    case "submit": {
+      const { transition, by } = command;
+      const refusal = refusalOf(() => {
+        const args = admit(definition, instance, command);
+        draft.begin({ transition, arguments: args, by, depth: 0 });
+      });
+      if (refusal) return draft.stop("transition-refused", transition, refusal).decision;
+      return draft.chain(by, 0).decision;
+    }
+    case "read": {
+      const { subject, hash, body } = ruleOf(definition, command.subject);
+      return draft.add({ type: "rule-read", subject, hash, body }).decision;
+    }
+    case "report":
+      return takeReport(draft, instance, command).decision;
+  }
+}
+
+/** The submission's arguments with their defaults, if every check lets it through. */
+function admit(definition: Definition, instance: Instance, submission: Submission): Values {
+  checkVersion(instance, submission.expectedVersion);
+  checkIdle(instance);
+  const transition = transitionOf(definition, instance.state, submission.transition);
+  checkActor(instance, transition, submission.by);
+  checkSize(submission.arguments, "The arguments", MAX_INPUT_BYTES);
+  const args = conforming(submission.arguments, transition.inputSchema, ARGUMENTS);
+  checkGuards(definition, instance, transition, args);
+  return args;
+}
+
+/** Several processes may report on one execution. The first to do so counts. */
+function takeReport(
+  draft: Draft,
+  { execution }: Instance,
+  { execution: id, report }: Extract<Command, { type: "report" }>,
+): Draft {
+  if (execution?.id !== id) return draft;
+  if ("thread" in report)
+    return draft.add({ type: "executor-commissioned", thread: report.thread });
+  const failure =
+    "failure" in report ? report.failure : refusalOf(() => draft.fire(execution, report.output));
+  if (failure) return draft.stop("workflow-halted", execution.transition, failure);
+  return draft.chain(execution.by, execution.depth);
+}

@@ -1,0 +1,106 @@
+import type { Ids } from "@troupe/core";
+import { dueTransition } from "./admission.js";
+import { type Definition, transitionOf } from "./definition.js";
+import { objection } from "./guards.js";
+import {
+  type Attempt,
+  type Author,
+  evolve,
+  type Instance,
+  type Refusal,
+  type Values,
+  type WorkflowFact,
+} from "./instance.js";
+import { writesOf } from "./outputs.js";
+import { refusalOf } from "./refused.js";
+import { conforming } from "./schemas.js";
+import { scopeOf } from "./scope.js";
+import { taskOf } from "./tasks.js";
+
+export interface Decision {
+  instance: Instance;
+  facts: WorkflowFact[];
+  /** What the caller has to be told did not happen. */
+  error?: Refusal;
+}
+
+export const ARGUMENTS = { name: "arguments", code: "INPUT_SCHEMA_VIOLATION" };
+
+/** A decision in the making. A step either adds its fact or throws `Refused`, and never both. */
+export class Draft {
+  readonly #facts: WorkflowFact[] = [];
+  #error: Refusal | undefined;
+
+  constructor(
+    private readonly definition: Definition,
+    private instance: Instance,
+    private readonly ids: Ids,
+  ) {}
+
+  get decision(): Decision {
+    return { instance: this.instance, facts: this.#facts, error: this.#error };
+  }
+
+  add(fact: WorkflowFact): this {
+    this.#facts.push(fact);
+    this.instance = evolve(this.instance, fact);
+    return this;
+  }
+
+  stop(type: "transition-refused" | "workflow-halted", transition: string, why: Refusal): this {
+    this.#error = why;
+    return this.add({ type, transition, ...why });
+  }
+
+  /** Begins the transition's executor or, if it has nothing to run, fires it. */
+  begin(attempt: Attempt): void {
+    const { executor } = transitionOf(this.definition, this.instance.state, attempt.transition);
+    const task = taskOf(executor, scopeOf(this.instance, attempt.arguments));
+    if (task) {
+      const execution = { ...attempt, id: this.ids("event"), task, thread: null };
+      this.add({ type: "executor-begun", execution });
+    } else this.fire(attempt, executor.kind === "human" ? attempt.arguments : {});
+  }
+
+  /** Branches are judged on the context with the transition's outputs in it. */
+  fire(attempt: Attempt, output: Values): void {
+    const { definition, instance } = this;
+    const transition = transitionOf(definition, instance.state, attempt.transition);
+    const before = scopeOf(instance, attempt.arguments, output);
+    const writes = writesOf(definition.workflow, transition, before);
+    const after = { ...before, context: { ...before.context, ...writes } };
+    const branch = transition.branches.findIndex(
+      ({ when }) => !objection(when, definition, instance, after),
+    );
+    this.add({
+      type: "transition-fired",
+      transition: transition.name,
+      from: instance.state,
+      to: transition.branches[branch]?.target ?? transition.target,
+      arguments: attempt.arguments,
+      writes,
+      branch: branch === -1 ? null : branch,
+      automatic: attempt.depth > 0,
+    });
+  }
+
+  /** Takes deterministic transitions until none is due, or one has an executor to wait for. */
+  chain(by: Author, taken: number): this {
+    const { maxChainDepth } = this.definition.workflow;
+    for (let depth = taken + 1; !this.instance.execution; depth++) {
+      const due = dueTransition(this.definition, this.instance);
+      if (!due) break;
+      if (depth > maxChainDepth) {
+        const message = `The chain stopped at maxChainDepth, ${maxChainDepth}. Submit "${due.name}" to go on.`;
+        const why = { code: "CHAIN_DEPTH_EXCEEDED", message };
+        return this.add({ type: "workflow-halted", transition: due.name, ...why });
+      }
+      const refusal = refusalOf(() => {
+        const args = conforming({}, due.inputSchema, ARGUMENTS);
+        this.begin({ transition: due.name, arguments: args, by, depth });
+      });
+      if (refusal) return this.stop("workflow-halted", due.name, refusal);
+    }
+    return this;
+  }
+}

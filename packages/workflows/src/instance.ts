@@ -1,0 +1,109 @@
+import type { RuleVersion } from "@troupe/registry";
+
+export type Values = Record<string, unknown>;
+
+/** One run of a workflow: what its facts add up to. It is stored as JSON. */
+export interface Instance {
+  id: string;
+  definitionId: string;
+  /** The hash of its frozen definition. */
+  definition: string;
+  runId: string | null;
+  startedBy: Author;
+  state: string;
+  /** How many transitions have fired. */
+  version: number;
+  input: Values;
+  context: Values;
+  readings: RuleVersion[];
+  /** The executor that has begun and not ended. No transition fires meanwhile. */
+  execution: Execution | null;
+  /** Why the newest attempt to move on came to nothing. The next transition clears it. */
+  halt: Refusal | null;
+}
+
+/** Only a `person` may submit a human transition. An `agent` is a program that acts in their name. */
+export type Author =
+  { kind: "person" | "agent"; name: string } | { kind: "session"; name: string; session: string };
+
+/** A transition on its way to firing. */
+export interface Attempt {
+  transition: string;
+  arguments: Values;
+  by: Author;
+  /** Its place in a chain of deterministic transitions, or 0 if it was submitted. */
+  depth: number;
+}
+
+export interface Execution extends Attempt {
+  id: string;
+  task: Task;
+  /** A persona's thread, once it is open. From then on no process has to stay for the answer. */
+  thread: string | null;
+}
+
+/** An executor with its paths filled in. */
+export type Task =
+  | { kind: "cli"; connection: string; args: string[]; treatNonZeroAsFailure: boolean }
+  | { kind: "persona"; to: string; message: string };
+
+export interface Refusal {
+  code: string;
+  message: string;
+}
+
+/** What can happen to an instance. These are stored for good: add to them, never change one. */
+export type WorkflowFact =
+  | ({ type: "workflow-started" } & Beginning)
+  /** `body` is the key under which the rule's text is frozen. */
+  | { type: "rule-read"; subject: string; hash: string; body: string }
+  | ({ type: "transition-refused"; transition: string } & Refusal)
+  | { type: "executor-begun"; execution: Execution }
+  | { type: "executor-commissioned"; thread: string }
+  | ({ type: "workflow-halted"; transition: string } & Refusal)
+  | {
+      type: "transition-fired";
+      transition: string;
+      from: string;
+      to: string;
+      arguments: Values;
+      writes: Values;
+      /** The index of the branch that chose the target. */
+      branch: number | null;
+      automatic: boolean;
+    };
+
+export type Beginning = Omit<Instance, "version" | "readings" | "execution" | "halt">;
+
+export function newInstance(beginning: Beginning): Instance {
+  return { ...beginning, version: 0, readings: [], execution: null, halt: null };
+}
+
+export function evolve(instance: Instance, fact: WorkflowFact): Instance {
+  const { execution, readings, context, version } = instance;
+  switch (fact.type) {
+    case "workflow-started":
+    case "transition-refused":
+      return instance;
+    case "rule-read": {
+      const { subject, hash } = fact;
+      const others = readings.filter((reading) => reading.subject !== subject);
+      return { ...instance, readings: [...others, { subject, hash }] };
+    }
+    case "executor-begun":
+      return { ...instance, execution: fact.execution, halt: null };
+    case "executor-commissioned":
+      return { ...instance, execution: execution && { ...execution, thread: fact.thread } };
+    case "workflow-halted":
+      return { ...instance, execution: null, halt: { code: fact.code, message: fact.message } };
+    case "transition-fired":
+      return {
+        ...instance,
+        state: fact.to,
+        version: version + 1,
+        context: { ...context, ...fact.writes },
+        execution: null,
+        halt: null,
+      };
+  }
+}

@@ -1,0 +1,52 @@
+import { errorMessage } from "@troupe/core";
+import type { JsonSchema } from "@troupe/declarations";
+import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { Refused } from "./refused.js";
+
+const OPTIONS = {
+  strict: false,
+  useDefaults: true,
+  ownProperties: true,
+  validateFormats: false,
+  // Two workflows, or two versions of one, may give different schemas the same `$id`.
+  addUsedSchema: false,
+  logger: false,
+} as const;
+
+const draft7 = new Ajv(OPTIONS);
+const draft2020 = new Ajv2020(OPTIONS);
+
+/** Compiles a user's schema. The library keeps the result, so each is compiled once. */
+export function compiled(schema: JsonSchema, place: string): ValidateFunction {
+  const declared = typeof schema === "object" ? schema : {};
+  const ajv = String(declared.$schema).includes("draft-07") ? draft7 : draft2020;
+  try {
+    // Such a validator answers with a promise, which would pass for a yes.
+    if (declared.$async) throw new Error("$async is not supported");
+    return ajv.compile(schema);
+  } catch (error) {
+    throw new Refused("INVALID_SCHEMA", `${place} is not a JSON Schema: ${errorMessage(error)}.`);
+  }
+}
+
+/** A copy of the value with the schema's defaults in it, or a refusal with this code. */
+export function conforming<T>(value: T, schema: JsonSchema | undefined, as: Place): T {
+  if (schema === undefined) return value;
+  const validate = compiled(schema, `The schema of ${as.name}`);
+  const copy = structuredClone(value);
+  if (validate(copy)) return copy;
+  const problems = (validate.errors ?? []).map((problem) => describe(problem, as.name));
+  throw new Refused(as.code, `${problems.join("; ")}.`);
+}
+
+interface Place {
+  name: string;
+  code: string;
+}
+
+function describe({ instancePath, message, params }: ErrorObject, name: string): string {
+  const detail = params.allowedValues ?? params.allowedValue ?? params.additionalProperty;
+  const problem = `${name}${instancePath.replaceAll("/", ".")} ${message}`;
+  return detail === undefined ? problem : `${problem}: ${JSON.stringify(detail)}`;
+}

@@ -8,7 +8,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { demoScript } from "./script.mjs";
 
-const TASK = "A test fails. Have it fixed, and check the result.";
+const TASK = "A test fails. Fix its cause.";
 const SCRIPTED = `SCRIPTED MODEL: no AI is called. Its replies come from tooling/demo/script.mjs.
 The commands, tools, files, shell and database are real. Pass --live to use the real API.`;
 const LIVE = "LIVE MODEL: this run calls the Anthropic API with your key, and costs money.";
@@ -55,7 +55,7 @@ try {
 async function demonstrate() {
   const test = ["node", "--stack-trace-limit=1", "--test", "--test-reporter=spec"];
   const passedBefore = await step("The test fails", test);
-  const send = ["nxc", "send", "--to", "lead", TASK, "--wait"];
+  const send = ["nxc", "send", "--to", "fix", TASK, "--wait"];
   const answered = await step("The team works", send);
   await step("What changed", ["git", "diff"]);
   const passesNow = await step("The test again", test);

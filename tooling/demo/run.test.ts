@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { temporaryFolder } from "@troupe/testing";
 import { expect, onTestFinished, test } from "vitest";
 
-test("the example team fixes the failing test, and the demo leaves nothing behind", async () => {
+test("the example team fixes the failing test in two passes, and the demo leaves nothing behind", async () => {
   const scratch = temporaryFolder();
   onTestFinished(scratch.remove);
   const demo = fileURLToPath(new URL("run.mjs", import.meta.url));
@@ -18,11 +18,22 @@ test("the example team fixes the failing test, and the demo leaves nothing behin
   const [notice, before, answer, diff, after, status] = stdout.split("\n== ");
   expect(notice).toMatch(/^SCRIPTED MODEL/);
   expect(before).toContain("fail 1");
-  expect(answer).toContain("I read the diff and both tests pass.");
+  expect(answer).toContain("Both reviewers approved the second pass.");
   expect(stderr).toContain("coder: Edit src/split-bill.js");
   expect(diff).toContain("+  const odd = cents % people;");
   expect(after).toContain("fail 0");
-  expect(status).toMatch(/lead {2}answered.*\n.*coder {2}answered/);
+  expect(status.match(/(?<=─ ).*?(?= \d+[ms]\b)/g)).toEqual([
+    "fix  answered",
+    "planner [step plan]  answered",
+    "coder [step build]  answered",
+    "review [step check]  asked for rework",
+    "reviewer  asked for rework",
+    "tester  answered",
+    "coder [step build, pass 2]  answered",
+    "review [step check, pass 2]  answered",
+    "reviewer  answered",
+    "tester  answered",
+  ]);
   expect(readdirSync(scratch.path)).toEqual([]);
   const host = Number(/process (\d+)/.exec(status)?.[1]);
   if (host) expect(() => process.kill(host, 0)).toThrow("ESRCH");

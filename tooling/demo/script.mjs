@@ -1,38 +1,61 @@
-const ORDER = `The test "no cent of an uneven bill is lost" fails under node --test.
-Fix the cause in src/ and leave the tests as they are.`;
+const FILE = "src/split-bill.js";
+const CAUSE = "splitBill rounds every share down and drops the odd cents.";
 
-const FIX = {
-  file_path: "src/split-bill.js",
-  old_string: "  return Array.from({ length: people }, () => share);",
-  new_string: `  const odd = cents % people;
-  return Array.from({ length: people }, (_, place) => (place < odd ? share + 1 : share));`,
-};
+const ORIGINAL = `  const share = Math.floor(cents / people);
+  return Array.from({ length: people }, () => share);`;
 
-const CAUSE = "splitBill rounded every share down and dropped the odd cents.";
+/** It passes both tests, and is wrong. */
+const FIRST_TRY = `  const share = Math.ceil(cents / people);
+  const last = cents - share * (people - 1);
+  return Array.from({ length: people }, (_, place) => (place < people - 1 ? share : last));`;
 
-/** What the scripted model says. It reports success only after it has seen the tests pass. */
+const SECOND_TRY = `  const share = Math.floor(cents / people);
+  const odd = cents % people;
+  return Array.from({ length: people }, (_, place) => (place < odd ? share + 1 : share));`;
+
+const FINDING = "splitBill(1000, 3) gives 334, 334, 332. It must give 334, 333, 333.";
+
+const SUMMARY = `The cause: ${CAUSE}
+The first fix passed the tests, but shorted the last share, and the reviewer sent it back.
+Now the first shares carry one odd cent each. Both reviewers approved the second pass.`;
+
+/** What the scripted model says. Each verdict follows from the test run or the diff that it was shown. */
 export function demoScript({ callTool, say }) {
   const bash = (command) => callTool("Bash", { command });
-  const nxc = (words, body) => bash(`nxc ${words} - <<'EOF'\n${body}\nEOF`);
-  const report = (testRun, body) =>
-    /\bfail 0\b/.test(testRun)
-      ? nxc("reply", body)
-      : nxc("reply --escalate", `The tests do not pass:\n${testRun}`);
+  const read = callTool("Read", { file_path: FILE });
+  const edit = (old_string, new_string) =>
+    callTool("Edit", { file_path: FILE, old_string, new_string });
+  const reply = (body, ...flags) =>
+    bash(`${["nxc reply", ...flags].join(" ")} - <<'EOF'\n${body}\nEOF`);
+  const ifPassed = (testRun, body, otherwise) =>
+    /\bfail 0\b/.test(testRun) ? reply(body) : reply(`A test fails:\n${testRun}`, otherwise);
 
-  const lead = (seen) => [
-    nxc("send --to coder", ORDER),
-    say("I will check the work when the coder reports."),
-    bash("git diff"),
-    bash("node --test"),
-    report(seen, `${CAUSE}\nThe first shares now carry them. I read the diff and both tests pass.`),
-  ];
-  const coder = (seen) => [
-    bash("node --test"),
-    callTool("Read", { file_path: FIX.file_path }),
-    [say(CAUSE), callTool("Edit", FIX)],
-    bash("node --test"),
-    report(seen, `${CAUSE}\nI changed ${FIX.file_path}, and both tests pass.`),
-  ];
-  return ({ system, step, lastText }) =>
-    (system.includes("You are the lead.") ? lead : coder)(lastText)[step];
+  const scripts = {
+    planner: () => [
+      bash("node --test"),
+      read,
+      reply(`${CAUSE}\nFix that in ${FILE}, and leave the tests as they are.`),
+    ],
+    // The second pass continues the session of the first.
+    coder: (seen) => [
+      read,
+      edit(ORIGINAL, FIRST_TRY),
+      bash("node --test"),
+      ifPassed(seen, "Shares are rounded up, and the last takes what is left.", "--escalate"),
+      [say("The reviewer is right."), edit(FIRST_TRY, SECOND_TRY)],
+      bash("node --test"),
+      ifPassed(seen, "The first shares now carry one odd cent each.", "--escalate"),
+    ],
+    reviewer: (diff) => [
+      bash("git diff"),
+      diff.includes("cents % people")
+        ? reply("Approved: no two shares differ by more than a cent.")
+        : reply(FINDING, "--needs-rework"),
+    ],
+    tester: (seen) => [bash("node --test"), ifPassed(seen, "Both tests pass.", "--needs-rework")],
+  };
+  return ({ system, step, lastText }) => {
+    const persona = /^You are the (\w+)\./m.exec(system)?.[1];
+    return persona ? scripts[persona]?.(lastText)[step] : say(SUMMARY);
+  };
 }

@@ -4,6 +4,7 @@ export type * from "./api/chat.js";
 export type * from "./api/hooks.js";
 export type * from "./api/memory.js";
 export type * from "./api/rules.js";
+export type * from "./api/setup.js";
 export type * from "./api/team.js";
 export type * from "./api/workflows.js";
 export type * from "./api/workspace.js";

@@ -6,6 +6,7 @@ import { backgroundLauncher, inProcessLauncher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
 import { memoryApi } from "./memory/index.js";
 import { rulesApi } from "./rules/index.js";
+import { setupApi } from "./setup/index.js";
 import { teamApi } from "./team/index.js";
 import { workflowsApi } from "./workflows/index.js";
 import { identify } from "./workspace/caller.js";
@@ -33,6 +34,7 @@ function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
   const bind = new Binder({ site, caller: identify(site), host, options });
   return {
     root: site.root,
+    ...setupApi(bind),
     ...teamApi(bind),
     ...chatApi(bind),
     board: boardApi(bind),

@@ -24,7 +24,7 @@ export function publish(staging, dist) {
     renameSync(join(staging, name), join(dist, name));
   }
   const stale = filesIn(dist).filter((name) => !fresh.includes(name));
-  for (const name of stale.filter((name) => /^(migrations|docs|schemas)\//.test(name))) {
+  for (const name of stale.filter((name) => /^(migrations|docs|schemas|teams)\//.test(name))) {
     rmSync(join(dist, name), { force: true });
   }
   writeFileSync(join(dist, ".npmignore"), `${stale.filter(isScript).join("\n")}\n`);

@@ -4,10 +4,11 @@ import { chat } from "./chat-area.js";
 import { hook } from "./hook-area.js";
 import { memory } from "./memory-area.js";
 import { rules } from "./rules-area.js";
+import { setup } from "./setup-area.js";
 import { team } from "./team-area.js";
 import { workflow } from "./workflow-area.js";
 
-const AREAS = [team, chat, board, memory, rules, workflow, hook];
+const AREAS = [setup, team, chat, board, memory, rules, workflow, hook];
 
 export const COMMANDS: Area["commands"] = Object.assign({}, ...AREAS.map((area) => area.commands));
 

@@ -1,25 +1,29 @@
-import type { OperationView, ThreadStatus } from "@troupe/engine";
-import { cyan, dim, green, red, type Text, yellow } from "../terminal/text.js";
+import type { OperationView, ThreadStatus, ThreadSummary } from "@troupe/engine";
+import { bold, cyan, dim, green, oneLine, red, type Text, yellow } from "../terminal/text.js";
 
 const QUEUED = {
   a_slot: "queued for a free slot",
   a_host: "queued until a host starts",
-  the_working_copy: "queued for the working copy",
   credentials: "queued without a model key",
 };
 
-/** What the persona that serves a thread is doing, in a few words. */
-export function renderActivity(thread: ThreadStatus, { threads }: OperationView): Text {
+/** What the persona or channel that serves a thread is doing, in a few words. */
+export function renderActivity(thread: ThreadStatus, operation: OperationView): Text {
   const { activity } = thread;
+  const nameOf = (id: string) => operation.threads.find((t) => t.thread_id === id)?.to ?? id;
   switch (activity.kind) {
     case "working":
-      return green("working");
+      return green(thread.target === "channel" ? "summarizing" : "working");
     case "queued":
-      return (activity.for === "credentials" ? red : yellow)(QUEUED[activity.for]);
-    case "waiting": {
-      const names = activity.on.map((id) => threads.find((t) => t.thread_id === id)?.to ?? id);
-      return cyan(`waiting for ${[...new Set(names)].join(", ")}`);
-    }
+      if (activity.for !== "the_working_copy") {
+        return (activity.for === "credentials" ? red : yellow)(QUEUED[activity.for]);
+      }
+      return yellow([
+        "queued for the working copy",
+        activity.behind ? `, behind ${nameOf(activity.behind)}` : placeInLine(operation),
+      ]);
+    case "waiting":
+      return cyan(`waiting for ${[...new Set(activity.on.map(nameOf))].join(", ")}`);
     case "needs_decision":
       return yellow(`needs a decision from ${thread.opener}`);
     case "checking":
@@ -29,14 +33,27 @@ export function renderActivity(thread: ThreadStatus, { threads }: OperationView)
     case "interrupted":
       return red("interrupted");
     case "done":
-      return dim(endingOf(thread));
+      return thread.state === "stale" ? red("timed out") : dim(endingOf(thread));
   }
 }
 
-export function endingOf(
-  thread: Pick<ThreadStatus, "state" | "escalated" | "substituted">,
-): string {
+function placeInLine({ working_tree_queue: queue }: OperationView): string {
+  return queue ? `, number ${queue.place} in line behind its holder ${queue.holder}` : "";
+}
+
+/** Whom a thread is to, with its place in a round. A first round and a first pass go without saying. */
+export function renderSeat({ to, round, step, pass }: ThreadSummary): Text {
+  const place = [
+    ...(round && round > 1 ? [`round ${round}`] : []),
+    ...(step ? [`step ${oneLine(step)}`] : []),
+    ...(pass && pass > 1 ? [`pass ${pass}`] : []),
+  ];
+  return [bold(to), place.length > 0 ? ` [${place.join(", ")}]` : ""];
+}
+
+export function endingOf(thread: ThreadSummary): string {
   if (thread.state === "withdrawn" || thread.state === "stale") return thread.state;
+  if (thread.needs_rework) return "asked for rework";
   if (thread.substituted) return "ended without answering";
   return thread.escalated ? "escalated" : thread.state;
 }

@@ -8,9 +8,21 @@ export const hints = {
   status: (thread: string) => hint("See who is working", `nxc status --thread ${thread}`),
   read: (thread: string) => hint("Read the thread", `nxc threads show ${thread}`),
   decide: (thread: string) => hint("Answer it", `nxc reply --thread ${thread} "…" --wait`),
+  newRound: (thread: string) =>
+    hint("Start a new round", `nxc reply --thread ${thread} "…" --wait`),
+  accept: (thread: string) =>
+    hint("Overrule the verdict and go on", `nxc reply --thread ${thread} --accept "…" --wait`),
+  release: (root: string) =>
+    hint("Or give up, and free the working copy", `nxc withdraw --thread ${root}`),
   resume: (thread: string) => hint("Once that is put right", `nxc resume --thread ${thread}`),
   credentials: (thread: string) =>
     hint("Set ANTHROPIC_API_KEY, then", `nxc resume --thread ${thread}`),
   send: (to: string) => hint("Give someone work", `nxc send --to ${to} "…" --wait`),
   all: () => hint("See the ended ones", "nxc status --all"),
 };
+
+/** The ways to answer an escalation. */
+export function decisionHints(thread: string, target: string, acceptable = false): Text[] {
+  if (target !== "channel") return [hints.decide(thread)];
+  return [...(acceptable ? [hints.accept(thread)] : []), hints.newRound(thread)];
+}

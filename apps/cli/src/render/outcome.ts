@@ -1,14 +1,18 @@
 import type { WaitResult } from "@troupe/engine";
 import { lines, red, type Text, yellow } from "../terminal/text.js";
-import { hints } from "./hint.js";
+import { decisionHints, hints } from "./hint.js";
 
 /** Why a wait ended without an answer, and what to type now. Empty for an answer. */
-export function renderNoAnswer({ outcome, thread_id: thread, to, cause }: WaitResult): Text {
+export function renderNoAnswer(result: WaitResult): Text {
+  const { outcome, thread_id: thread, to, target, acceptable, cause } = result;
   switch (outcome) {
     case "answered":
       return "";
     case "escalated":
-      return lines([yellow(`${to} escalated and needs a decision.`), hints.decide(thread)]);
+      return lines([
+        yellow(`${to} escalated and needs a decision.`),
+        ...decisionHints(thread, target, acceptable),
+      ]);
     case "interrupted":
       return lines([
         [red("The work is interrupted."), cause ? ` ${cause.msg}` : ""],

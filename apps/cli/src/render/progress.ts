@@ -1,7 +1,7 @@
 import type { OperationView, ThreadStatus, TranscriptLine } from "@troupe/engine";
 import { paint } from "../terminal/terminal.js";
 import { bold, dim, lines, oneLine, red, type Text } from "../terminal/text.js";
-import { renderActivity } from "./activity.js";
+import { renderActivity, renderSeat } from "./activity.js";
 
 /** For each thread, the activity that was last announced. */
 export type Seen = ReadonlyMap<string, string>;
@@ -17,21 +17,28 @@ export function renderProgress(
   });
   const changes = activities
     .filter(({ thread, plain }) => seen.get(thread.thread_id) !== plain)
-    .map(({ thread, text }) => ({ at: thread.since, who: thread.to, text }));
+    .sort((a, b) => causalOrder(a.thread) - causalOrder(b.thread))
+    .map(({ thread, text }) => ({ at: thread.since, who: renderSeat(thread), text }));
   const steps = transcript.flatMap((line) => {
-    const text = renderStep(line);
-    return text ? [{ at: line.at, who: line.persona, text }] : [];
+    // A channel's summary is its answer, which is about to be printed whole.
+    const text = line.persona !== "__channel__" && renderStep(line);
+    return text ? [{ at: line.at, who: bold(line.persona), text }] : [];
   });
   const events = [...steps, ...changes].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   return {
-    text: lines(events.map(({ who, text }) => [bold(who), ": ", text])),
+    text: lines(events.map(({ who, text }) => [who, ": ", text])),
     seen: new Map(activities.map(({ thread, plain }) => [thread.thread_id, plain])),
   };
 }
 
-/** Every session passes through the queue, so only a missing key is worth more than a word. */
+/** Within one instant, endings come first and travel up the tree. */
+function causalOrder({ activity, depth }: ThreadStatus): number {
+  return activity.kind === "done" ? -depth : 0;
+}
+
+/** Every session passes through the queue, so only a lasting wait is worth more than a word. */
 function isStarting({ activity }: ThreadStatus): boolean {
-  return activity.kind === "queued" && activity.for !== "credentials";
+  return activity.kind === "queued" && (activity.for === "a_slot" || activity.for === "a_host");
 }
 
 function renderStep(line: TranscriptLine): Text | undefined {

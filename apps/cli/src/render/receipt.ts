@@ -1,5 +1,5 @@
-import type { Receipt, Resumed } from "@troupe/engine";
-import { count, lines, type Text } from "../terminal/text.js";
+import type { Receipt, Resumed, Withdrawn } from "@troupe/engine";
+import { count, lines, oneLine, type Text } from "../terminal/text.js";
 import { hints } from "./hint.js";
 
 export function renderSent({ thread_id, to }: Receipt, inSession: boolean): Text {
@@ -20,4 +20,23 @@ export function renderResumed({ thread_id, sessions }: Resumed): Text {
     `Resumed ${count(sessions.length, "session")} for thread ${thread_id}.`,
     hints.wait(thread_id),
   ]);
+}
+
+const PATHS_SHOWN = 50;
+
+export function renderWithdrawn({ thread_id, sessions, uncommitted }: Withdrawn): Text {
+  const stopped = sessions.length > 0 ? ` and stopped ${count(sessions.length, "session")}` : "";
+  return lines([`Withdrew thread ${thread_id}${stopped}.`, ...leftBehind(uncommitted)]);
+}
+
+function leftBehind(paths: string[] | null): Text[] {
+  const untouched = "The working copy is left as it is";
+  if (paths === null) return [`${untouched}.`];
+  if (paths.length === 0) return [`${untouched}, with nothing uncommitted.`];
+  const more = paths.length - PATHS_SHOWN;
+  return [
+    `${untouched}. Uncommitted:`,
+    ...paths.slice(0, PATHS_SHOWN).map((path) => `  ${oneLine(path, 500)}`),
+    ...(more > 0 ? [`  and ${more} more, which \`git status\` lists`] : []),
+  ];
 }

@@ -4,6 +4,8 @@ import { lines, paragraphs } from "../terminal/text.js";
 import { renderListing } from "./listing.js";
 import { renderProgress } from "./progress.js";
 import { renderPrime, renderPrompt } from "./prompt.js";
+import { renderWithdrawn } from "./receipt.js";
+import { renderHits } from "./search.js";
 import { renderStatus } from "./status.js";
 import { renderThread, renderThreads } from "./threads.js";
 import { renderTranscriptLine } from "./transcript.js";
@@ -34,6 +36,48 @@ test("status shows who works, waits or is stuck, and what to type", async () => 
   );
 });
 
+const seat = (step, pass, more) => ({ parent: "t_1", depth: 1, round: 1, step, pass, ...more });
+const channel = { target: "channel", session: null };
+
+test("status shows a round's steps, the line for the working copy and the ways to decide", async () => {
+  const verdict = { kind: "needs_decision", question: "judge: Still wrong.", acceptable: true };
+  const stopped = operation(
+    [
+      thread(1, "coding", verdict, channel),
+      thread(2, "planner", { kind: "done" }, seat("plan", 1, { state: "stale" })),
+      thread(3, "coder", { kind: "done" }, seat("build", 2)),
+      thread(4, "judge", { kind: "done" }, seat("check", 2, { needs_rework: true })),
+    ],
+    { holds_working_tree: true },
+  );
+  const inLine = { kind: "queued", for: "the_working_copy" };
+  const queued = operation([thread(5, "coding", inLine, channel)], {
+    working_tree_queue: { holder: "t_1", place: 1 },
+  });
+  const sharing = operation([
+    thread(1, "pair", { kind: "waiting", on: ["t_2", "t_3"] }, channel),
+    thread(2, "coder", { kind: "working" }, seat(null, null, { round: 2 })),
+    thread(3, "writer", { ...inLine, behind: "t_2" }, seat(null, null, { round: 2 })),
+  ]);
+  await matches(
+    "rounds",
+    renderStatus({ host: null, operations: [stopped, queued, sharing] }, NOW),
+    renderProgress({ operation: queued, lines: [] }, new Map()).text,
+  );
+});
+
+test("search hits and a withdrawal's receipt keep other people's text on its own lines", async () => {
+  const hit = { thread_id: "t_2", from: "coder", kind: "answer", at: ago(5), excerpt: "A\nfix…" };
+  const withdrawn = { thread_id: "t_1", sessions: ["s_1"], uncommitted: ["src/a.js", "b\nc"] };
+  await matches(
+    "receipts",
+    renderHits([hit], NOW),
+    renderHits([], NOW),
+    renderWithdrawn(withdrawn),
+    renderWithdrawn({ ...withdrawn, sessions: [], uncommitted: [] }),
+  );
+});
+
 test("progress announces each step and each change once", async () => {
   const first = renderProgress({ operation: busy, lines: transcript }, new Map());
   await matches("progress", first.text);
@@ -57,7 +101,7 @@ test("a transcript shows every entry in full", async () => {
 });
 
 test("the listing says where an entry comes from, or that there is nobody", async () => {
-  const declarations = { path: "/app/.nxs-personas", user_path: "/personas", shadowed: ["coder"] };
+  const declarations = { path: "/app/.nxs-personas", user_path: "/personas", shadowed: ["coder"], unusable: ["launch"] };
   const personas = [
     { handle: "coder", job_title: "Coder", job_description: "Implements an order.", direct: true },
     { handle: "scout", job_title: null, job_description: null, direct: false, origin: "user" },

@@ -1,8 +1,18 @@
 import type { OperationView, Status, ThreadStatus } from "@troupe/engine";
-import { bold, dim, lines, oneLine, paragraphs, red, type Text, yellow } from "../terminal/text.js";
-import { renderActivity } from "./activity.js";
+import {
+  bold,
+  cyan,
+  dim,
+  lines,
+  oneLine,
+  paragraphs,
+  red,
+  type Text,
+  yellow,
+} from "../terminal/text.js";
+import { renderActivity, renderSeat } from "./activity.js";
 import { age } from "./age.js";
-import { hints } from "./hint.js";
+import { decisionHints, hints } from "./hint.js";
 import { renderUsage } from "./usage.js";
 
 export function renderStatus({ host, operations }: Status, now: number, all = false): Text {
@@ -34,7 +44,7 @@ function branch(
   margin: string,
   last: boolean,
 ): Text[] {
-  const { thread_id, to, session, activity, parent, subject } = thread;
+  const { thread_id, session, activity, parent, round, subject } = thread;
   const since = age(thread.since, now);
   const inner = margin + (last ? "   " : "│  ");
   const children = operation.threads.filter((other) => other.parent === thread_id);
@@ -42,13 +52,15 @@ function branch(
   return [
     [
       dim(margin + (last ? "└─ " : "├─ ")),
-      bold(to),
+      renderSeat(thread),
       "  ",
       renderActivity(thread, operation),
       activity.kind === "done" ? dim(` ${since} ago`) : ` (${since})`,
+      parent === null && operation.holds_working_tree ? cyan(", holds the working copy") : "",
       dim(`  ${thread_id}${session ? ` ${session}` : ""}`),
     ],
-    ...(parent === null ? [] : [detail(dim(oneLine(subject)))]),
+    // The root's subject is the heading, and a member's is its channel's.
+    ...(parent === null || round || !subject ? [] : [detail(dim(oneLine(subject)))]),
     ...(activity.kind === "needs_decision"
       ? [detail(yellow(oneLine(activity.question, 300)))]
       : []),
@@ -59,7 +71,9 @@ function branch(
 }
 
 /** What only a person can do about the operation. */
-function remedy(top: ThreadStatus, { root, cause, interrupted, threads }: OperationView): Text[] {
+function remedy({ activity, target }: ThreadStatus, operation: OperationView): Text[] {
+  const { root, cause, interrupted, threads, holds_working_tree } = operation;
+  const undecided = activity.kind === "needs_decision";
   const keyless = threads.some(
     ({ activity }) => activity.kind === "queued" && activity.for === "credentials",
   );
@@ -67,6 +81,7 @@ function remedy(top: ThreadStatus, { root, cause, interrupted, threads }: Operat
     ...(cause ? [red(oneLine(cause.msg, 500))] : []),
     ...(interrupted ? [hints.resume(root)] : []),
     ...(keyless && !interrupted ? [hints.credentials(root)] : []),
-    ...(top.activity.kind === "needs_decision" ? [hints.decide(root)] : []),
+    ...(undecided ? decisionHints(root, target, activity.acceptable) : []),
+    ...(holds_working_tree && (undecided || interrupted) ? [hints.release(root)] : []),
   ];
 }

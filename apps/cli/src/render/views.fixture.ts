@@ -11,6 +11,7 @@ export const usage = {
 export const thread = (id, to, activity, more = {}) => ({
   thread_id: `t_${id}`,
   parent: null,
+  depth: 0,
   opener: "dev",
   to,
   session: `s_${id}`,

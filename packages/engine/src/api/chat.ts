@@ -2,7 +2,7 @@ import type { Usage, Warning } from "@troupe/core";
 
 /** Giving work, following it and reading the answers. */
 export interface ChatApi {
-  /** Opens a thread and starts a fresh session to answer it. */
+  /** Opens a thread and starts a fresh session, or a channel's round, to answer it. */
   send(request: SendRequest): Promise<Receipt>;
   /** Answers a thread the caller serves, or continues one the caller opened. */
   reply(request: ReplyRequest): Promise<Receipt>;
@@ -77,6 +77,8 @@ export interface WaitResult extends Omit<Receipt, "message_id"> {
     | "canceled"
     | "timeout";
   answer: string | null;
+  /** With an escalation: whether a round ran out of passes, so that a reply may `accept`. */
+  acceptable?: boolean;
   /** Why the operation is interrupted. */
   cause?: Cause;
 }

@@ -3,6 +3,7 @@ import type { ChatApi } from "./chat.js";
 import type { HooksApi } from "./hooks.js";
 import type { MemoryApi } from "./memory.js";
 import type { RulesApi } from "./rules.js";
+import type { SetupApi } from "./setup.js";
 import type { TeamApi } from "./team.js";
 import type { WorkflowsApi } from "./workflows.js";
 
@@ -10,7 +11,7 @@ import type { WorkflowsApi } from "./workflows.js";
  * The public API. Results have the shapes that the commands print with `--json`, and instants in
  * them are RFC 3339 text. Every failure is a `TroupeError`.
  */
-export interface Workspace extends TeamApi, ChatApi {
+export interface Workspace extends SetupApi, TeamApi, ChatApi {
   /** The workspace's folder, absolute. */
   readonly root: string;
   readonly board: BoardApi;

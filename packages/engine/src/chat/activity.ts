@@ -4,7 +4,9 @@ import {
   outstandingOf,
   type Session,
   type State,
+  sessionsServing,
   type Thread,
+  treeOf,
 } from "@troupe/coordinator";
 import type { Activity } from "../api/chat.js";
 
@@ -37,7 +39,14 @@ export function activityOf(state: State, thread: Thread, obstacle: Obstacle): Ac
 
 function ofRound(state: State, thread: Thread): Activity {
   if (thread.round?.phase === "checking") return { kind: "checking" };
-  if (thread.round?.phase === "pending") return { kind: "queued", for: "the_working_copy" };
+  if (thread.round?.phase === "pending") {
+    if (state.operation.lease !== "held") return { kind: "queued", for: "the_working_copy" };
+    // The next step starts once the sessions of the one before have ended.
+    const ending = sessionsServing(state, treeOf(state, thread)).filter(
+      ({ phase }) => phase !== "idle",
+    );
+    return { kind: "waiting", on: ending.map((session) => session.thread) };
+  }
   const open = childrenOf(state, thread).filter((member) => member.state === "open");
   return { kind: "waiting", on: open.map(({ id }) => id) };
 }

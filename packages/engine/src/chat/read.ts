@@ -31,8 +31,8 @@ export function threads(call: Call, options: { limit?: number } = {}) {
     if (found.length >= (options.limit ?? THREADS_SHOWN)) break;
     const state = store.operations.load(operation);
     const thread = threadOf(state, id);
-    if (sightFor(call, state, thread) !== "nothing")
-      found.push(threadSummary(store, state, thread));
+    const sight = sightFor(call, state, thread);
+    if (sight !== "nothing") found.push(threadSummary(store, state, thread, sight));
   }
   return { threads: found };
 }
@@ -49,6 +49,6 @@ export function thread(call: Call, id: string): ThreadView {
       .map(({ id, from, kind, body, at, substituted }) => {
         return { id, from: from.name, kind, body, at: timeText(at), substituted };
       });
-    return { ...threadSummary(site.store, state, thread), messages };
+    return { ...threadSummary(site.store, state, thread, sight), messages };
   });
 }

@@ -1,9 +1,17 @@
-import { interruptedSessions, needsDecision, type State, type Thread } from "@troupe/coordinator";
+import {
+  childrenOf,
+  interruptedSessions,
+  needsDecision,
+  type Sight,
+  type State,
+  type Thread,
+} from "@troupe/coordinator";
 import type { Activity, OperationView, ThreadStatus, ThreadSummary } from "../api/chat.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { catalogueOfState } from "../workspace/dispatch.js";
 import type { Store } from "../workspace/site.js";
 import { activityOf, type Obstacle, workerOf } from "./activity.js";
+import { questionOf } from "./question.js";
 import { sightFor } from "./sight.js";
 
 export function operationView(call: Call, state: State, obstacle: Obstacle): OperationView {
@@ -24,28 +32,36 @@ export function operationView(call: Call, state: State, obstacle: Obstacle): Ope
   };
 }
 
-/** A session sees the shape of every tree, but no words that a channel keeps from it. */
 function statusOf(call: Call, state: State, thread: Thread, obstacle: Obstacle): ThreadStatus {
   const { store } = call.site;
   const sight = sightFor(call, state, thread);
-  const summary = threadSummary(store, state, thread);
   const worker = workerOf(state, thread);
   let activity: Activity = { kind: worker?.phase === "stopping" ? "stopping" : "done" };
   if (thread.state === "open") activity = activityOf(state, thread, obstacle);
   else if (thread.answer !== null && thread.escalated && thread.opener.kind === "person") {
-    const question = sight === "all" ? store.messages.get(thread.answer).body : "";
+    const question = sight === "all" ? questionOf(store, state, thread) : "";
     activity = { kind: "needs_decision", question, acceptable: thread.round?.phase === "stopped" };
   }
   return {
-    ...summary,
-    ...(sight === "nothing" && { subject: "", refs: {} }),
-    ...(sight !== "all" && { needs_rework: false }),
+    ...threadSummary(store, state, thread, sight),
     activity,
-    since: timeText(Math.max(thread.since, worker?.since ?? 0)),
+    since: timeText(Math.max(thread.since, worker?.since ?? 0, ...movesOf(state, thread))),
   };
 }
 
-export function threadSummary(store: Store, state: State, thread: Thread): ThreadSummary {
+/** A round under way changes what it waits for whenever one of its members starts or ends. */
+function movesOf(state: State, thread: Thread): number[] {
+  if (thread.target !== "channel" || thread.state !== "open") return [];
+  return childrenOf(state, thread).map(({ since }) => since);
+}
+
+/** A session sees the shape of every tree, but no words or verdicts that a channel keeps from it. */
+export function threadSummary(
+  store: Store,
+  state: State,
+  thread: Thread,
+  sight: Sight,
+): ThreadSummary {
   const { id, parent, depth, opener, to, target, session, escalated, substituted, seat } = thread;
   const channel =
     seat && catalogueOfState(store, state).channel(state.threads.get(parent ?? "")?.to ?? "");
@@ -62,13 +78,13 @@ export function threadSummary(store: Store, state: State, thread: Thread): Threa
     state: thread.state,
     escalated,
     substituted,
-    needs_rework: thread.needsRework,
+    needs_rework: sight === "all" && thread.needsRework,
     round: seat?.round ?? null,
     step: stepped ? seat.station : null,
     pass: stepped ? seat.pass : null,
     border: null,
-    subject: thread.subject,
-    refs: thread.refs,
+    subject: sight === "nothing" ? "" : thread.subject,
+    refs: sight === "nothing" ? {} : thread.refs,
     opened_at: timeText(thread.openedAt),
   };
 }

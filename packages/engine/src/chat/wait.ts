@@ -60,7 +60,9 @@ function endingOf(site: Site, state: State, thread: Thread, late: boolean): Endi
     );
     if (finishing && !late && site.clock.now() - thread.since < TURN_END_MS) return undefined;
     const { id, body } = site.store.messages.get(thread.answer);
-    return { outcome: thread.escalated ? "escalated" : "answered", message_id: id, answer: body };
+    const answer = { message_id: id, answer: body };
+    if (!thread.escalated) return { outcome: "answered", ...answer };
+    return { outcome: "escalated", acceptable: thread.round?.phase === "stopped", ...answer };
   }
   const cause = interruptedSessions(state)[0]?.cause;
   if (cause) return { outcome: "interrupted", cause };

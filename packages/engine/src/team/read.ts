@@ -1,10 +1,12 @@
-import { formatDiagnostic, TroupeError, throwOnErrors } from "@troupe/core";
+import { type Diagnostic, formatDiagnostic, TroupeError, throwOnErrors } from "@troupe/core";
 import { loadTeam, type Team } from "@troupe/declarations";
+import { readGateway } from "../rules/registry.js";
 import type { Call } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue, liveCatalogue } from "./catalogue.js";
 import { openParseCache } from "./parse-cache.js";
+import { ruleProblems, rulebookOf } from "./rulebook.js";
 
 /** The declarations as they are on disk now, with their problems. */
 export async function readTeam({ root, files, env }: Site): Promise<Team> {
@@ -15,7 +17,7 @@ export async function readTeam({ root, files, env }: Site): Promise<Team> {
 }
 
 /** The same, for whatever cannot go on while a declaration is wrong, or while `target` is. */
-export async function currentCatalogue(site: Site, target?: string): Promise<LiveCatalogue> {
+export async function soundTeam(site: Site, target?: string): Promise<Team> {
   const team = await readTeam(site);
   throwOnErrors("invalid_declarations", team.diagnostics);
   const diagnostics = team.unusable.find(({ name }) => name === target)?.causes;
@@ -23,7 +25,19 @@ export async function currentCatalogue(site: Site, target?: string): Promise<Liv
     const msg = diagnostics.map(formatDiagnostic).join("\n");
     throw new TroupeError("validation", "unusable_channel", msg, { diagnostics });
   }
-  return liveCatalogue(team);
+  return team;
+}
+
+/** Every problem of the team and of the rules. */
+export async function problemsOf(call: Call, team: Team): Promise<Diagnostic[]> {
+  return [...team.diagnostics, ...ruleProblems(team, await readGateway(call))];
+}
+
+/** What a new operation runs on. A guard is never skipped, so the rules must load too. */
+export async function withRules(call: Pick<Call, "site" | "options">, team: Team): Promise<LiveCatalogue> {
+  const gateway = await readGateway(call);
+  throwOnErrors("invalid_declarations", ruleProblems(team, gateway));
+  return liveCatalogue(team, rulebookOf(team, gateway));
 }
 
 export function catalogueOf({ store }: Site, operation: string): Catalogue {
@@ -31,6 +45,8 @@ export function catalogueOf({ store }: Site, operation: string): Catalogue {
 }
 
 /** A person sees the folder; a session sees what its operation runs on. */
-export async function catalogueFor({ site, caller }: Call): Promise<Catalogue> {
-  return caller.kind === "session" ? catalogueOf(site, caller.operation) : currentCatalogue(site);
+export async function catalogueFor(call: Call): Promise<Catalogue> {
+  const { site, caller } = call;
+  if (caller.kind === "session") return catalogueOf(site, caller.operation);
+  return withRules(call, await soundTeam(site));
 }

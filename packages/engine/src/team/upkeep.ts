@@ -5,12 +5,13 @@ import type { Check, MigrationOptions, PersonaMigration } from "../api/team.js";
 import type { Call } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
-import { readTeam } from "./read.js";
+import { problemsOf, readTeam } from "./read.js";
 
 export async function check(call: Call): Promise<Check> {
   requirePerson(call, "check");
-  const { diagnostics, personas, channels } = await readTeam(call.site);
-  return { diagnostics, personas: personas.length, channels: channels.length };
+  const team = await readTeam(call.site);
+  const diagnostics = await problemsOf(call, team);
+  return { diagnostics, personas: team.personas.length, channels: team.channels.length };
 }
 
 export async function migratePersonas(
@@ -28,7 +29,7 @@ export async function migratePersonas(
   };
 }
 
-function requirePerson({ caller }: Call, verb: string): void {
+export function requirePerson({ caller }: Call, verb: string): void {
   if (caller.kind === "person") return;
   const msg = `Only a person may ${verb} the declarations. If it is needed, say so in your answer.`;
   throw new TroupeError("refused", "person_only", msg);

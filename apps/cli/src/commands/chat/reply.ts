@@ -7,10 +7,12 @@ import { Flags } from "../../shell/oclif.js";
 export default class Reply extends TroupeCommand {
   static override summary = "Answer a thread, or continue one that you opened.";
   static override description =
-    "Replying in a thread you opened continues its session, with everything it already knows.";
+    "Replying in a thread you opened continues its session, with everything it already knows. In a channel's thread it starts a new round.";
   static override examples = [
     'nxc reply --thread t_8f3k2m9x4q7b "Use the second option." --wait',
     'nxc reply --escalate "The tests need a database, and there is none."',
+    'nxc reply --needs-rework "The empty list is not handled."',
+    'nxc reply --thread t_8f3k2m9x4q7b --accept "The naming can wait." --wait',
     "nxc reply --thread t_8f3k2m9x4q7b - < report.md",
   ];
   static override args = messageArgs;
@@ -20,16 +22,28 @@ export default class Reply extends TroupeCommand {
       helpValue: "THREAD",
     }),
     ...messageFlags,
-    escalate: Flags.boolean({ summary: "Say that you cannot finish without help or a decision." }),
+    escalate: Flags.boolean({
+      summary: "Say that you cannot finish without help or a decision.",
+      exclusive: ["needs-rework", "accept"],
+    }),
+    "needs-rework": Flags.boolean({
+      summary: "Send the work back, at a step that has a way back.",
+      exclusive: ["escalate", "accept"],
+    }),
+    accept: Flags.boolean({
+      summary: "Overrule the verdict in a round of yours that ran out of passes.",
+      exclusive: ["escalate", "needs-rework"],
+    }),
     ...waitFlags,
   };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Reply);
-    const { thread, escalate, wait } = flags;
+    const { thread, escalate, "needs-rework": needsRework, accept, wait } = flags;
     const body = await readMessage(args.text, flags["body-file"], this.context);
     const workspace = await this.workspace();
-    const reply = () => workspace.reply({ thread, body, escalate, willWait: wait });
+    const reply = () =>
+      workspace.reply({ thread, body, escalate, needsRework, accept, willWait: wait });
     if (wait) return postAndWait(workspace, reply, flags.timeout, this.context);
     const receipt = await reply();
     return { json: receipt, text: renderReplied(receipt), warnings: receipt.warnings };

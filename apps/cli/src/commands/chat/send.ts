@@ -6,7 +6,8 @@ import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Flags } from "../../shell/oclif.js";
 
 export default class Send extends TroupeCommand {
-  static override summary = "Open a thread: give a persona work in a fresh session.";
+  static override summary =
+    "Open a thread: give work to a persona, in a fresh session, or to a channel.";
   static override description =
     "The work goes on in the background. With --wait, the exit code is 3 if the wait ends with anything but an answer.";
   static override examples = [
@@ -16,7 +17,7 @@ export default class Send extends TroupeCommand {
   ];
   static override args = messageArgs;
   static override flags = {
-    to: Flags.string({ summary: "Who gets the message.", helpValue: "HANDLE", required: true }),
+    to: Flags.string({ summary: "The persona or channel.", helpValue: "HANDLE", required: true }),
     ...messageFlags,
     ref: Flags.string({
       summary: "A reference to keep with the thread. May be repeated.",

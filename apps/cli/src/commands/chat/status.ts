@@ -5,7 +5,7 @@ import { Flags } from "../../shell/oclif.js";
 export default class Status extends TroupeCommand {
   static override summary = "Show who works, waits or is stuck, and since when.";
   static override description =
-    "Each operation is a tree of threads. A line ends with the thread's id and its session's.";
+    "Each operation is a tree of threads, with a channel's members under it and their step and pass. A line ends with the thread's id and its session's.";
   static override examples = [
     "nxc status",
     "nxc status --all",

@@ -1,0 +1,6 @@
+import type { Area } from "./area.js";
+
+export const setup: Area = {
+  commands: { init: () => import("./init.js") },
+  topics: {},
+};

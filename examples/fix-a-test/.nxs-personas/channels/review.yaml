@@ -1,0 +1,3 @@
+name: review
+description: Has the uncommitted change read and tested, both at once.
+members: [reviewer, tester]

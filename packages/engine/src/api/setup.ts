@@ -1,0 +1,16 @@
+/** Getting started. */
+export interface SetupApi {
+  /** Copies a starter team into `.nxs-personas/`, and overwrites nothing. For a person only. */
+  init(options?: { team?: string }): Promise<Initialized>;
+}
+
+export interface Initialized {
+  team: string;
+  path: string;
+  /** The persona or channel to give work to. */
+  entry: string;
+  /** Files, from `path`. */
+  created: string[];
+  /** The team's personas and channels that were declared here already, and stay as they are. */
+  kept: string[];
+}

@@ -1,0 +1,8 @@
+import type { SetupApi } from "../api/setup.js";
+import type { Binder } from "../workspace/services.js";
+
+export function setupApi(bind: Binder): SetupApi {
+  return {
+    init: bind.method(async (call, options) => (await import("./init.js")).init(call, options)),
+  };
+}

@@ -2,7 +2,6 @@ import { chatTables } from "./chat.js";
 import { openDatabase } from "./database.js";
 import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
-import { hookTables } from "./hooks/tables.js";
 import { eventLog } from "./log.js";
 import { ruleTables } from "./rules/tables.js";
 import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
@@ -23,7 +22,6 @@ export function openStore<Spec, Entry>(file: string) {
     ...editedTables(db, log),
     ...ruleTables(db),
     ...workflowTables(db),
-    ...hookTables(db),
     blobs: blobTable(db),
     specs: specTable<Spec>(db),
     transcripts: transcriptTable<Entry>(db),

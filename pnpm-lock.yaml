@@ -275,6 +275,9 @@ importers:
       '@troupe/memory':
         specifier: workspace:*
         version: link:../memory
+      '@troupe/registry':
+        specifier: workspace:*
+        version: link:../registry
       '@troupe/workflows':
         specifier: workspace:*
         version: link:../workflows

@@ -2,11 +2,13 @@ import { z } from "zod";
 import { channelSchema } from "./channels/schema.js";
 import { settingsSchema } from "./parse-settings.js";
 import { olderSchema, skillSchema } from "./personas/schema.js";
+import { gatewaySchema } from "./rules/json-schema.js";
 
 const SCHEMAS: Record<string, [title: string, schema: z.ZodType]> = {
   persona: ["The frontmatter of a persona's SKILL.md", skillSchema],
   "persona-yaml": ["A persona in the older form, <handle>.yaml", olderSchema],
   channel: ["A channel, channels/<name>.yaml", channelSchema],
+  gateway: ["Rules, workflows and guards, gateway.yaml", gatewaySchema],
   settings: ["A workspace's settings, nxs.yaml", settingsSchema],
 };
 

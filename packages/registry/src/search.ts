@@ -26,11 +26,17 @@ export interface Query {
   limit: number;
 }
 
+export interface Hit {
+  score: number;
+  item: Item;
+}
+
 export interface SearchIndex {
-  /** Makes these its documents, writing only those that differ. */
-  update(documents: readonly SearchDocument[]): void;
+  /** Makes these its documents, and returns how many it had to add or remove. */
+  update(documents: readonly SearchDocument[]): number;
   /** The best first. */
-  search(query: Query): { score: number; item: Item }[];
+  search(query: Query): Hit[];
+  close(): void;
 }
 
 export function documentsOf(

@@ -2,5 +2,6 @@ export type { Edit } from "./edits/edits.js";
 export { tryLock } from "./lock.js";
 export type { StoredMessage } from "./messages.js";
 export type { QueuedEffect } from "./outbox.js";
+export { openSearchIndex } from "./rules/search-index.js";
 export type { TranscriptRow } from "./sessions.js";
 export { openStore, type Store } from "./store.js";

@@ -1,5 +1,5 @@
 /** The words of any text as quoted FTS5 terms, so that nothing in it is query syntax. */
-function termsOf(text: string): string[] {
+export function termsOf(text: string): string[] {
   return (text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []).map((word) => `"${word}"`);
 }
 

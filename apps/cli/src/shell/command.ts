@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { errorMessage, type Warning } from "@troupe/core";
-import type { Workspace } from "@troupe/engine";
+import type { Workspace, WorkspaceOptions } from "@troupe/engine";
 import type { Text } from "../terminal/text.js";
 import { flagsFirst } from "./argv.js";
 import type { Context } from "./context.js";
@@ -55,8 +55,8 @@ export abstract class TroupeCommand extends Command {
     }
   }
 
-  protected async workspace(): Promise<Workspace> {
-    this.#workspace ??= await this.context.openWorkspace();
+  protected async workspace(options?: WorkspaceOptions): Promise<Workspace> {
+    this.#workspace ??= await this.context.openWorkspace(options);
     return this.#workspace;
   }
 

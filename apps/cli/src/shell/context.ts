@@ -1,4 +1,4 @@
-import type { Workspace } from "@troupe/engine";
+import type { Workspace, WorkspaceOptions } from "@troupe/engine";
 import type { Terminal } from "../terminal/terminal.js";
 
 /** Everything a command may touch outside itself. */
@@ -9,5 +9,5 @@ export interface Context {
   now(): number;
   /** From this call on, the first Ctrl-C aborts the signal instead of ending the process. */
   catchInterrupt(): AbortSignal;
-  openWorkspace(): Promise<Workspace>;
+  openWorkspace(options?: WorkspaceOptions): Promise<Workspace>;
 }

@@ -27,6 +27,6 @@ export async function start(program: Program): Promise<void> {
       process.once("SIGINT", () => interrupt.abort());
       return interrupt.signal;
     },
-    openWorkspace: async () => (await import("@troupe/engine")).openWorkspace(),
+    openWorkspace: async (options) => (await import("@troupe/engine")).openWorkspace(options),
   });
 }

@@ -13,7 +13,7 @@ export type Store = StoreOf<SessionSpec, TranscriptEntry>;
 export class Site {
   readonly files: StateFiles;
   /** Says `change` after each write by this process, perhaps before its commit: only schedule on it. */
-  readonly events = new EventEmitter<{ change: [] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{ change: []; close: [] }>().setMaxListeners(0);
   #store: Store | undefined;
   #empty: Store | undefined;
 
@@ -51,6 +51,7 @@ export class Site {
   }
 
   close(): void {
+    this.events.emit("close");
     this.#store?.close();
     this.#empty?.close();
   }

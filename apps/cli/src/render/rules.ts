@@ -1,0 +1,50 @@
+import type { RuleHashes, RuleSearchHit, RuleSummary, RuleView } from "@troupe/engine";
+import { bold, dim, lines, oneLine, paragraphs, type Text, table } from "../terminal/text.js";
+
+export function renderRules(rules: readonly RuleSummary[]): Text {
+  if (rules.length === 0) {
+    return 'There are no such rules. They are declared under "skills:" in gateway.yaml.';
+  }
+  return table(
+    ["SUBJECT", "VERB", "LIFECYCLE", "TITLE"],
+    rules.map(({ subject, verb, lifecycle, title = "" }) => [
+      subject,
+      verb,
+      lifecycle,
+      oneLine(title, 60),
+    ]),
+  );
+}
+
+export function renderHits(hits: readonly RuleSearchHit[]): Text {
+  if (hits.length === 0) return "Nothing holds any of those words.";
+  return table(
+    ["ID", "KIND", "ABOUT"],
+    hits.map(({ item: { id, kind, title, description } }) => [
+      oneLine(id),
+      kind,
+      oneLine(`${title === id ? "" : title} ${description}`, 60),
+    ]),
+  );
+}
+
+export function renderRule({
+  subject,
+  title,
+  verb,
+  lifecycle,
+  source,
+  hash,
+  body,
+}: RuleView): Text {
+  const heading = [bold(subject), title ? `  ${oneLine(title)}` : ""];
+  const facts = dim(`${verb}, ${lifecycle}, from ${oneLine(source, 200)}`);
+  return paragraphs([lines([heading, facts, dim(hash)]), body.trimEnd()]);
+}
+
+export function renderHashes({ hashes }: RuleHashes): Text {
+  if (hashes.length === 0) return "This file has no skills.";
+  return lines(
+    hashes.map(({ subject, hash }) => (subject ? `${hash}  ${oneLine(subject)}` : hash)),
+  );
+}

@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { TroupeError } from "@troupe/core";
+import {
+  documentsOf,
+  ITEM_KINDS,
+  type Query,
+  type Registry,
+  type SearchIndex,
+} from "@troupe/registry";
+import { openSearchIndex } from "@troupe/store";
+import type { RuleSearchHit, RuleSearchOptions } from "../api/rules.js";
+import { readTeam } from "../team/read.js";
+import type { Call } from "../workspace/call.js";
+import type { Site } from "../workspace/site.js";
+import { prepareStateFolder } from "../workspace/state-folder.js";
+import { checkVerb } from "./read.js";
+import { currentRegistry } from "./registry.js";
+
+const DEFAULT_LIMIT = 10;
+
+/** Its number changes with the index's tables or tokenizer. */
+const INDEX_FILE = "search-1.db";
+
+/** Each workspace's index, and the registry that it was last given. */
+const opened = new WeakMap<Site, { index: SearchIndex; registry?: Registry }>();
+
+export async function search(
+  call: Call,
+  text: string,
+  options: RuleSearchOptions = {},
+): Promise<{ items: RuleSearchHit[] }> {
+  const query = queryOf(text, options);
+  const { site } = call;
+  const registry = await currentRegistry(call);
+  let state = opened.get(site);
+  if (state?.registry !== registry) {
+    const { personas } = await readTeam(site);
+    state = opened.get(site) ?? { index: openIndex(site) };
+    opened.set(site, state);
+    state.index.update(documentsOf(registry, personas));
+    state.registry = registry;
+  }
+  return { items: state.index.search(query) };
+}
+
+/** The file only saves time, so a workspace that cannot be written to is searched without it. */
+function openIndex(site: Site): SearchIndex {
+  let index: SearchIndex;
+  try {
+    prepareStateFolder(site.files);
+    index = openSearchIndex(join(site.files.own, INDEX_FILE));
+  } catch {
+    index = openSearchIndex(":memory:");
+  }
+  site.events.once("close", index.close);
+  return index;
+}
+
+function queryOf(text: string, { kind, verb, limit = DEFAULT_LIMIT }: RuleSearchOptions): Query {
+  checkVerb(verb);
+  if (!Number.isSafeInteger(limit) || limit < 1) {
+    const msg = `The limit cannot be ${limit}. Use a whole number of 1 or more.`;
+    throw new TroupeError("validation", "INVALID_LIMIT", msg);
+  }
+  const known = ITEM_KINDS.find((word) => word === (kind === "skill" ? "guidance" : kind));
+  if (kind !== undefined && !known) {
+    const msg = `${JSON.stringify(kind)} is not a kind. Use one of skill, ${ITEM_KINDS.join(", ")}.`;
+    throw new TroupeError("validation", "INVALID_KIND", msg);
+  }
+  return { text, kind: known, verb, limit };
+}

@@ -11,6 +11,6 @@ export {
   type PromptFacts,
 } from "./prompt.js";
 export { briefing, report, summaryInput } from "./rounds.js";
-export { heldCall, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
+export { heldCall, heldEnding, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
 export { reminder, substitution } from "./silence.js";
 export { toolTexts } from "./tool-texts.js";

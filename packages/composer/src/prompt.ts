@@ -5,6 +5,13 @@ import { obligation } from "./obligation.js";
 import { preamble } from "./preamble.js";
 import { type PrimeFacts, primeBlock } from "./prime.js";
 import { paragraphs } from "./prose.js";
+import { type MenuEntry, menuSection } from "./rules.js";
+
+/** The rules that a session may read, and whether any of its actions can be held. */
+export interface Menu {
+  entries: readonly MenuEntry[];
+  guarded: boolean;
+}
 
 /** Everything that a persona's prompt is made from. */
 export interface PromptFacts extends PrimeFacts {
@@ -12,20 +19,22 @@ export interface PromptFacts extends PrimeFacts {
   root: string;
   /** What the steps that summoned it declare, outermost first. */
   tasks?: readonly string[];
+  menu?: Menu;
 }
 
 export interface Layer {
-  name: "base" | "prime" | "declared-in" | "claude-md" | "role" | "task";
+  name: "base" | "prime" | "declared-in" | "rules" | "claude-md" | "role" | "task";
   text: string;
 }
 
 /** The layers that stay the same for a session's life, in order. One with nothing to say is left out. */
 export function composeLayers(facts: PromptFacts): Layer[] {
-  const { persona, root, conventions } = facts;
+  const { persona, root, conventions, menu } = facts;
   const layers: [Layer["name"], string | false | undefined][] = [
     ["base", persona.basePrompt !== "none" && preamble(persona, abilitiesOf(persona), root)],
     ["prime", primeBlock(facts)],
     ["declared-in", !persona.prime.chat && declaredIn(persona)],
+    ["rules", menu && menuSection(menu.entries, menu)],
     [
       "claude-md",
       persona.claudeMd === "inherit" && under("The project's conventions (CLAUDE.md)", conventions),
@@ -48,10 +57,11 @@ export function obligationFor(persona: Profile, thread: string, mayRework = fals
 export function assignment(
   persona: Profile,
   thread: string,
-  { tasks, mayRework }: { tasks: readonly string[]; mayRework: boolean },
+  { tasks, mayRework, menu }: { tasks: readonly string[]; mayRework: boolean; menu?: Menu },
 ): string {
   return paragraphs(
     "You now serve a new thread. What follows replaces your earlier obligation, and any earlier step's task.",
+    menu && menuSection(menu.entries, menu),
     stepTask(tasks),
     obligationFor(persona, thread, mayRework),
   );

@@ -1,4 +1,3 @@
-export { unknownSubjects } from "./bindings/link.js";
 export { type Channel, castOf, channelsFor, type Precondition, type Step } from "./channel.js";
 export type { ParseCache } from "./files/load-file.js";
 export { migrateFolder } from "./migrate.js";

@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "@troupe/core";
-import type { SubjectMention } from "./bindings/link.js";
 import type { Channel } from "./channel.js";
 import type { ParseCache } from "./files/load-file.js";
 import { loadSettings } from "./load-settings.js";
 import type { Persona } from "./persona.js";
+import type { Mention } from "./problem.js";
+import { byPlace } from "./problem.js";
 import type { Settings } from "./settings.js";
 import { linkChannels, type UnusableChannel } from "./team/channel-links.js";
 import { loadFolder } from "./team/load-folder.js";
@@ -25,7 +26,7 @@ export interface Team {
   /** The names in the user-level folder that the workspace's own declarations hide. */
   shadowed: string[];
   /** The rules that these declarations name. Whether they exist is for the registry to say. */
-  subjects: SubjectMention[];
+  subjects: (Mention & { file: string })[];
   settings: Settings;
   diagnostics: Diagnostic[];
 }
@@ -61,6 +62,11 @@ export async function loadTeam(options: {
     shadowed,
     subjects: sorted.flatMap(({ file, subjects = [] }) => subjects.map((at) => ({ ...at, file }))),
     settings,
-    diagnostics: [...diagnostics, ...links.diagnostics, ...linkPersonas(entries), ...ofSettings],
+    diagnostics: byPlace([
+      ...diagnostics,
+      ...links.diagnostics,
+      ...linkPersonas(entries),
+      ...ofSettings,
+    ]),
   };
 }

@@ -50,7 +50,7 @@ async function converse(turn: Turn, context: ToolContext): Promise<TurnOutcome> 
       const reason = reasonNotToRun(turn, response, call);
       const { text, isError } = reason
         ? { text: reason, isError: true }
-        : await runTool(call, context);
+        : (turn.hold(call) ?? (await runTool(call, context)));
       turn.transcript.append({ kind: "result", tool_use_id: call.id, text, is_error: isError });
     }
   }

@@ -26,6 +26,7 @@ export async function setUp(script, { files = {}, access = {}, entries = undefin
     },
     hasReplied: () => false,
     mayRequest: () => true,
+    hold: () => undefined,
     intercept: async () => undefined,
     processes: {
       started: (group) => groups.started.push(group),

@@ -30,10 +30,17 @@ export interface Turn {
   hasReplied(): boolean;
   /** Asked before each model request. False ends the turn. */
   mayRequest(): boolean;
+  /** Asked before each tool call. A result means that a guard holds the call, which must not run. */
+  hold(call: ToolCall): ToolResult | undefined;
   /** Carries out an approved shell line inside the engine, or declines with undefined. */
   intercept(line: string): Promise<ToolResult | undefined>;
   /** Told of each process group before it runs anything, and when nothing of it is left. */
   processes: { started(group: ProcessGroup): void; ended(group: ProcessGroup): void };
+}
+
+export interface ToolCall {
+  name: string;
+  input: unknown;
 }
 
 export interface ToolResult {

@@ -1,17 +1,38 @@
-import type { Mention } from "../problem.js";
+import { readTools } from "../personas/tools.js";
+import { error, type Mention, type Problem, quoted } from "../problem.js";
 import type { RuleBindings, RuleGuard } from "../rules/rule.js";
 import { mentionAt } from "../yaml/check.js";
 import type { Path, YamlSource } from "../yaml/source.js";
 
-export function bindingsOf(fields: {
-  skills?: string[] | null;
-  guards?: RuleGuard[] | null;
-}): RuleBindings {
-  const { skills, guards } = fields;
+/** The `skills` and `guards` of the map at `path`, whose shape has been checked. */
+export function readBindings(
+  source: YamlSource,
+  path: Path,
+  fields: { skills?: string[] | null; guards?: RuleGuard[] | null } | null | undefined,
+): { bindings: RuleBindings; problems: Problem[] } {
+  const skills = [...new Set(fields?.skills)];
+  const read = (fields?.guards ?? []).map((guard, index) =>
+    readGuard(source, [...path, "guards", index], guard),
+  );
+  const guards = read.map(({ guard }) => guard);
   return {
-    ...(skills?.length && { skills: [...new Set(skills)] }),
-    ...(guards?.length && { guards }),
+    bindings: { ...(skills.length > 0 && { skills }), ...(guards.length > 0 && { guards }) },
+    problems: read.flatMap(({ problems }) => problems),
   };
+}
+
+/** Words such as `git push`, which would name tools that do not exist, and so hold nothing. */
+const BARE_COMMAND = /^(?!mcp__)[a-z][^()]*\s[^()]*$/;
+
+export function readGuard(source: YamlSource, path: Path, guard: RuleGuard) {
+  const { value: before, problems } = readTools(source, [...path, "before"]);
+  const bare = (guard.before ?? []).flatMap((entry, index) => {
+    if (!BARE_COMMAND.test(entry.trim())) return [];
+    const at = source.valueAt([...path, "before", index]);
+    const remedy = `To hold a shell command, write ${quoted(`Bash(${entry.replace(/\s*\*$/, "")} *)`)}.`;
+    return [error("invalid_tool_rule", at, `${quoted(entry)} names no tool.`, remedy)];
+  });
+  return { guard: { ...guard, before }, problems: [...problems, ...bare] };
 }
 
 /** Every subject under the `skills` and `guards` of the map at `path`. */

@@ -1,4 +1,4 @@
-import { bindingsOf, subjectsAt } from "../bindings/read.js";
+import { readBindings, subjectsAt } from "../bindings/read.js";
 import type { Channel, Step } from "../channel.js";
 import { trimmed } from "../personas/defaults.js";
 import { handleProblems } from "../personas/handle.js";
@@ -76,8 +76,15 @@ function channelAt(source: YamlSource, root: Path): ParsedChannel {
   const resumed = steps.flatMap(({ target, resume }, index) =>
     typeof resume === "boolean" ? [{ name: target, ...at.key("steps", index, "resume") }] : [],
   );
-  const channel = channelOf(fields, [...new Set(members.map(({ name }) => name))]);
+  const own = readBindings(source, root, fields);
+  const ofSteps = steps.map((step, index) => readBindings(source, [...root, "steps", index], step));
+  const channel = {
+    ...channelOf(fields, [...new Set(members.map(({ name }) => name))]),
+    steps: steps.map((step, index) => ({ ...stepOf(step), ...ofSteps[index]?.bindings })),
+    ...own.bindings,
+  };
   problems.push(
+    ...[own, ...ofSteps].flatMap((rules) => rules.problems),
     ...roundProblems(fields, channel.members, at),
     ...stepProblems(fields, at),
     ...steps.flatMap(({ task }, index) =>
@@ -92,8 +99,10 @@ function channelAt(source: YamlSource, root: Path): ParsedChannel {
   return { claim, channel: standing, members, resumed, subjects, problems };
 }
 
-function channelOf(fields: ChannelFields, members: string[]): Omit<Channel, "declaration"> {
-  const steps = (fields.steps ?? []).map(stepOf);
+function channelOf(
+  fields: ChannelFields,
+  members: string[],
+): Omit<Channel, "declaration" | "steps"> {
   const { expects, summary_prompt, summary_model } = fields;
   const summary = { prompt: trimmed(summary_prompt) ?? "", model: summary_model ?? undefined };
   return {
@@ -102,7 +111,7 @@ function channelOf(fields: ChannelFields, members: string[]): Omit<Channel, "dec
     members,
     kind: fields.kind ?? "group",
     flow: fields.flow ?? "parallel",
-    expects: Array.isArray(expects) && steps.length === 0 ? [...new Set(expects)] : "all",
+    expects: Array.isArray(expects) && !fields.steps?.length ? [...new Set(expects)] : "all",
     summary: fields.on_complete === "summarize" ? summary : undefined,
     visibility: fields.visibility ?? "requester_only",
     timeout: parseTimeout(fields.timeout ?? ""),
@@ -112,9 +121,7 @@ function channelOf(fields: ChannelFields, members: string[]): Omit<Channel, "dec
       run,
       expect: expect?.trim(),
     })),
-    steps,
     reworkNotice: trimmed(fields.rework_notice),
-    ...bindingsOf(fields),
   };
 }
 
@@ -129,6 +136,5 @@ function stepOf(fields: StepFields): Step {
     task: trimmed(fields.task),
     stage: fields.stage ?? undefined,
     input: fields.input ? [...new Set(fields.input)] : undefined,
-    ...bindingsOf(fields),
   };
 }

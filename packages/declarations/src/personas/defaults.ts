@@ -1,4 +1,3 @@
-import { bindingsOf } from "../bindings/read.js";
 import type { Addressable, Profile } from "../persona.js";
 import type { NxsFields } from "./schema.js";
 
@@ -19,7 +18,6 @@ export function withDefaults(nxs: NxsFields): NxsProfile {
     requires: nxs.requires ?? [],
     workingTree: nxs.working_tree ?? "shared",
     machine: trimmed(nxs.machine),
-    ...bindingsOf(nxs),
   };
 }
 

@@ -1,3 +1,4 @@
+import { readBindings } from "../bindings/read.js";
 import { withLineEnds } from "../files/text-file.js";
 import { hasErrors } from "../problem.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
@@ -18,11 +19,13 @@ export function parseOlder(text: string): ParsedPersona {
 
   const fields = checkYaml(source, olderSchema);
   const tools = readTools(source, ["tools"]);
+  const rules = readBindings(source, [], fields.value);
   const claim = mentionAt(source, ["handle"]);
   const problems = [
     ...syntax,
     ...fields.problems,
     ...tools.problems,
+    ...rules.problems,
     ...(claim ? handleProblems(claim) : []),
     ...olderKeyWarnings(source),
   ];
@@ -34,6 +37,7 @@ export function parseOlder(text: string): ParsedPersona {
     description: trimmed(job_description),
     tools: tools.value,
     ...withDefaults({ ...nxs, title: job_title }),
+    ...rules.bindings,
   };
   const body = system_prompt ? withLineEnds(system_prompt) : "";
   const inBody = () => source.valueAt(["system_prompt"]);

@@ -1,3 +1,4 @@
+import { readBindings } from "../bindings/read.js";
 import { hasErrors } from "../problem.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
 import { locator } from "../yaml/parse.js";
@@ -20,11 +21,13 @@ export function parseSkill(text: string): ParsedPersona {
 
   const fields = checkYaml(source, skillSchema);
   const tools = readTools(source, ["allowed-tools"]);
+  const rules = readBindings(source, ["nxs"], fields.value?.nxs);
   const claim = mentionAt(source, ["name"]);
   const problems = [
     ...syntax,
     ...fields.problems,
     ...tools.problems,
+    ...rules.problems,
     ...(claim ? handleProblems(claim) : []),
     ...keyWarnings(source),
   ];
@@ -36,6 +39,7 @@ export function parseSkill(text: string): ParsedPersona {
     description: trimmed(description),
     tools: tools.value,
     ...withDefaults(nxs ?? {}),
+    ...rules.bindings,
   };
   const passedThrough = { license, compatibility, metadata };
   const start = frontmatter.value.bodyStart;

@@ -63,3 +63,23 @@ test("a name in both forms is refused, and the error names both files", async ()
   expect(team.personas).toEqual([]);
   expect(team.diagnostics.at(-1).msg).toMatch(/coder\/SKILL\.md and in .*coder\.yaml/);
 });
+
+test.each([
+  ["handle:\u00a0pm\nstage: senior", "special space \\u{a0}"],
+  ["```yaml\nhandle: pm\n```", "backticks"],
+])("what was pasted in with %j is named", async (text, cause) => {
+  const { diagnostics } = await loadAll({ ".nxs-personas/pm.yaml": text });
+  expect(diagnostics[0]).toMatchObject({ line: 1, remedy: expect.stringContaining(cause) });
+});
+
+test("problems come file by file, whichever check found them", async () => {
+  const { diagnostics } = await loadAll({
+    ...sound("nxs: {addressable: {personas: [nobody]}}\nsession: fresh"),
+    ...older("stag: senior"),
+  });
+  expect(diagnostics.map(({ code }) => code)).toEqual([
+    "unknown_caller",
+    "retired_key",
+    "unknown_key",
+  ]);
+});

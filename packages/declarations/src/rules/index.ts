@@ -2,7 +2,7 @@ export * from "../workflows/workflow.js";
 export type { Gateway } from "./gateway.js";
 export { hashBody } from "./hash.js";
 export { hashFile } from "./hash-file.js";
-export { subjectHint } from "./links.js";
+export { subjectHint, unknownSubject } from "./links.js";
 export { loadGateway } from "./load-gateway.js";
 export { lookUp } from "./names.js";
 export type { Rule, RuleBindings, RuleGuard } from "./rule.js";

@@ -1,5 +1,5 @@
 import { nearest } from "@troupe/core";
-import { readTools } from "../personas/tools.js";
+import { readGuard } from "../bindings/read.js";
 import { asWarning, type Problem } from "../problem.js";
 import { checkYaml, mentionAt, unknownKey } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
@@ -29,12 +29,8 @@ export function parseGatewayFile(text: string): DeclaredFile {
     source.items([list]).flatMap((item) => mentionAt(source, [...item, ...inner]) ?? []);
 
   const guards = (outline.value?.guards ?? []).map((guard, index) => {
-    const before = readTools(source, ["guards", index, "before"]);
-    return {
-      guard: { ...guard, before: before.value },
-      subject: { name: guard.subject, ...source.valueAt(["guards", index, "subject"]) },
-      problems: before.problems,
-    };
+    const subject = { name: guard.subject, ...source.valueAt(["guards", index, "subject"]) };
+    return { ...readGuard(source, ["guards", index], guard), subject };
   });
   return {
     include: mentions("include"),

@@ -1,10 +1,11 @@
+import { heldReply } from "@troupe/composer";
 import { type Command, type Decision, type Message, threadOf } from "@troupe/coordinator";
-import { formatDiagnostic, TroupeError, throwOnErrors, type Warning } from "@troupe/core";
+import { formatDiagnostic, TroupeError, type Warning } from "@troupe/core";
 import type { Team } from "@troupe/declarations";
 import type { Receipt, ReplyRequest, Resumed, SendRequest } from "../api/chat.js";
 import { checkRefs } from "../board/index.js";
-import { liveCatalogue } from "../team/catalogue.js";
-import { catalogueOf, readTeam } from "../team/read.js";
+import { frozenRule } from "../team/catalogue.js";
+import { catalogueOf, soundTeam, withRules } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { type Caller, partyOf } from "../workspace/caller.js";
 import { dispatch, rehearse, type Subject } from "../workspace/dispatch.js";
@@ -27,22 +28,28 @@ export async function send(call: Call, request: SendRequest): Promise<Receipt> {
 }
 
 /** A session sends within its operation. A person opens one, on the declarations as they are now. */
-async function groundFor({ site, caller }: Call, to: string) {
+async function groundFor(call: Call, to: string) {
+  const { site, caller } = call;
   if (caller.kind === "session") {
     const { operation } = caller;
     return { subject: operation, catalogue: catalogueOf(site, operation), warnings: [] };
   }
-  const team = await readTeam(site);
-  throwOnErrors("invalid_declarations", team.diagnostics);
-  const catalogue = liveCatalogue(team);
+  const team = await soundTeam(site, to);
+  const catalogue = await withRules(call, team);
   return { subject: catalogue, catalogue, warnings: ignoredKeys(team, to) };
 }
 
-/** A misspelt restriction is no restriction, so whoever starts that persona hears of it. */
-function ignoredKeys({ personas, diagnostics }: Team, to: string): Warning[] {
-  const file = personas.find(({ handle }) => handle === to)?.declaration.file;
+/** A misspelt restriction is no restriction, so whoever starts that persona or channel hears of it. */
+function ignoredKeys({ personas, channels, diagnostics }: Team, to: string): Warning[] {
+  const started = new Set([to]);
+  const files = new Set<string | undefined>();
+  for (const name of started) {
+    const channel = channels.find((channel) => channel.name === name);
+    for (const member of channel?.members ?? []) started.add(member);
+    files.add((channel ?? personas.find(({ handle }) => handle === name))?.declaration.file);
+  }
   return diagnostics
-    .filter((problem) => problem.file === file && problem.code === "unknown_key")
+    .filter((problem) => files.has(problem.file) && problem.code === "unknown_key")
     .map((problem) => ({ code: problem.code, msg: formatDiagnostic(problem) }));
 }
 
@@ -59,13 +66,24 @@ async function awaitPreconditions(call: Call, id: string): Promise<void> {
 export async function reply(call: Call, request: ReplyRequest): Promise<Receipt> {
   if (request.willWait) checkMayWait(call.caller);
   const { operation, command } = replyCommand(call.site, call.caller, request);
-  return receiptOf(await submit(call, operation, command, { needsModel: false }));
+  const decision = await submit(call, operation, command, { needsModel: false });
+  return receiptOf(unlessHeld(call.site, decision));
 }
 
 /** For the host, which carries out a persona's `nxc reply` itself. */
 export function postReply(site: Site, caller: Caller, request: ReplyRequest): Receipt {
   const { operation, command } = replyCommand(site, caller, request);
-  return receiptOf(dispatch(site, operation, command));
+  return receiptOf(unlessHeld(site, dispatch(site, operation, command)));
+}
+
+/** That a guard held a reply is on record by now. Its writer is refused, with the rules' text. */
+function unlessHeld(site: Site, decision: Decision): Decision {
+  if (decision.message) return decision;
+  const catalogue = catalogueOf(site, decision.state.operation.id);
+  const rules = decision.facts.flatMap((fact) =>
+    fact.type === "rule-due" ? [frozenRule(catalogue, fact.subject)] : [],
+  );
+  throw new TroupeError("refused", "reply_held", heldReply(rules));
 }
 
 function replyCommand(site: Site, caller: Caller, request: ReplyRequest) {

@@ -1,14 +1,20 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import { findPersona, type Session } from "@troupe/coordinator";
+import { bindingsOf, findPersona, type Session, type State } from "@troupe/coordinator";
 import type { Access } from "@troupe/permissions";
 import type { Catalogue } from "../team/catalogue.js";
 
-export function accessOf(root: string, catalogue: Catalogue, session: Session): Access {
+export function accessOf(
+  root: string,
+  catalogue: Catalogue,
+  state: State,
+  session: Session,
+): Access {
   if (session.role === "summary") return { rules: [], mode: "plan", root, folder: root };
   const { tools, permissions, declaration } = findPersona(catalogue, session.persona);
-  const governing = linkedGoverningPaths(root, catalogue);
-  return { rules: tools, mode: permissions, root, folder: declaration.folder, governing };
+  const governing = [...catalogue.ruleFiles, ...linkedGoverningPaths(root, catalogue)];
+  const menu = bindingsOf(state, catalogue, session).skills.length > 0;
+  return { rules: tools, mode: permissions, root, folder: declaration.folder, governing, menu };
 }
 
 const known = new WeakMap<Catalogue, string[]>();
@@ -19,6 +25,7 @@ function linkedGoverningPaths(root: string, catalogue: Catalogue): string[] {
     known.get(catalogue) ??
     [
       ...[".nxs-personas", "nxs.yaml", ".claude", ".git"].map((name) => join(root, name)),
+      ...catalogue.ruleFiles,
       ...[...catalogue.profiles()].flatMap(({ declaration: { file, folder } }) => [file, folder]),
     ].flatMap(targetIfLinked);
   known.set(catalogue, targets);

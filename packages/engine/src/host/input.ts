@@ -1,6 +1,7 @@
 import { assignment, composeDelivery, reminder, summaryInput } from "@troupe/composer";
 import {
   answersOf,
+  bindingsOf,
   channelOf,
   findPersona,
   isAway,
@@ -11,6 +12,7 @@ import {
   termsOf,
   threadOf,
 } from "@troupe/coordinator";
+import { menuOf } from "../team/menu.js";
 import { catalogueOfState } from "../workspace/dispatch.js";
 import type { Store } from "../workspace/site.js";
 
@@ -41,7 +43,10 @@ export function inputFor(
     })),
     missed: first ? takeMissed(store, persona) : [],
     assignment: inbox.some(({ kind }) => kind === "assignment")
-      ? assignment(findPersona(catalogue, persona), served, termsOf(after, catalogue, thread))
+      ? assignment(findPersona(catalogue, persona), served, {
+          ...termsOf(after, catalogue, thread),
+          menu: menuOf(catalogue, bindingsOf(after, catalogue, sessionOf(after, id))),
+        })
       : undefined,
   });
 }

@@ -1,14 +1,26 @@
 import { parseArgs } from "node:util";
+import { shownRule } from "@troupe/composer";
 import { TroupeError } from "@troupe/core";
-import { soleCommand } from "@troupe/permissions";
+import { shownSubject, soleCommand } from "@troupe/permissions";
 import type { ToolResult } from "@troupe/runtime";
 import type { ReplyRequest } from "../api/chat.js";
 import { postReply } from "../chat/write.js";
+import { readFrozenRule } from "../rules/in-session.js";
 import { sessionCaller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";
 
-/** Carries out a line that is one plain `nxc reply`, so that answering starts no process. */
-export function interceptReply(site: Site, session: string, line: string): ToolResult | undefined {
+/** Carries out a line that is one plain `nxc reply` or `nxs skills show`, so that it starts no process. */
+export function intercept(site: Site, session: string, line: string): ToolResult | undefined {
+  return interceptReply(site, session, line) ?? interceptShow(site, session, line);
+}
+
+function interceptShow(site: Site, session: string, line: string): ToolResult | undefined {
+  const subject = shownSubject(line);
+  const rule = subject && readFrozenRule(site, sessionCaller(site, session), subject);
+  return rule ? { text: shownRule(rule), isError: false } : undefined;
+}
+
+function interceptReply(site: Site, session: string, line: string): ToolResult | undefined {
   const request = replyIn(line);
   if (!request) return undefined;
   try {
@@ -17,7 +29,8 @@ export function interceptReply(site: Site, session: string, line: string): ToolR
     return { text: [`Replied in thread ${thread_id}.`, ...notes].join("\n"), isError: false };
   } catch (error) {
     if (!(error instanceof TroupeError)) throw error;
-    return { text: `nxc reply: error: ${error.message}`, isError: true };
+    const prefix = error.code === "reply_held" ? "" : "nxc reply: error: ";
+    return { text: prefix + error.message, isError: true };
   }
 }
 
@@ -34,6 +47,7 @@ function replyIn(line: string): ReplyRequest | undefined {
         thread: { type: "string" },
         escalate: { type: "boolean" },
         "needs-rework": { type: "boolean" },
+        accept: { type: "boolean" },
       },
     });
     const { "needs-rework": needsRework, ...flags } = values;

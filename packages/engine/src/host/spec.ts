@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { composeLayers, joinLayers, obligationFor } from "@troupe/composer";
 import {
+  bindingsOf,
   channelOf,
   findPersona,
   type Session,
@@ -12,6 +13,7 @@ import {
 import { DEFAULT_STAGE, type ModelName, modelFor, type Stage } from "@troupe/declarations";
 import { offeredTools } from "@troupe/permissions/grants";
 import type { Catalogue } from "../team/catalogue.js";
+import { menuOf } from "../team/menu.js";
 import { promptFacts } from "../team/prompt-facts.js";
 import type { Site } from "../workspace/site.js";
 import { writeWhole } from "../workspace/state-folder.js";
@@ -38,7 +40,8 @@ export function composeSpec(
     return { declarationHash: declaration.hash, model, tools: [], system };
   }
   const { tasks, mayRework } = termsOf(state, catalogue, thread);
-  const facts = { ...promptFacts(site, catalogue, session.persona), tasks };
+  const menu = menuOf(catalogue, bindingsOf(state, catalogue, session));
+  const facts = { ...promptFacts(site, catalogue, session.persona), tasks, menu };
   const { persona } = facts;
   return {
     declarationHash: persona.declaration.hash,

@@ -6,8 +6,9 @@ import { explainFailure } from "../workspace/failures.js";
 import type { Site } from "../workspace/site.js";
 import { accessOf } from "./access.js";
 import type { Keyring } from "./credentials.js";
+import { holdCall, withDueRules } from "./guards.js";
 import { inputFor } from "./input.js";
-import { interceptReply } from "./intercept.js";
+import { intercept } from "./intercept.js";
 import { shellEnvironment } from "./shell.js";
 import { composeSpec, logSpec, modelOf, type SessionSpec } from "./spec.js";
 
@@ -84,7 +85,7 @@ function turnOf(
     model: modelOf(catalogue, state(), current()),
     system: spec.system,
     textOnly: current().role === "summary",
-    access: accessOf(root, catalogue, current()),
+    access: accessOf(root, catalogue, state(), current()),
     shellEnv: shellEnvironment(site, token),
     credentials: () => keyring.for(operation),
     signal,
@@ -100,14 +101,19 @@ function turnOf(
       pulse.silentSince = clock.now();
       return mayRequest(current(), catalogue.settings);
     },
-    intercept: async (line) => interceptReply(site, session, line),
+    hold: (call) => holdCall(site, operation, session, call),
+    intercept: async (line) => intercept(site, session, line),
     processes: { started: store.processGroups.add, ended: store.processGroups.remove },
   };
 }
 
 function append(site: Site, operation: string, session: string, entry: TranscriptEntry): void {
   site.write((store) => {
-    store.transcripts.append(operation, session, entry, site.clock.now());
+    const whole =
+      entry.kind === "result"
+        ? { ...entry, text: withDueRules(site, operation, session, entry.text) }
+        : entry;
+    store.transcripts.append(operation, session, whole, site.clock.now());
     if (entry.kind !== "response") return;
     const { model, usage } = entry;
     dispatch(site, operation, { type: "record-usage", session, model, usage });

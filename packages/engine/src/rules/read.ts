@@ -3,6 +3,7 @@ import { TroupeError, throwOnErrors } from "@troupe/core";
 import { hashFile, type Rule, VERBS } from "@troupe/declarations/rules";
 import type { RegistryLoad, RuleHashes, RuleSummary, RuleView } from "../api/rules.js";
 import type { Call } from "../workspace/call.js";
+import { readFrozenRule } from "./in-session.js";
 import { currentRegistry, reloadRegistry } from "./registry.js";
 
 export async function list(
@@ -21,7 +22,8 @@ export async function show(call: Call, subject: string): Promise<RuleView> {
 
 /** The version of a rule that this caller is to read. */
 async function ruleFor(call: Call, subject: string): Promise<Rule> {
-  return (await currentRegistry(call)).requireRule(subject);
+  const frozen = readFrozenRule(call.site, call.caller, subject);
+  return frozen ?? (await currentRegistry(call)).requireRule(subject);
 }
 
 export async function hash({ options }: Call, path: string): Promise<RuleHashes> {

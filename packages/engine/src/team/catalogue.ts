@@ -1,15 +1,31 @@
 import type { Catalogue as Decidable } from "@troupe/coordinator";
 import { sha256 } from "@troupe/core";
-import type { Channel, Persona, Profile, Settings, Team } from "@troupe/declarations";
+import type {
+  Channel,
+  Persona,
+  Profile,
+  Rule,
+  RuleGuard,
+  Settings,
+  Team,
+} from "@troupe/declarations";
 import type { Store } from "../workspace/site.js";
+import { NO_RULES } from "./rulebook.js";
 
 /** The declarations and settings that an operation runs on, as the folder has them or as frozen. */
 export interface Catalogue extends Decidable {
   persona(handle: string): Persona | undefined;
   profiles(): Iterable<Profile>;
+  guards: RuleGuard[];
+  rule(subject: string): FrozenRule | undefined;
+  /** The files that the rules were loaded from. */
+  ruleFiles: string[];
   /** Absent where no user-level folder is read. */
   userLevel?: UserLevel;
 }
+
+/** `text` is the key of the body: a rule's own hash does not see its white space. */
+type FrozenRule = Rule & { text: string };
 
 /** The user-level folder, the names that come from it, and those that the workspace hides. */
 interface UserLevel {
@@ -29,22 +45,33 @@ interface Manifest {
   channels: Channel[];
   userLevel?: UserLevel;
   personas: [handle: string, profile: string, body: string][];
+  guards: RuleGuard[];
+  rules: Omit<FrozenRule, "body">[];
+  ruleFiles: string[];
 }
 
-export function liveCatalogue(team: Team): LiveCatalogue {
+export function liveCatalogue(team: Team, rulebook = NO_RULES): LiveCatalogue {
   const { personas, channels, settings } = team;
   const userLevel = userLevelOf(team);
   const byHandle = new Map(personas.map((persona) => [persona.handle, persona]));
+  const rules = rulebook.rules.map((rule) => ({ ...rule, text: sha256(rule.body) }));
+  const shared = {
+    settings,
+    channels,
+    userLevel,
+    guards: rulebook.guards,
+    ruleFiles: rulebook.files,
+  };
+  const ruleHeads = rules.map(({ body: _, ...head }) => head);
   let hash: string | undefined;
   return {
     // A profile holds its file's hash, which covers the body.
     get hash() {
-      hash ??= sha256(JSON.stringify([settings, channels, userLevel, personas.map(profileOf)]));
+      hash ??= sha256(JSON.stringify([shared, ruleHeads, personas.map(profileOf)]));
       return hash;
     },
-    settings,
-    channels,
-    userLevel,
+    ...shared,
+    rule: (subject) => rules.find((rule) => rule.subject === subject),
     channel: (name) => channels.find((channel) => channel.name === name),
     handles: [...byHandle.keys()],
     persona: (handle) => byHandle.get(handle),
@@ -56,10 +83,10 @@ export function liveCatalogue(team: Team): LiveCatalogue {
         return key;
       };
       blobs.keep(this.hash, () => {
+        for (const { body } of rules) keep(body);
         const manifest: Manifest = {
-          settings,
-          channels,
-          userLevel,
+          ...shared,
+          rules: ruleHeads,
           personas: personas.map((persona) => [
             persona.handle,
             keep(JSON.stringify(profileOf(persona))),
@@ -87,6 +114,13 @@ function profileOf(persona: Persona): Partial<Profile> {
   return profile;
 }
 
+/** A rule that one of the catalogue's own declarations names. */
+export function frozenRule(catalogue: Catalogue, subject: string): FrozenRule {
+  const rule = catalogue.rule(subject);
+  if (!rule) throw new Error(`The rule ${subject} was not frozen with this operation`);
+  return rule;
+}
+
 const REMEMBERED = 8;
 const thawed = new WeakMap<Store, Map<string, Catalogue>>();
 
@@ -100,15 +134,17 @@ export function frozenCatalogue(store: Store, hash: string): Catalogue {
 
 /** Reads the manifest. A persona is read when it is asked for. */
 function thaw({ blobs }: Store, hash: string): Catalogue {
-  const { settings, channels, userLevel, personas }: Manifest = JSON.parse(blobs.get(hash));
+  const { personas, rules, ...shared }: Manifest = JSON.parse(blobs.get(hash));
   const parts = new Map(personas.map(([handle, profile, body]) => [handle, { profile, body }]));
   const read = new Map<string, Persona>();
   return {
     hash,
-    settings,
-    channels,
-    userLevel,
-    channel: (name) => channels.find((channel) => channel.name === name),
+    ...shared,
+    rule(subject) {
+      const head = rules.find((rule) => rule.subject === subject);
+      return head && { ...head, body: blobs.get(head.text) };
+    },
+    channel: (name) => shared.channels.find((channel) => channel.name === name),
     handles: [...parts.keys()],
     persona(handle) {
       const part = parts.get(handle);

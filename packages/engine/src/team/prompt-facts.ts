@@ -1,12 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { PromptFacts } from "@troupe/composer";
-import { findPersona } from "@troupe/coordinator";
+import { findPersona, mergeBindings } from "@troupe/coordinator";
 import type { Persona } from "@troupe/declarations";
 import { withoutPointer } from "@troupe/memory";
 import { readStanding } from "../board/read.js";
 import type { Site } from "../workspace/site.js";
 import type { Catalogue } from "./catalogue.js";
+import { menuOf } from "./menu.js";
 
 /** Reads what a persona's prompt is made from. */
 export function promptFacts(site: Site, catalogue: Catalogue, handle: string): PromptFacts {
@@ -15,6 +16,7 @@ export function promptFacts(site: Site, catalogue: Catalogue, handle: string): P
     persona,
     team: catalogue,
     root: site.root,
+    menu: menuOf(catalogue, mergeBindings([{ guards: catalogue.guards }, persona])),
     conventions: persona.claudeMd === "inherit" ? readConventions(site.root) : undefined,
     board: persona.prime.flow ? readStanding(site) : undefined,
     memories: site.store.memories.all(),

@@ -13,7 +13,7 @@ import { memoryPrime } from "../memory/notes.js";
 import type { Call } from "../workspace/call.js";
 import { liveCatalogue } from "./catalogue.js";
 import { promptFacts } from "./prompt-facts.js";
-import { catalogueFor, readTeam } from "./read.js";
+import { catalogueFor, problemsOf, readTeam } from "./read.js";
 
 export async function prime(call: Call, options: { persona?: string } = {}): Promise<Prime> {
   const { site, caller } = call;
@@ -28,7 +28,7 @@ export async function prime(call: Call, options: { persona?: string } = {}): Pro
   const sections = [await boardPrime(call), await memoryPrime(call)];
   return {
     text: joinLayers([...sections, { text: chatSectionForPeople(liveCatalogue(team), team.path) }]),
-    diagnostics: team.diagnostics,
+    diagnostics: await problemsOf(call, team),
   };
 }
 

@@ -6,7 +6,7 @@ import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue, liveCatalogue } from "./catalogue.js";
 import { openParseCache } from "./parse-cache.js";
-import { ruleProblems, rulebookOf } from "./rulebook.js";
+import { rulebookOf, ruleProblems } from "./rulebook.js";
 
 /** The declarations as they are on disk now, with their problems. */
 export async function readTeam({ root, files, env }: Site): Promise<Team> {
@@ -34,7 +34,10 @@ export async function problemsOf(call: Call, team: Team): Promise<Diagnostic[]> 
 }
 
 /** What a new operation runs on. A guard is never skipped, so the rules must load too. */
-export async function withRules(call: Pick<Call, "site" | "options">, team: Team): Promise<LiveCatalogue> {
+export async function withRules(
+  call: Pick<Call, "site" | "options">,
+  team: Team,
+): Promise<LiveCatalogue> {
   const gateway = await readGateway(call);
   throwOnErrors("invalid_declarations", ruleProblems(team, gateway));
   return liveCatalogue(team, rulebookOf(team, gateway));

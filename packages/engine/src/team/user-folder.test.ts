@@ -5,8 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { openWorkspace } from "../open.js";
 import { userFolder } from "../workspace/home.js";
 import { Site } from "../workspace/site.js";
-import { frozenCatalogue } from "./catalogue.js";
-import { currentCatalogue } from "./read.js";
+import { frozenCatalogue, liveCatalogue } from "./catalogue.js";
+import { soundTeam } from "./read.js";
 
 const skill = (name, body) =>
   `---\nname: ${name}\ndescription: Does a job.\nallowed-tools: Read\n---\n${body}\n`;
@@ -53,13 +53,13 @@ test("the user-level folder is merged by name, and says what it adds and what is
 
 test("an edit there reaches the next operation, never one that is frozen", async () => {
   const { site, user } = await setUp();
-  const first = await currentCatalogue(site);
+  const first = liveCatalogue(await soundTeam(site));
   site.write((store) => first.freeze(store));
   writeFileSync(
     join(user, "pm.yaml"),
     "{handle: pm, job_description: Plans., system_prompt: Wait.}",
   );
-  const next = await currentCatalogue(site);
+  const next = liveCatalogue(await soundTeam(site));
   expect(next.hash).not.toBe(first.hash);
   const bodies = [frozenCatalogue(site.store, first.hash), next].map(
     (one) => one.persona("pm").body,
@@ -69,7 +69,7 @@ test("an edit there reaches the next operation, never one that is frozen", async
 
 test("a channel whose member this workspace lacks fails only for whoever addresses it", async () => {
   const { site, workspace } = await setUp();
-  await expect(currentCatalogue(site, "launch")).rejects.toMatchObject({
+  await expect(soundTeam(site, "launch")).rejects.toMatchObject({
     code: "unusable_channel",
     message: expect.stringContaining('"marketer"'),
   });

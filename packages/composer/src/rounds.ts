@@ -23,7 +23,7 @@ interface Briefing {
 type Ending =
   | { kind: "complete" | "escalated" }
   | { kind: "accepted"; words: Said }
-  | { kind: "out-of-passes"; step: string; max: number; thread: string }
+  | { kind: "out-of-passes"; step: string; max: number }
   | { kind: "refused"; name: string; problem: string; output: string };
 
 const REWORK_NOTICE =
@@ -37,45 +37,48 @@ export function briefing({ channel, earlier, requests, answers, rework, override
   if (handedDown) return handedDown;
   const delimiter = delimiterOf(data, spoken);
   const shown = (heading: string, items: Contribution[]) =>
-    items.length > 0 && paragraphs(heading, dataNotice(delimiter), ...each(delimiter, items));
+    items.length > 0 &&
+    paragraphs(heading, hasWords(items) && dataNotice(delimiter), ...each(delimiter, items));
   return paragraphs(
     `The channel ${quoted(channel)} calls on you.`,
     asTask(delimiter, earlier.requests, "Asked for earlier in this thread"),
     shown("The last round ended with this.", earlier.answers),
     asTask(delimiter, requests, "Your task"),
     shown("You are given this to work from.", answers),
-    rework &&
-      shown(
-        (rework.notice ?? REWORK_NOTICE)
-          .replaceAll("{pass}", `${rework.pass}`)
-          .replaceAll("{max}", `${rework.max}`),
-        rework.findings,
-      ),
+    rework && shown(reworkNotice(rework), rework.findings),
     override && overrideOf(delimiter, override.words),
     override && shown("This is the verdict that was overruled.", override.verdict),
     data.length + spoken.length === 0 && "This step is given no input. Do what your role says.",
   );
 }
 
+function reworkNotice({ notice = REWORK_NOTICE, pass, max }: NonNullable<Briefing["rework"]>) {
+  return notice.replaceAll("{pass}", `${pass}`).replaceAll("{max}", `${max}`);
+}
+
 /** What a round answers its opener. */
 export function report(round: {
   channel: string;
+  replyIn: string | undefined;
   summary?: string;
   answers: Contribution[];
   ending: Ending;
 }): string {
-  const { channel, summary, answers, ending } = round;
+  const { channel, replyIn, summary, answers, ending } = round;
   if (summary !== undefined) return paragraphs(summary, ...answers.map(unanswered));
   const spoken = ending.kind === "accepted" ? [ending.words] : [];
   const delimiter = delimiterOf(answers, spoken, ending.kind === "refused" ? [ending.output] : []);
   const escalated = answers.filter(({ message }) => message?.kind === "escalation");
   const rest = answers.filter((answer) => !escalated.includes(answer));
   return paragraphs(
-    `${headline(quoted(channel), ending, answers)} ${dataNotice(delimiter)}`,
+    headline(quoted(channel), ending, answers),
+    replyIn !== undefined && wayOn(ending, replyIn),
+    (hasWords(answers) || ending.kind === "refused") && dataNotice(delimiter),
     ending.kind === "refused" &&
       frame(delimiter, { attributes: { precondition: ending.name }, body: ending.output }),
-    ...each(delimiter, escalated),
-    answers.some(({ step }) => step) && "A later pass of a step supersedes the earlier ones.",
+    escalated.length > 0 && paragraphs("Handed back:", ...each(delimiter, escalated)),
+    escalated.length > 0 && rest.length > 0 && "The rest of the round:",
+    rest.some(({ step }) => step) && "A later pass of a step supersedes the earlier ones.",
     ...each(delimiter, rest),
     ending.kind === "accepted" && overrideOf(delimiter, ending.words),
   );
@@ -98,19 +101,25 @@ function headline(channel: string, ending: Ending, answers: Contribution[]): str
     case "accepted":
       return `The channel ${channel} has finished, with ${count(answers.filter(({ message }) => message).length, "answer")}.`;
     case "escalated":
-      return `The channel ${channel} needs help or a decision. A reply starts a new round.`;
+      return `The channel ${channel} needs help or a decision.`;
     case "out-of-passes":
-      return (
-        `The channel ${channel} has stopped: its step ${quoted(ending.step)} still asks for rework after ` +
-        `${ending.max} passes (max_passes). A reply starts a new round, and ` +
-        `\`nxc reply --thread ${ending.thread} --accept\` overrules the verdict and goes on.`
-      );
+      return `The channel ${channel} has stopped: its step ${quoted(ending.step)} still asks for rework after ${ending.max} passes (max_passes).`;
     case "refused":
-      return (
-        `The channel ${channel} has stopped (precondition_refused): ${quoted(ending.name)} ` +
-        `${ending.problem}. A reply starts a new round.`
-      );
+      return `The channel ${channel} has stopped (precondition_refused): ${quoted(ending.name)} ${ending.problem}.`;
   }
+}
+
+/** It names the thread, because the members' threads that the answers show are closed. */
+function wayOn({ kind }: Ending, thread: string): string | false {
+  if (kind === "complete" || kind === "accepted") return false;
+  const again = `\`nxc reply --thread ${thread} "…"\` starts a new round.`;
+  return kind === "out-of-passes"
+    ? `${again} With \`--accept\`, it overrules the verdict and this round goes on.`
+    : again;
+}
+
+function hasWords(contributions: Contribution[]): boolean {
+  return contributions.some(({ message }) => message);
 }
 
 function overrideOf(delimiter: string, words: Said): string {

@@ -32,6 +32,7 @@ export type Fact =
   | ({ type: "rule-read"; session: string; hash: string; body: string } & RuleDue)
   | { type: "lease-requested" }
   | { type: "lease-granted" }
+  | { type: "lease-forgone" }
   | RoundFact;
 
 export type RoundFact = { thread: string } & (

@@ -33,6 +33,8 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
       return withOperation(state, { lease: "wanted" });
     case "lease-granted":
       return withOperation(state, { lease: "held" });
+    case "lease-forgone":
+      return withOperation(state, { lease: "none" });
     case "thread-opened": {
       const fresh = { openedAt: at, since: at, rejection: null, round: null, unread: [] };
       return putThread(state, { ...fact.thread, ...UNANSWERED, ...fresh });

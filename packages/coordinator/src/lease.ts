@@ -1,17 +1,33 @@
-import type { Draft } from "./draft.js";
+import type { Catalogue, Draft } from "./draft.js";
+import { wakefulSessions } from "./queries.js";
+import { channelOf, isExclusive } from "./rounds/plan.js";
 import type { Session, State } from "./state.js";
 
 /** Joins the line for the working copy, and says whether the operation now holds it. */
 export function claimWorkingCopy(draft: Draft): boolean {
   if (draft.state.operation.lease === "none") draft.record({ type: "lease-requested" });
-  takeLeaseIfFree(draft);
-  return draft.state.operation.lease === "held";
-}
-
-export function takeLeaseIfFree(draft: Draft): void {
   if (draft.state.operation.lease === "wanted" && draft.context.isWorkingCopyFree()) {
     draft.record({ type: "lease-granted" });
   }
+  return draft.state.operation.lease === "held";
+}
+
+/** If the work that queued was withdrawn, the operation would later hold the lease for nothing. */
+export function leaveLineIfIdle(draft: Draft): void {
+  const { state, context } = draft;
+  if (state.operation.lease === "wanted" && !waitsForWorkingCopy(state, context.catalogue)) {
+    draft.record({ type: "lease-forgone" });
+  }
+}
+
+function waitsForWorkingCopy(state: State, catalogue: Catalogue): boolean {
+  return (
+    wakefulSessions(state).some(({ role }) => role === "exclusive") ||
+    [...state.threads.values()].some(
+      ({ round, to }) =>
+        round?.phase === "pending" && isExclusive(catalogue, channelOf(catalogue, to)),
+    )
+  );
 }
 
 /** Of the personas that declare `exclusive`, one takes a turn at a time. This is the one that does. */

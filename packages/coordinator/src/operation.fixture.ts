@@ -17,25 +17,64 @@ export function profile(handle, fields = {}) {
   };
 }
 
+/** A channel as the loader gives it. A step's target is a member without being listed. */
+export function channel(name, { members = [], steps = [], ...fields }) {
+  return {
+    name,
+    members: [...new Set([...members, ...steps.map(({ target }) => target)])],
+    kind: "group",
+    flow: "parallel",
+    expects: "all",
+    visibility: "requester_only",
+    workingTree: "shared",
+    preconditions: [],
+    steps,
+    ...fields,
+  };
+}
+
+/** Keeps what the composer would be given, in place of its prose. */
+function recordingWording(written) {
+  const keep = (kind) => (facts) => {
+    const body = `${kind} ${written.size + 1}`;
+    written.set(body, facts);
+    return body;
+  };
+  return {
+    substitution: (persona, why, words) => `${persona}|${why.kind}|${words}`,
+    briefing: keep("briefing"),
+    report: keep("report"),
+  };
+}
+
 /** One operation, driven as the host and the personas would drive it. Sessions go by their ids. */
-export function operation({ personas = { lead: {}, coder: {}, tester: {} }, settings = {} } = {}) {
-  const clock = fakeClock();
+export function operation({
+  personas = { lead: {}, coder: {}, tester: {} },
+  channels = {},
+  settings = {},
+  clock = fakeClock(),
+  isWorkingCopyFree = () => true,
+} = {}) {
   const ids = sequentialIds();
+  const declared = Object.entries(channels).map(([name, fields]) => channel(name, fields));
   const catalogue = {
     hash: "catalogue",
     settings: { ...DEFAULT_SETTINGS, ...settings },
     handles: Object.keys(personas),
-    channels: [],
-    channel: () => undefined,
+    channels: declared,
+    channel: (wanted) => declared.find(({ name }) => name === wanted),
     persona: (handle) => personas[handle] && profile(handle, personas[handle]),
   };
-  const wording = { substitution: (persona, why, words) => `${persona}|${why.kind}|${words}` };
+  const written = new Map();
+  const wording = recordingWording(written);
   const messages = [];
+  const message = (wanted) => messages.find(({ id }) => id === wanted);
   let state;
   let effects = [];
 
   function run(command) {
-    const decision = decide(state, command, { now: clock.now(), ids, catalogue, wording });
+    const context = { now: clock.now(), ids, catalogue, wording, message, isWorkingCopyFree };
+    const decision = decide(state, command, context);
     const replayed = decision.facts.reduce((at, fact) => evolve(at, fact, clock.now()), state);
     expect(replayed).toEqual(decision.state);
     ({ state, effects } = decision);
@@ -45,7 +84,10 @@ export function operation({ personas = { lead: {}, coder: {}, tester: {} }, sett
   const session = (id) => state.sessions.get(id);
   const party = (id) => (id ? { kind: "session", session: id, name: session(id).persona } : PERSON);
 
+  const inThread = (id) => messages.filter(({ thread }) => thread === id);
+
   return {
+    catalogue,
     clock,
     messages,
     run,
@@ -56,13 +98,40 @@ export function operation({ personas = { lead: {}, coder: {}, tester: {} }, sett
     },
     /** The sessions for which a turn is owed. */
     get turns() {
-      return effects.map((effect) => effect.session);
+      return effects.flatMap(({ kind, session }) => (kind === "run-turn" ? [session] : []));
     },
+    /** The same, by persona. */
+    get working() {
+      return this.turns.map((id) => session(id).persona);
+    },
+    get effects() {
+      return effects;
+    },
+    /** A persona's newest session. */
+    of: (handle) => [...state.sessions.values()].findLast(({ persona }) => persona === handle).id,
+    /** What a round told a session when it opened the thread that the session serves. */
+    briefing: (id) => written.get(inThread(session(id).thread)[0].body),
+    /** The newest answer of a channel's thread. */
+    report: (id = "t_1") =>
+      written.get(inThread(id).findLast(({ kind }) => kind !== "request")?.body),
     send: (to, { as = undefined, body = "do it" } = {}) =>
       run({ type: "send", from: party(as), to, body, refs: {} }),
     reply: ({ as = undefined, body = "done", ...rest } = {}) =>
       run({ type: "reply", from: party(as), body, ...rest }),
     resume: (as = undefined) => run({ type: "resume", from: party(as) }),
+    withdraw: (thread = "t_1", as = undefined) =>
+      run({ type: "withdraw", from: party(as), thread }),
+    /** Reports on the preconditions that are running. */
+    check(refusal = undefined) {
+      const { thread, wave } = effects.find(({ kind }) => kind === "run-preconditions");
+      return run({ type: "preconditions-ran", thread, wave, refusal });
+    },
+    /** Lets time pass, and then fires the time-outs that are due. */
+    wait(ms, lastSign = 0) {
+      clock.advance(ms);
+      const due = effects.filter(({ kind, due }) => kind === "check-time" && due <= clock.now());
+      for (const { thread } of due) run({ type: "check-time", thread, lastSign });
+    },
     start: (id) => run({ type: "start-turn", session: id, turn: session(id).turn }),
     request: (id) => run({ type: "record-usage", session: id, model: "m", usage: NO_USAGE }),
     end: (id, outcome = { kind: "ended" }, lastWords = "") =>
@@ -73,7 +142,16 @@ export function operation({ personas = { lead: {}, coder: {}, tester: {} }, sett
       this.reply({ as: id, ...fields });
       this.end(id);
     },
+    /** The same, for the session of this persona that has a turn coming. */
+    says(handle, body, flag = undefined) {
+      const id = this.turns.find((owed) => session(owed).persona === handle);
+      if (!id) throw new Error(`${handle} has no turn. These have: ${this.working.join(", ")}`);
+      this.answer(id, { body, flag });
+    },
   };
 }
 
 export const refusal = (code) => expect.objectContaining({ code });
+
+/** Messages or contributions as their bodies, with null for a member that stayed silent. */
+export const bodies = (items) => items.map((item) => item.body ?? item.message?.body ?? null);

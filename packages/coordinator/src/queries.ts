@@ -48,6 +48,13 @@ export function isAway(state: State, session: Session): boolean {
   return session.phase === "interrupted" || threadOf(state, session.thread).state !== "open";
 }
 
+/** A session that owes nothing is left asleep: what arrived is delivered when its opener writes. */
+export function wakefulSessions(state: State): Session[] {
+  return [...state.sessions.values()].filter(
+    (session) => session.phase === "idle" && session.inbox.length > 0 && !isAway(state, session),
+  );
+}
+
 /** The threads that a session opened. */
 export function commissionsOf(state: State, session: Session): Thread[] {
   return [...state.threads.values()].filter(

@@ -22,7 +22,7 @@ export function reply(draft: Draft, command: Reply): Message | undefined {
   const { from } = command;
   checkBody(command.body);
   const thread = threadMeant(state, command);
-  checkStillOpen(state, thread);
+  checkStillOpen(state, thread, from);
   if (from.kind === "session" && from.session === thread.session) {
     return answer(draft, sessionOf(state, from.session), command);
   }
@@ -45,8 +45,13 @@ function mayAsk(state: State, party: Party, { opener }: Thread): boolean {
   return party.kind === "session" && opener.session === party.session;
 }
 
-function checkStillOpen(state: State, thread: Thread): void {
-  const next = "Start the next thing with `nxc send --to`.";
+function checkStillOpen(state: State, thread: Thread, from: Party): void {
+  const served = from.kind === "session" ? sessionOf(state, from.session).thread : thread.id;
+  const wasMoved =
+    from.kind === "session" && from.session === thread.session && served !== thread.id;
+  const next = wasMoved
+    ? `You now serve thread ${served}.`
+    : "Start the next thing with `nxc send --to`.";
   if (isHandedOn(state, thread)) {
     const msg = `Thread ${thread.id} belongs to a round that has moved on, and is closed. ${next}`;
     throw new TroupeError("refused", "round_closed", msg);

@@ -1,14 +1,14 @@
 import type { Draft } from "./draft.js";
-import { claimWorkingCopy, exclusiveTurnOf, takeLeaseIfFree } from "./lease.js";
-import { rootOf, threadOf } from "./queries.js";
+import { claimWorkingCopy, exclusiveTurnOf, leaveLineIfIdle } from "./lease.js";
+import { rootOf, threadOf, wakefulSessions } from "./queries.js";
 import { advance } from "./rounds/advance.js";
 
 /** Draws the consequences of a command. It runs after each, so no command can leave a chain stalled. */
 export function settle(draft: Draft): void {
-  takeLeaseIfFree(draft);
   advanceRounds(draft);
   wakeSessions(draft);
   endIfOver(draft);
+  leaveLineIfIdle(draft);
 }
 
 /** One round's move may be another's cue, so this goes on until none has anything to add. */
@@ -24,13 +24,8 @@ function advanceRounds(draft: Draft): void {
   } while (draft.facts.length > known);
 }
 
-/** A session that owes nothing is left asleep: what arrived is delivered when its opener writes. */
 function wakeSessions(draft: Draft): void {
-  const wakeful = [...draft.state.sessions.values()].filter(
-    ({ phase, inbox, thread }) =>
-      phase === "idle" && inbox.length > 0 && threadOf(draft.state, thread).state === "open",
-  );
-  for (const { id, role } of wakeful.sort((a, b) => a.since - b.since)) {
+  for (const { id, role } of wakefulSessions(draft.state).sort((a, b) => a.since - b.since)) {
     if (role !== "exclusive" || (claimWorkingCopy(draft) && !exclusiveTurnOf(draft.state))) {
       draft.record({ type: "turn-queued", session: id });
     }

@@ -19,15 +19,16 @@ export function sightOf(state: State, catalogue: Catalogue, thread: Thread, read
 
   let sight: Sight = "all";
   for (const [index, link] of line.entries()) {
-    if (link.target === "channel") {
-      const seat = line[index - 1];
-      const isOwnSeat = seat && (seat.to === reader.name || readersLine.includes(seat));
-      const allowed = isOwnSeat ? "all" : sightInChannel(catalogue, link, reader);
-      const asked = line.slice(index).some((above) => openedBy(above, reader));
-      if (asked) break;
-      if (allowed === "nothing" || (allowed === "requests" && seat)) return "nothing";
-      if (allowed === "requests") sight = "requests";
-    }
+    if (link.target !== "channel") continue;
+    const seat = line[index - 1];
+    const asked = line.slice(index).some((above) => openedBy(above, reader));
+    if (asked || seat?.to === reader.name) break;
+    if (seat && readersLine.includes(seat)) continue;
+    const allowed = sightInChannel(catalogue, link, reader);
+    // To an outsider, a nested channel's own thread is one member's thread of the round above.
+    if (allowed === "nothing" && !seat && link.seat && !readersLine.includes(link)) continue;
+    if (allowed === "nothing" || (allowed === "requests" && seat)) return "nothing";
+    if (allowed === "requests") sight = "requests";
   }
   return sight;
 }

@@ -35,6 +35,8 @@ export interface Briefing {
 
 export interface Report {
   channel: string;
+  /** Where the reader may take the round up again. Undefined if that is not the reader's to do. */
+  replyIn: string | undefined;
   /** A model's words over the answers, which it then stands for. */
   summary?: string;
   answers: Contribution[];
@@ -42,6 +44,6 @@ export interface Report {
     | { kind: "complete" }
     | { kind: "escalated" }
     | { kind: "accepted"; words: Message }
-    | { kind: "out-of-passes"; step: string; max: number; thread: string }
+    | { kind: "out-of-passes"; step: string; max: number }
     | { kind: "refused"; name: string; problem: string; output: string };
 }

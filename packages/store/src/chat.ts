@@ -61,6 +61,7 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
         }
         if (fact.type === "lease-requested") leases.join(after.operation.id);
         if (fact.type === "operation-ended") leases.leave(after.operation.id);
+        if (fact.type === "lease-forgone") leases.leave(after.operation.id);
         if (fact.type === "session-opened") lastRuns.set(fact.persona, fact.declaration);
       }
       operations.save(before, after, newest.id);

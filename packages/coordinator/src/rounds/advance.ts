@@ -68,10 +68,7 @@ function moveOn(draft: Draft, thread: Thread, channel: Channel): void {
   } else if (station.rework && wave.some(({ needsRework }) => needsRework)) {
     const { pass, max } = passes(channel, seats);
     if (pass <= max) move(station.rework.step, "rework");
-    else {
-      const ending = { kind: "out-of-passes", step: station.id, max, thread: thread.id } as const;
-      finish(draft, thread, channel, ending);
-    }
+    else finish(draft, thread, channel, { kind: "out-of-passes", step: station.id, max });
   } else if (station.next !== undefined) move(station.next, "next");
   else complete(draft, thread, channel);
 }

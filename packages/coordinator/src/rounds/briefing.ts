@@ -24,8 +24,10 @@ export function briefingFor(
     .flatMap((id) => lastWave(seats.filter(({ seat }) => seat.station === id)))
     .filter((seat) => !setApart.includes(seat));
   const asked = input.includes("request");
+  // A chain starts again at its head, which must know what the opener's reply refers to.
+  const isHead = isOrdered(channel) && isFirst(channel, station);
   const lastRound = lastWave(seatsOf(draft.state, thread, number - 1)).filter(
-    ({ to }) => isOrdered(channel) || channel.visibility === "all_members" || to === member,
+    ({ to }) => isHead || channel.visibility === "all_members" || to === member,
   );
 
   return {
@@ -47,12 +49,17 @@ export function briefingFor(
 
 /** The request at the first step, else the answer before. A back edge brings the step's own input again. */
 function defaultInput(channel: Channel, station: Station, by: string, seats: Seated[]): string[] {
-  const stations = stationsOf(channel);
+  const first = isFirst(channel, station);
   const leadsHere = ({ seat }: Seated) => stationOf(channel, seat.station)?.next === station.id;
   const before = by === "rework" ? seats.findLast(leadsHere) : seats.at(-1);
-  if (!before || (by === "rework" && station.id === stations[0]?.id)) return ["request"];
+  if (!before || (by === "rework" && first)) return ["request"];
   // After a step that stayed silent, the request is all there is to work from.
-  return before.state === "stale" ? ["request", before.seat.station] : [before.seat.station];
+  const needsRequest = first || before.state === "stale";
+  return needsRequest ? ["request", before.seat.station] : [before.seat.station];
+}
+
+function isFirst(channel: Channel, { id }: Station): boolean {
+  return stationsOf(channel)[0]?.id === id;
 }
 
 /** The attempt that the newest verdict asks for, and how many its step allows. */

@@ -36,12 +36,15 @@ export function finish(
   const silent = answers.filter(({ message }) => !message);
   const done = ending.kind === "complete" || ending.kind === "accepted";
   const stopped = ending.kind === "out-of-passes";
+  // A nested round's thread closes with the round above, and an unread request starts the next at once.
+  const replyIn = thread.seat === null && thread.unread.length === 0 ? thread.id : undefined;
+  const shown = summary ? silent : answers;
   draft.record({ type: stopped ? "round-stopped" : "round-ended", thread: thread.id });
   draft.post({
     thread: thread.id,
     from: supervisorOf(thread),
     kind: done ? "answer" : "escalation",
-    body: report({ channel: channel.name, ending, summary, answers: summary ? silent : answers }),
+    body: report({ channel: channel.name, replyIn, ending, summary, answers: shown }),
     composed: summary === undefined,
     needsRework: done && passesVerdictUp(draft.state, thread, channel),
   });

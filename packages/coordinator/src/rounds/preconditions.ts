@@ -1,6 +1,7 @@
 import type { PreconditionsRan } from "../commands.js";
 import type { Draft } from "../draft.js";
-import { threadOf } from "../queries.js";
+import { sessionOf, threadOf } from "../queries.js";
+import type { State, Thread } from "../state.js";
 import { finish } from "./finish.js";
 import { channelOf, type Station, stationOf } from "./plan.js";
 import { startStep } from "./step.js";
@@ -13,7 +14,7 @@ export function afterPreconditions(draft: Draft, { thread: id, wave, refusal }: 
   const channel = channelOf(draft.context.catalogue, thread.to);
   if (!refusal) {
     startStep(draft, thread, channel, stationOf(channel, round.entry.station) as Station);
-  } else if (round.attended && thread.unread.length === 0) {
+  } else if (round.attended && senderStillWaits(draft.state, thread)) {
     const { name, problem, output } = refusal;
     const msg = `The precondition "${name}" of ${channel.name} ${problem}, so nothing was started.`;
     const rejection = { code: "precondition_refused", msg: [msg, output].join("\n").trimEnd() };
@@ -21,4 +22,12 @@ export function afterPreconditions(draft: Draft, { thread: id, wave, refusal }: 
   } else {
     finish(draft, thread, channel, { kind: "refused", ...refusal });
   }
+}
+
+/** A session whose turn has ended since is in no `send` any more, and only a message can wake it. */
+function senderStillWaits(state: State, { opener, openedAt, unread }: Thread): boolean {
+  if (unread.length > 0) return false;
+  if (opener.kind !== "session") return true;
+  const { phase, since } = sessionOf(state, opener.session);
+  return phase === "running" && since <= openedAt;
 }

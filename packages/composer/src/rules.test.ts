@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { heldCall, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
+import { heldCall, heldEnding, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
 
 const push = {
   subject: "deploy.git.push-safely",
@@ -14,6 +14,7 @@ test("what a model is told of rules", async () => {
   const texts = Object.entries({
     "a held call": heldCall([push]),
     "a held reply, with two rules": heldReply([push, review]),
+    "a held end of a turn": heldEnding([review]),
     "a rule that was asked for": shownRule(review),
     "a menu and guards": menuSection([push, review], { guarded: true }),
     "a menu alone": menuSection([review], { guarded: false }),

@@ -33,6 +33,15 @@ export function heldReply(rules: readonly RuleText[]): string {
   );
 }
 
+/** What a model is told when a guard on replies keeps it from ending its turn. */
+export function heldEnding(rules: readonly RuleText[]): string {
+  return paragraphs(
+    `Before you finish, read ${these(rules)}.`,
+    framed(rules),
+    "If your answer still stands, say so in a line. If not, put the work right and answer again.",
+  );
+}
+
 /** The result of a call on which the guards could not decide. `repairable` lists files to mend. */
 export function undecidedCall(cause: string, repairable: readonly string[]): string {
   return paragraphs(

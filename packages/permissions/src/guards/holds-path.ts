@@ -1,4 +1,4 @@
-import { join, relative, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import picomatch from "picomatch";
 import { matchesPath } from "../path-pattern.js";
 import { fold, namesBelow } from "../paths.js";
@@ -33,9 +33,12 @@ export function holdsSearch(pattern: string, folder: string, place: Place): bool
 
 /** Each way to read the pattern, paired with each way to read the path. */
 function readings(pattern: string, path: string, place: Place) {
-  const { root, cwd = root, home, realPath = (same: string) => same } = place;
-  const written = resolve(cwd, home && path.startsWith("~/") ? join(home, path.slice(2)) : path);
-  const spellings = (one: string) => [...new Set([one, realPath(one)])].map(fold);
+  const { root, cwd = root, home, realPath = resolve } = place;
+  const expanded = home && path.startsWith("~/") ? home + path.slice(1) : path;
+  // Not normalised: the system takes `link/..` for the parent of the link's target.
+  const written = isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`;
+  const spellings = (one: string) =>
+    [resolve(one), realPath(one), realPath(resolve(one))].map(fold);
   const targets = spellings(written);
   return anchors(pattern, place).flatMap(([folder, glob]) =>
     spellings(folder).flatMap((from) =>

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { build } from "tsup";
 import { ROOT } from "../checkout.mjs";
 import { parserBuild } from "./parser-build.mjs";
+import { withoutDiscovery } from "./without-discovery.mjs";
 
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host/main.ts");
@@ -47,6 +48,7 @@ export async function compile(folder, { types = false } = {}) {
     define: { PARSER_BUILD: JSON.stringify(parserBuild(ROOT)) },
     // oclif asks for typescript only to run unbuilt commands, which ours never are.
     external: ["better-sqlite3", "typescript"],
+    esbuildPlugins: [withoutDiscovery],
     metafile: true,
     silent: true,
   });

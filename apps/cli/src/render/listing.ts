@@ -1,5 +1,5 @@
 import type { ChannelEntry, Listing, PersonaEntry } from "@troupe/engine";
-import { bold, dim, indent, lines, paragraphs, type Text } from "../terminal/text.js";
+import { bold, dim, indent, lines, paragraphs, type Text, yellow } from "../terminal/text.js";
 
 /** A persona that does not admit the reader is no entry: the channel that casts it is. */
 export function renderListing({ personas: declared, channels, declarations }: Listing): Text {
@@ -7,7 +7,8 @@ export function renderListing({ personas: declared, channels, declarations }: Li
   if (declared.length === 0) {
     return `There is nobody to address. Declare a persona in ${declarations.path}/<name>/SKILL.md.`;
   }
-  const { shadowed, user_path } = declarations;
+  const { shadowed, unusable, user_path } = declarations;
+  const leftOut = `Left out for a missing member: ${unusable.join(", ")}. \`nxs check\` says which.`;
   const hidden = `This workspace hides ${shadowed.join(", ")} of ${user_path}.`;
   return paragraphs([
     ...(personas.length + channels.length === 0
@@ -16,6 +17,7 @@ export function renderListing({ personas: declared, channels, declarations }: Li
     ...(personas.length > 0 ? [lines(personas.map(renderPersona))] : []),
     ...(channels.length > 0 ? [lines(channels.map(renderChannel))] : []),
     ...(shadowed.length > 0 ? [dim(hidden)] : []),
+    ...(unusable.length > 0 ? [yellow(leftOut)] : []),
   ]);
 }
 

@@ -101,7 +101,12 @@ test("a transcript shows every entry in full", async () => {
 });
 
 test("the listing says where an entry comes from, or that there is nobody", async () => {
-  const declarations = { path: "/app/.nxs-personas", user_path: "/personas", shadowed: ["coder"], unusable: ["launch"] };
+  const declarations = {
+    path: "/app/.nxs-personas",
+    user_path: "/personas",
+    shadowed: ["coder"],
+    unusable: ["launch"],
+  };
   const personas = [
     { handle: "coder", job_title: "Coder", job_description: "Implements an order.", direct: true },
     { handle: "scout", job_title: null, job_description: null, direct: false, origin: "user" },

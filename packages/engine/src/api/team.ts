@@ -18,7 +18,14 @@ export interface Listing {
   personas: PersonaEntry[];
   /** A session is not offered the channels that it is a member of. */
   channels: ChannelEntry[];
-  declarations: { path: string; user_path: string | null; from_user: string[]; shadowed: string[] };
+  declarations: {
+    path: string;
+    user_path: string | null;
+    from_user: string[];
+    shadowed: string[];
+    /** The channels that are left out because a member is missing. `check` says which. */
+    unusable: string[];
+  };
 }
 
 export interface PersonaEntry {

@@ -2,12 +2,13 @@ import { join } from "node:path";
 import { admits, channelsFor, type Profile } from "@troupe/declarations";
 import type { Listing, PersonaEntry } from "../api/team.js";
 import type { Call } from "../workspace/call.js";
-import { catalogueFor } from "./read.js";
+import { type Catalogue, liveCatalogue } from "./catalogue.js";
+import { catalogueFor, soundTeam } from "./read.js";
 
 export async function list(call: Call): Promise<Listing> {
   const { site, caller } = call;
   const reader = caller.kind === "session" ? caller.name : undefined;
-  const catalogue = await catalogueFor(call);
+  const { catalogue, unusable } = await sightOf(call);
   const path = join(site.root, ".nxs-personas");
   return {
     personas: [...catalogue.profiles()].map((persona) => entryOf(persona, reader)),
@@ -22,8 +23,16 @@ export async function list(call: Call): Promise<Listing> {
       user_path: catalogue.userLevel?.path ?? null,
       from_user: catalogue.userLevel?.added ?? [],
       shadowed: catalogue.userLevel?.shadowed ?? [],
+      unusable,
     },
   };
+}
+
+/** Only a person hears of a channel that cannot run: a session is not shown its author's mistakes. */
+async function sightOf(call: Call): Promise<{ catalogue: Catalogue; unusable: string[] }> {
+  if (call.caller.kind === "session") return { catalogue: await catalogueFor(call), unusable: [] };
+  const team = await soundTeam(call.site);
+  return { catalogue: liveCatalogue(team), unusable: team.unusable.map(({ name }) => name).sort() };
 }
 
 function entryOf(persona: Profile, reader: string | undefined): PersonaEntry {

@@ -48,9 +48,15 @@ export function hasErrors(problems: readonly Problem[]): boolean {
 
 /** The problems of one file, from its top to its bottom. */
 export function inFile(file: string, problems: readonly Problem[]): Diagnostic[] {
-  return problems
-    .map((problem) => ({ ...problem, file }))
-    .sort((a, b) => a.line - b.line || a.column - b.column);
+  return byPlace(problems.map((problem) => ({ ...problem, file })));
+}
+
+/** File by file, so that whoever mends them opens each once. */
+export function byPlace(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.toSorted((a, b) => {
+    if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+    return a.line - b.line || a.column - b.column;
+  });
 }
 
 const LONGEST_QUOTE = 120;

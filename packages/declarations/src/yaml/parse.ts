@@ -46,7 +46,7 @@ export function parseYaml(text: string, firstLine = 1): Checked<YamlSource> {
 
   const document = parseDocument(text, OPTIONS);
   flattenKeys(document, text);
-  const broken = document.errors.map((found) => syntaxError(found, at));
+  const broken = document.errors.map((found) => syntaxError(found, text, at));
   if (broken.length === 0) broken.push(...unknownAliases(document, at));
   if (broken.length > 0) return { problems: firstOfEachLine(broken).slice(0, MAX_SYNTAX_ERRORS) };
 
@@ -79,12 +79,25 @@ export function locator(text: string, firstLine: number): Locate {
   };
 }
 
-function syntaxError({ code, pos, message }: YAMLError, at: Locate): Problem {
+function syntaxError({ code, pos, message }: YAMLError, text: string, at: Locate): Problem {
   const problem = (cause: string, remedy: string) =>
     error("invalid_yaml", at(pos[0]), `This is not valid YAML: ${visible(cause)}.`, remedy);
   if (code === "TAB_AS_INDENT") return problem(message, "Indent with spaces.");
   if (code === "MULTIPLE_DOCS") return problem("A second document starts here", "Keep only one.");
-  return problem(message, `Check the indentation, brackets and quotes. ${QUOTE_IT}`);
+  const pasted = pastedRemedy(lineAround(text, pos[0]));
+  return problem(message, pasted ?? `Check the indentation, brackets and quotes. ${QUOTE_IT}`);
+}
+
+/** What comes along with text that is copied from a web page or a chat, and is hard to see. */
+function pastedRemedy(line: string): string | undefined {
+  if (line.startsWith("```")) return "Remove the lines of backticks around the YAML.";
+  const [space] = /[^\S \t]/.exec(line) ?? [];
+  return space && `This line holds the special space ${visible(space)}. Type a plain one there.`;
+}
+
+function lineAround(text: string, offset: number): string {
+  const start = text.slice(0, offset).lastIndexOf("\n") + 1;
+  return text.slice(start).split("\n", 1)[0] ?? "";
 }
 
 function firstOfEachLine(problems: Problem[]): Problem[] {

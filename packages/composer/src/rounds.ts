@@ -78,7 +78,7 @@ export function report(round: {
       frame(delimiter, { attributes: { precondition: ending.name }, body: ending.output }),
     escalated.length > 0 && paragraphs("Handed back:", ...each(delimiter, escalated)),
     escalated.length > 0 && rest.length > 0 && "The rest of the round:",
-    rest.some(({ step }) => step) && "A later pass of a step supersedes the earlier ones.",
+    passNotice(rest),
     ...each(delimiter, rest),
     ending.kind === "accepted" && overrideOf(delimiter, ending.words),
   );
@@ -90,6 +90,7 @@ export function summaryInput(requests: Said[], answers: Contribution[]): string 
   return paragraphs(
     `Here are a request and its answers. ${dataNotice(delimiter)}`,
     ...requests.map((request) => framed(delimiter, request, { request: true })),
+    passNotice(answers),
     ...each(delimiter, answers),
     "Write the summary now. Your whole response goes to whoever asked.",
   );
@@ -116,6 +117,10 @@ function wayOn({ kind }: Ending, thread: string): string | false {
   return kind === "out-of-passes"
     ? `${again} With \`--accept\`, it overrules the verdict and this round goes on.`
     : again;
+}
+
+function passNotice(answers: Contribution[]): string | false {
+  return answers.some(({ step }) => step) && "A later pass of a step supersedes the earlier ones.";
 }
 
 function hasWords(contributions: Contribution[]): boolean {

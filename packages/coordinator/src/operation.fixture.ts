@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import { NO_USAGE } from "@troupe/core";
 import { DEFAULT_SETTINGS } from "@troupe/declarations";
 import { fakeClock, sequentialIds } from "@troupe/testing";
@@ -67,6 +68,7 @@ export function operation({
   };
   const written = new Map();
   const wording = recordingWording(written);
+  const facts = [];
   const messages = [];
   const message = (wanted) => messages.find(({ id }) => id === wanted);
   let state;
@@ -76,8 +78,9 @@ export function operation({
     const context = { now: clock.now(), ids, catalogue, wording, message, isWorkingCopyFree };
     const decision = decide(state, command, context);
     const replayed = decision.facts.reduce((at, fact) => evolve(at, fact, clock.now()), state);
-    expect(replayed).toEqual(decision.state);
+    deepStrictEqual(replayed, decision.state);
     ({ state, effects } = decision);
+    facts.push(...decision.facts);
     messages.push(...decision.facts.flatMap((fact) => fact.message ?? []));
     return decision;
   }
@@ -89,6 +92,7 @@ export function operation({
   return {
     catalogue,
     clock,
+    facts,
     messages,
     run,
     session,

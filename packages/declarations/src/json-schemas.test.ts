@@ -10,6 +10,11 @@ test.each([
   ],
   ["persona-yaml", { handle: "pm", tools: ["Read"] }, { name: "pm" }],
   ["channel", { name: "c", members: [], steps: [{ id: "a", target: "pm" }] }, { name: "c" }],
+  [
+    "gateway",
+    { version: "1", skills: { "plan.x": { verb: "plan", lifecycle: "stable", body: "Plan." } } },
+    { skills: { "plan.x": { verb: "ponder", lifecycle: "stable", body: "Plan." } } },
+  ],
   ["settings", { max_turns: 5 }, { max_turns: 0 }],
 ])("the %s schema tells a sound file from a wrong one", (name, sound, wrong) => {
   const schema = z.fromJSONSchema(jsonSchemas()[`${name}.schema.json`]);

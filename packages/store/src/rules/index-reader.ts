@@ -5,6 +5,9 @@ import { termsOf } from "../text-query.js";
 /** The cost of a search grows with its words, so those of a pasted page are not all used. */
 const MAX_TERMS = 64;
 
+/** Fewer matches than this are scored too quickly to be worth avoiding. */
+const FEW = 1000;
+
 /** The weights of id, title, verb, source, description and body. */
 const SCORE = "-bm25(words, 8, 6, 3, 1, 4, 1)";
 const ITEM = "id, kind, title, description, verb";
@@ -26,14 +29,24 @@ export function indexReader(sqlite: Sqlite.Database) {
   const listing = sqlite.prepare<object, Row>(
     `SELECT 0 AS score, ${ITEM} FROM documents d WHERE ${WANTED} ORDER BY id LIMIT @limit`,
   );
+  const size = sqlite.prepare<[], number>("SELECT count(*) FROM documents").pluck();
+  const matchAfter = sqlite.prepare("SELECT 1 FROM words WHERE words MATCH ? LIMIT 1 OFFSET ?");
+
+  /** BM25 gives no weight to a word that most documents hold, yet scoring its matches takes longest. */
+  function telling(terms: string[]): string[] {
+    const most = Math.max(FEW, Math.ceil((size.get() ?? 0) / 2));
+    return terms.filter((term) => !matchAfter.get(term, most));
+  }
 
   function rows({ text, kind, verb, limit }: Query): Row[] {
     const wanted = { kind: kind ?? null, verb: verb ?? null, limit };
     if (text.trim() === "") return listing.all(wanted);
     const terms = [...new Set(termsOf(text.toLowerCase()))].slice(0, MAX_TERMS);
-    if (terms.length === 0) return [];
     const ranked = kind || verb ? amongWanted : amongAll;
-    return ranked.all({ ...wanted, match: terms.join(" OR ") });
+    const holding = (any: string[]) =>
+      any.length === 0 ? [] : ranked.all({ ...wanted, match: any.join(" OR ") });
+    const found = terms.length > 1 ? holding(telling(terms)) : [];
+    return found.length > 0 ? found : holding(terms);
   }
 
   return (query: Query): Hit[] => rows(query).map(({ score, ...item }) => ({ score, item }));

@@ -172,6 +172,9 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 1.32.3
         version: 1.32.3(zod@4.6.7)
+      '@troupe/composer':
+        specifier: workspace:*
+        version: link:../composer
       '@troupe/core':
         specifier: workspace:*
         version: link:../core
@@ -235,6 +238,9 @@ importers:
       '@anthropic-ai/sdk':
         specifier: 1.25.0
         version: 1.25.0(zod@4.6.7)
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(zod@4.6.7)
       '@troupe/composer':
         specifier: workspace:*
         version: link:../composer

@@ -1,6 +1,7 @@
 export { abilitiesOf } from "./abilities.js";
 export { chatSectionForPeople } from "./chat.js";
 export { composeDelivery } from "./delivery.js";
+export { gatewayTexts } from "./gateway-texts.js";
 export { primeBlock } from "./prime.js";
 export {
   assignment,

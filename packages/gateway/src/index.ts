@@ -1,1 +1,1 @@
-export {};
+export { type GatewayOptions, serveGateway } from "./serve.js";

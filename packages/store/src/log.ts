@@ -29,7 +29,7 @@ export function eventLog(db: Database) {
     has(id: string): boolean {
       return db.select({ id: events.id }).from(events).where(eq(events.id, id)).get() !== undefined;
     },
-    read(stream: string): Event[] {
+    read(stream: string): (Event & { seq: number })[] {
       return db.select().from(events).where(eq(events.stream, stream)).orderBy(events.seq).all();
     },
   };

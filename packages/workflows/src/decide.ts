@@ -28,7 +28,12 @@ interface Submission {
 }
 
 /** What became of an executor that had begun. */
-export type Report = { output: Values } | { thread: string } | { failure: Refusal };
+export type Report =
+  | { output: Values }
+  | { thread: string }
+  | { failure: Refusal }
+  /** The process that was running it is gone. */
+  | { cutOff: Refusal };
 
 /** Throws if the workflow cannot run or the input does not fit it. */
 export function start(
@@ -98,6 +103,11 @@ function takeReport(
   if (execution?.id !== id) return draft;
   if ("thread" in report)
     return draft.add({ type: "executor-commissioned", thread: report.thread });
+  if ("cutOff" in report) {
+    // That process may have left only because it had opened the persona's thread.
+    if (execution.thread !== null) return draft;
+    return draft.stop("workflow-halted", execution.transition, report.cutOff);
+  }
   const failure =
     "failure" in report ? report.failure : refusalOf(() => draft.fire(execution, report.output));
   if (failure) return draft.stop("workflow-halted", execution.transition, failure);

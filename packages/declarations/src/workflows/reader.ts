@@ -26,7 +26,7 @@ export class WorkflowReader {
   }
 
   /** Like `check`. Keys that we do not read are left alone, unless they look like one that we do. */
-  checkKeys<Schema extends z.ZodObject>(schema: Schema, path: Path): z.output<Schema> | undefined {
+  checkKeys<T>(schema: z.ZodType<T> & { shape: object }, path: Path): T | undefined {
     const known = Object.keys(schema.shape);
     const written = this.source.keys(path);
     const absent = known.filter((key) => !written.includes(key));

@@ -1,0 +1,25 @@
+import { renderAudit } from "../render/audit.js";
+import { type Report, TroupeCommand } from "../shell/command.js";
+import { Args } from "../shell/oclif.js";
+
+export default class Audit extends TroupeCommand {
+  static override summary = "Replay an instance or an operation, with every rule that was read.";
+  static override examples = [
+    "nxs audit wf_5k2m9x7qd4ha",
+    "nxs audit t_8c3n0v6ry1pb",
+    "nxs audit gateway",
+  ];
+  static override args = {
+    id: Args.string({
+      description: "A workflow instance, any thread of an operation, or `gateway` for its reloads.",
+      required: true,
+    }),
+  };
+
+  async run(): Promise<Report> {
+    const { args } = await this.input(Audit);
+    const { workflows } = await this.workspace();
+    const audit = await workflows.audit(args.id);
+    return { json: audit, text: renderAudit(audit) };
+  }
+}

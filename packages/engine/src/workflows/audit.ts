@@ -1,0 +1,68 @@
+import { type Fact, mayReadTranscript, type State, sessionOf, threadOf } from "@troupe/coordinator";
+import { TroupeError } from "@troupe/core";
+import { type Instance, present } from "@troupe/workflows";
+import type { Audit, AuditEvent } from "../api/workflows.js";
+import { findThread } from "../chat/find.js";
+import { isInSight, notVisible, sightFor } from "../chat/sight.js";
+import { type Call, timeText } from "../workspace/call.js";
+import type { Store } from "../workspace/site.js";
+import { catchUp } from "./drive.js";
+import { definitionOf } from "./frozen.js";
+import { GATEWAY } from "./reload.js";
+
+type Event = ReturnType<Store["log"]["read"]>[number];
+
+export async function audit(call: Call, id: string): Promise<Audit> {
+  const { store } = call.site;
+  const shown = (events: Event[]) => events.map((event) => eventView(store, event));
+  if (id === GATEWAY) return { id, kind: "gateway", events: shown(store.log.read(GATEWAY)) };
+
+  const instance = store.instances.get(id);
+  if (instance) {
+    const now = await catchUp(call, instance);
+    return { id, kind: "workflow", events: shown(instanceEvents(call, now.instance)) };
+  }
+  if (store.operations.ofThread(id) === undefined) {
+    const msg = `${JSON.stringify(id)} is neither a workflow instance nor a thread. \`nxs workflow list\` and \`nxc threads list\` show their ids.`;
+    throw new TroupeError("not_found", "no_such_id", msg);
+  }
+  return store.read(() => {
+    const { state, thread } = findThread(call.site, id);
+    if (sightFor(call, state, thread) === "nothing") throw notVisible(`Thread ${id}`);
+    const root = state.operation.id;
+    const events = store.log.read(root).filter(({ fact }) => mayRead(call, state, fact as Fact));
+    return { id: root, kind: "operation", events: shown(events) };
+  });
+}
+
+/** Its own events, and among them the reloads that it has lived through. */
+function instanceEvents({ site }: Call, instance: Instance): Event[] {
+  const { log } = site.store;
+  const own = log.read(instance.id);
+  const { status } = present(definitionOf(site, instance), instance).result;
+  const hasEnded = status === "succeeded" || status === "failed";
+  const first = own[0]?.seq ?? 0;
+  const last = (hasEnded && own.at(-1)?.seq) || Number.POSITIVE_INFINITY;
+  const reloads = log.read(GATEWAY).filter(({ seq }) => seq > first && seq < last);
+  return [...own, ...reloads].sort((a, b) => a.seq - b.seq);
+}
+
+/** A session is shown no more here than threads and transcripts would show it. */
+function mayRead(call: Call, state: State, fact: Fact): boolean {
+  const { caller } = call;
+  if (caller.kind === "person") return true;
+  const sightOf = (thread: string) => sightFor(call, state, threadOf(state, thread));
+  if (fact.type === "message-posted") return isInSight(sightOf(fact.message.thread), fact.message);
+  if (fact.type === "thread-opened") return sightOf(fact.thread.id) !== "nothing";
+  if (fact.type === "rule-read" || fact.type === "rule-due") {
+    return mayReadTranscript(state, fact.session, caller);
+  }
+  if ("thread" in fact) return sightOf(fact.thread) === "all";
+  if ("session" in fact) return sightOf(sessionOf(state, fact.session).thread) === "all";
+  return true;
+}
+
+function eventView({ blobs }: Store, { at, author, fact }: Event): AuditEvent {
+  const view: AuditEvent = { ...fact, at: timeText(at), author };
+  return view.type === "rule-read" ? { ...view, body: blobs.get(String(view.body)) } : view;
+}

@@ -1,0 +1,50 @@
+import { setMaxListeners } from "node:events";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { errorMessage, formatDiagnostic } from "@troupe/core";
+import type { RegistryLoad, Workspace } from "@troupe/engine";
+import { createServer } from "./server.js";
+
+export interface GatewayOptions {
+  workspace: Workspace;
+  version: string;
+  /** Takes a line for the operator. It must not reach stdout, which is the protocol's. */
+  log(line: string): void;
+}
+
+/**
+ * Serves MCP on this process's stdin and stdout, until stdin ends or the process is told to stop.
+ * It fails at once if the config has an error. SIGHUP reloads the config.
+ */
+export async function serveGateway({ workspace, version, log }: GatewayOptions): Promise<void> {
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  const { server, drained } = createServer(version, { workspace, signal: stopping.signal });
+  const over = new Promise<void>((resolve) => {
+    server.onclose = resolve;
+    process.stdin.once("end", resolve);
+    stopping.signal.addEventListener("abort", () => resolve());
+  });
+  server.onerror = (error) => log(`Protocol error: ${error.message}`);
+
+  const announce = (event: string, { file, rules, workflows, diagnostics }: RegistryLoad) => {
+    for (const warning of diagnostics) log(formatDiagnostic(warning));
+    log(`${event}: ${file} (rules: ${rules}, workflows: ${workflows})`);
+  };
+  const reload = () =>
+    workspace.workflows.reload().then(
+      (load) => announce("config.reloaded", load),
+      (error) => log(`config.reload_failed: the old config stays.\n${errorMessage(error)}`),
+    );
+  const stop = () => stopping.abort();
+
+  process.on("SIGHUP", reload).once("SIGINT", stop).once("SIGTERM", stop);
+  try {
+    announce("config.loaded", await workspace.rules.reload());
+    await server.connect(new StdioServerTransport());
+    await over;
+    await drained();
+  } finally {
+    await server.close();
+    process.off("SIGHUP", reload).off("SIGINT", stop).off("SIGTERM", stop);
+  }
+}

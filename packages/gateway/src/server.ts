@@ -1,0 +1,63 @@
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListToolsRequestSchema,
+  McpError,
+} from "@modelcontextprotocol/sdk/types.js";
+import { gatewayTexts } from "@troupe/composer";
+import { TroupeError } from "@troupe/core";
+import { z } from "zod";
+import { commandTool } from "./command.js";
+import { queryTool } from "./query.js";
+import type { Surroundings } from "./tool.js";
+
+const TOOLS = [queryTool, commandTool];
+
+/** The SDK's lower-level server, because a bad argument has to be refused in our own shape too. */
+export function createServer(version: string, surroundings: Surroundings) {
+  const server = new Server(
+    { name: "troupe", version },
+    { capabilities: { tools: {} }, instructions: gatewayTexts.usage },
+  );
+  const calls = new Set<Promise<unknown>>();
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.map(({ name, description, schema }) => ({
+      name,
+      description,
+      inputSchema: { ...z.toJSONSchema(schema), type: "object" },
+    })),
+  }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+    const tool = TOOLS.find(({ name }) => name === params.name);
+    if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+    const call = tool.call(params.arguments ?? {}, surroundings).catch(refusal);
+    calls.add(call);
+    return call.then(toolResult).finally(() => calls.delete(call));
+  });
+
+  return {
+    server,
+    /** Resolves when every call that has come in has been answered. */
+    async drained(): Promise<void> {
+      await new Promise(setImmediate);
+      await Promise.allSettled(calls);
+      await new Promise(setImmediate);
+    },
+  };
+}
+
+function refusal(error: unknown): object {
+  if (!(error instanceof TroupeError)) throw error;
+  return { error: { code: error.code, message: error.message } };
+}
+
+function toolResult(result: object): CallToolResult {
+  return {
+    content: [{ type: "text", text: JSON.stringify(result) }],
+    structuredContent: { ...result },
+    ...("error" in result && { isError: true }),
+  };
+}

@@ -24,7 +24,7 @@ export function movesOf(op, pick) {
 
 function movesFor(op, { kind, session, thread, wave }, pick) {
   const ran = (refusal) => () => op.run({ type: "preconditions-ran", thread, wave, refusal });
-  if (kind === "run-preconditions") return [...times(4, ran()), ran(REFUSED)];
+  if (kind === "run-preconditions") return [...times(4, ran()), ...times(2, ran(REFUSED))];
   if (kind === "stop-turn") return times(2, () => op.end(session));
   if (kind === "check-time") return [];
   if (op.session(session).phase === "running") return movesInTurn(op, session, pick);
@@ -38,11 +38,13 @@ function movesInTurn(op, as, pick) {
   if (role === "summary" || replied) return [...times(8, end), fail];
 
   const names = [...op.catalogue.handles, ...op.catalogue.channels.map(({ name }) => name)];
+  const send = () => op.send(pick(names), { as });
   const others = [...op.state.threads.keys()].filter((id) => id >= thread);
   return [
     ...times(6, () => op.reply({ as, thread })),
     ...times(8, () => op.reply({ as, thread, flag: "needs-rework" })),
-    ...times(2, () => op.send(pick(names), { as })),
+    ...times(2, send),
+    ...times(4, () => [send(), end()]),
     ...times(2, () => op.reply({ as, thread: pick(others), flag: pick([undefined, "accept"]) })),
     ...times(3, end),
     () => op.reply({ as, flag: "escalate" }),

@@ -11,12 +11,13 @@ import { watch } from "./watch.js";
 
 /** Resolves once the operation's sessions and their processes have ended. */
 export async function withdraw(call: Call, { thread }: { thread: string }): Promise<Withdrawn> {
-  const { site, caller } = call;
+  const { site, caller, host } = call;
   const operation = operationMeant(site, caller, thread);
   const from = partyOf(caller, catalogueOf(site, operation));
   const { facts, warnings } = dispatch(site, operation, { type: "withdraw", from, thread });
   for await (const _ of watch(call)) {
-    if (!site.store.operations.load(operation).operation.open) break;
+    const { open } = site.store.operations.load(operation).operation;
+    if (!open && !(await host.isClearing())) break;
   }
   const sessions = facts.flatMap((fact) => (fact.type === "session-stopped" ? [fact.session] : []));
   return { thread_id: operation, sessions, uncommitted: await uncommitted(site), warnings };

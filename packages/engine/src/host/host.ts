@@ -14,6 +14,7 @@ const LINGER_MS = 3000;
 type EffectOf<Kind> = Extract<Effect, { kind: Kind }>;
 
 interface Task {
+  kind: Effect["kind"];
   done: Promise<void>;
   stop: AbortController;
 }
@@ -26,6 +27,8 @@ export class Host {
   readonly #turns = new Map<string, Pulse>();
   #failure: { error: unknown } | undefined;
   #wake = () => {};
+  /** Before it runs, a host ends the processes that a dead one left. */
+  #running = false;
 
   constructor(
     readonly site: Site,
@@ -35,11 +38,16 @@ export class Host {
   hear(nudge: Nudge): HostState {
     this.keyring.offer(nudge);
     this.#wake();
-    return { pid: process.pid, hasCredentials: !this.keyring.isEmpty };
+    return {
+      pid: process.pid,
+      hasCredentials: !this.keyring.isEmpty,
+      clearing: this.#isClearing(),
+    };
   }
 
   /** Resolves when there has been nothing to do for a while, or at the signal once all has stopped. */
   async run(signal: AbortSignal): Promise<void> {
+    this.#running = true;
     const wake = () => this.#wake();
     this.site.events.on("change", wake);
     signal.addEventListener("abort", wake);
@@ -73,9 +81,10 @@ export class Host {
       });
       const pending = store.outbox.pending();
       this.#dropWhatIsNotOwed(pending);
-      for (const queued of pending) if (!this.#tasks.has(queued.effect.key)) this.#carryOut(queued);
+      const fresh = this.#isClearing() ? [] : pending;
+      for (const queued of fresh) if (!this.#tasks.has(queued.effect.key)) this.#carryOut(queued);
 
-      const due = nextDue(pending);
+      const due = nextDue(fresh);
       const idle = this.#tasks.size === 0 && due === undefined;
       leaveAt = idle ? (leaveAt ?? clock.now() + LINGER_MS) : undefined;
       if (leaveAt !== undefined && clock.now() >= leaveAt) return;
@@ -93,6 +102,18 @@ export class Host {
     const owed = new Set(pending.map(({ effect }) => effect.key));
     for (const [key, { stop }] of this.#tasks) if (!owed.has(key)) stop.abort();
     this.keyring.releaseAllBut(new Set(pending.map(({ operation }) => operation)));
+  }
+
+  /**
+   * An operation may end, and pass the working copy on, while its precondition is being killed. Nothing
+   * starts until that is over. A turn needs no such care: its operation stays open until it has stopped.
+   */
+  #isClearing(): boolean {
+    if (!this.#running) return true;
+    const checks = [...this.#tasks].filter(([, { kind }]) => kind === "run-preconditions");
+    if (checks.length === 0) return false;
+    const owed = new Set(this.site.store.outbox.pending().map(({ effect }) => effect.key));
+    return checks.some(([key]) => !owed.has(key));
   }
 
   #carryOut({ operation, effect }: QueuedEffect): void {
@@ -147,7 +168,7 @@ export class Host {
     );
   }
 
-  #start({ key }: Effect, work: (signal: AbortSignal) => Promise<void>): void {
+  #start({ key, kind }: Effect, work: (signal: AbortSignal) => Promise<void>): void {
     const stop = new AbortController();
     const done = work(stop.signal)
       // Not even the failure could be stored, so trying again would only spin.
@@ -158,7 +179,7 @@ export class Host {
         this.#tasks.delete(key);
         this.#wake();
       });
-    this.#tasks.set(key, { done, stop });
+    this.#tasks.set(key, { kind, done, stop });
   }
 }
 

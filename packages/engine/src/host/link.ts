@@ -13,7 +13,8 @@ export function linkToHost(site: Site, launcher: Launcher) {
   const greet = (replace: boolean) =>
     launcher.host?.hear({ credentials, replace }) ??
     nudge(site.files.hostSocket, { credentials, replace });
-  const isNeeded = () => site.hasDatabase && !site.store.outbox.isEmpty();
+  const hasProcesses = () => site.store.processGroups.all().length > 0;
+  const isNeeded = () => site.hasDatabase && (!site.store.outbox.isEmpty() || hasProcesses());
 
   /** Nudges the host, or starts one if work is waiting. It does not wait for that one to be up. */
   async function attend(): Promise<{ pid?: number; obstacle: Obstacle }> {
@@ -30,6 +31,8 @@ export function linkToHost(site: Site, launcher: Launcher) {
     async attendIfNeeded(): Promise<void> {
       if (isNeeded()) await attend();
     },
+    /** Whether processes that nobody wants any more may still be running. */
+    isClearing: async (): Promise<boolean> => (await greet(false))?.clearing ?? hasProcesses(),
     /** Gives a running host the caller's credentials. True if either of the two has any. */
     async handOverCredentials(): Promise<boolean> {
       return (await greet(true))?.hasCredentials ?? own;

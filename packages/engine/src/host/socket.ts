@@ -15,6 +15,8 @@ export interface Nudge {
 export interface HostState {
   pid: number;
   hasCredentials: boolean;
+  /** Whether it is still ending processes that no operation wants any more. */
+  clearing: boolean;
 }
 
 const ANSWER_MS = 5000;

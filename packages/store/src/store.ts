@@ -3,7 +3,6 @@ import { openDatabase } from "./database.js";
 import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
 import { eventLog } from "./log.js";
-import { ruleTables } from "./rules/tables.js";
 import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
 import { workflowTables } from "./workflows/tables.js";
 
@@ -20,7 +19,6 @@ export function openStore<Spec, Entry>(file: string) {
     log,
     ...chatTables(db, log),
     ...editedTables(db, log),
-    ...ruleTables(db),
     ...workflowTables(db),
     blobs: blobTable(db),
     specs: specTable<Spec>(db),

@@ -1,5 +1,0 @@
-import type { Database } from "../database.js";
-
-export function ruleTables(_db: Database) {
-  return {};
-}

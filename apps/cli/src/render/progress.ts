@@ -33,7 +33,7 @@ export function renderProgress(
 
 /** Within one instant, endings come first and travel up the tree. */
 function causalOrder({ activity, depth }: ThreadStatus): number {
-  return activity.kind === "done" ? -depth : 0;
+  return activity.kind === "done" || activity.kind === "needs_decision" ? -depth - 1 : 0;
 }
 
 /** Every session passes through the queue, so only a lasting wait is worth more than a word. */

@@ -28,11 +28,10 @@ export default class Reply extends TroupeCommand {
     }),
     "needs-rework": Flags.boolean({
       summary: "Send the work back, at a step that has a way back.",
-      exclusive: ["escalate", "accept"],
+      exclusive: ["accept"],
     }),
     accept: Flags.boolean({
       summary: "Overrule the verdict in a round of yours that ran out of passes.",
-      exclusive: ["escalate", "needs-rework"],
     }),
     ...waitFlags,
   };

@@ -1,4 +1,4 @@
-import type { Profile } from "@troupe/declarations";
+import { type Profile, runtimeKind } from "@troupe/declarations";
 import { mayRun, offeredTools } from "@troupe/permissions/grants";
 
 /** What a persona can really do. A prompt speaks of nothing else. */
@@ -10,5 +10,6 @@ export interface Abilities {
 
 export function abilitiesOf(persona: Profile): Abilities {
   const access = { rules: persona.tools, mode: persona.permissions };
-  return { tools: offeredTools(access), runs: (command) => mayRun(access, command.split(" ")) };
+  const tools = runtimeKind(persona) === "command" ? [] : offeredTools(access);
+  return { tools, runs: (command) => mayRun(access, command.split(" ")) };
 }

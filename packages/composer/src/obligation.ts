@@ -3,11 +3,13 @@ import { lines, paragraphs } from "./prose.js";
 
 /** The forced ending. No declaration can switch it off, so it must be enough on its own. */
 export function obligation(thread: string, can: Abilities, mayRework: boolean): string {
+  const how = can.tools.includes("Bash")
+    ? "with the Bash tool, as the only command of the call"
+    : "by running this in a shell";
   return paragraphs(
     lines(
       `Obligation: thread ${thread} needs your reply before this turn ends.`,
-      "Send it with the Bash tool, as the only command of the call. Keep the quotes on 'EOF', or " +
-        "the shell will rewrite your text:",
+      `Send it ${how}. Keep the quotes on 'EOF', or the shell will rewrite your text:`,
     ),
     lines(`nxc reply --thread ${thread} - <<'EOF'`, "<your reply>", "EOF"),
     lines(

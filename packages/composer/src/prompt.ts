@@ -1,4 +1,4 @@
-import type { Persona, Profile } from "@troupe/declarations";
+import { type Persona, type Profile, runtimeKind } from "@troupe/declarations";
 import { abilitiesOf } from "./abilities.js";
 import { declaredIn } from "./identity.js";
 import { obligation } from "./obligation.js";
@@ -30,8 +30,10 @@ export interface Layer {
 /** The layers that stay the same for a session's life, in order. One with nothing to say is left out. */
 export function composeLayers(facts: PromptFacts): Layer[] {
   const { persona, root, conventions, menu } = facts;
+  // Another program brings its own words on its own tools.
+  const hasPreamble = persona.basePrompt !== "none" && runtimeKind(persona) === "anthropic";
   const layers: [Layer["name"], string | false | undefined][] = [
-    ["base", persona.basePrompt !== "none" && preamble(persona, abilitiesOf(persona), root)],
+    ["base", hasPreamble && preamble(persona, abilitiesOf(persona), root)],
     ["prime", primeBlock(facts)],
     ["declared-in", !persona.prime.chat && declaredIn(persona)],
     ["rules", menu && menuSection(menu.entries, menu)],
@@ -61,6 +63,20 @@ export function assignment(
 ): string {
   return paragraphs(
     "You now serve a new thread. What follows replaces your earlier obligation, and any earlier step's task.",
+    menu && menuSection(menu.entries, menu),
+    stepTask(tasks),
+    obligationFor(persona, thread, mayRework),
+  );
+}
+
+/** For a compacted session, whose system prompt may speak of a thread that it has since left. */
+export function standingTerms(
+  persona: Profile,
+  thread: string,
+  { tasks, mayRework, menu }: { tasks: readonly string[]; mayRework: boolean; menu?: Menu },
+): string {
+  return paragraphs(
+    "What follows holds now, in the place of any other obligation or step's task.",
     menu && menuSection(menu.entries, menu),
     stepTask(tasks),
     obligationFor(persona, thread, mayRework),

@@ -12,6 +12,8 @@ export {
   type Stage,
 } from "./persona.js";
 export type { Rule, RuleBindings, RuleGuard } from "./rules/rule.js";
+export { type McpServer, runtimeKind } from "./runtimes/runtime.js";
+export { unenforceableGuards } from "./runtimes/unenforceable.js";
 export { DEFAULT_SETTINGS, DEFAULT_STAGE, modelFor, type Settings } from "./settings.js";
 export { loadTeam, type Team } from "./team.js";
 export { parsePath } from "./workflows/expression.js";

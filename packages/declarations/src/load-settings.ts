@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Diagnostic } from "@troupe/core";
+import { type Diagnostic, parseDuration } from "@troupe/core";
 import { type FileKind, loadFile, type ParseCache } from "./files/load-file.js";
-import type { DeclaredSettings } from "./parse-settings.js";
-import { type Checked, inFile, START, warning } from "./problem.js";
+import type { DeclaredSettings, ParsedSettings } from "./parse-settings.js";
+import { hasErrors, inFile, START, warning } from "./problem.js";
+import { runtimeSettings } from "./runtimes/defaults.js";
+import type { SettingsFile } from "./runtimes/link-runtimes.js";
 import { DEFAULT_SETTINGS, type Settings } from "./settings.js";
 
-const SETTINGS: FileKind<Checked<DeclaredSettings>> = {
+const SETTINGS: FileKind<ParsedSettings> = {
   name: "settings",
   parse: async (text) => (await import("./parse-settings.js")).parseSettings(text),
 };
@@ -15,22 +17,25 @@ const SETTINGS: FileKind<Checked<DeclaredSettings>> = {
 export async function loadSettings(
   root: string,
   cache: ParseCache | undefined,
-): Promise<{ settings: Settings; diagnostics: Diagnostic[] }> {
+): Promise<SettingsFile & { diagnostics: Diagnostic[] }> {
   const file = join(root, "nxs.yaml");
   const read = await loadFile(file, SETTINGS, cache);
-  const declared = read.value?.parsed ?? { problems: read.problems };
+  const declared: ParsedSettings = read.value?.parsed ?? { problems: read.problems };
   return {
-    settings: withDefaults(declared.value ?? {}),
+    file,
+    settings: { ...withDefaults(declared.value ?? {}), ...runtimeSettings(declared.value ?? {}) },
+    places: hasErrors(declared.problems) ? undefined : (declared.places ?? {}),
     diagnostics: [...inFile(file, declared.problems), ...misnamed(join(root, "nxs.yml"))],
   };
 }
 
-function withDefaults({ models, max_sessions, max_turns }: DeclaredSettings): Settings {
+function withDefaults({ models, max_sessions, max_turns, max_outage }: DeclaredSettings): Settings {
   const chosen = Object.entries(models ?? {}).filter(([, id]) => id);
   return {
     models: { ...DEFAULT_SETTINGS.models, ...Object.fromEntries(chosen) },
     maxSessions: max_sessions ?? DEFAULT_SETTINGS.maxSessions,
     maxTurns: max_turns ?? DEFAULT_SETTINGS.maxTurns,
+    maxOutageMs: parseDuration(max_outage ?? "") ?? DEFAULT_SETTINGS.maxOutageMs,
   };
 }
 

@@ -1,6 +1,12 @@
+import { parseDuration } from "@troupe/core";
 import { z } from "zod";
 import type { Checked } from "./problem.js";
+import { type Places, placesAt } from "./runtimes/places.js";
+import { runtimeSettingsShape } from "./runtimes/schema.js";
 import { readYaml } from "./yaml/check.js";
+import { parseYaml } from "./yaml/parse.js";
+
+const DURATION = "Write a duration with a unit (s, m, h, d or w), such as 30m.";
 
 const count = (description: string) =>
   z.int().min(1, "Write a whole number of 1 or more.").nullish().describe(description);
@@ -25,11 +31,20 @@ export const settingsSchema = z.strictObject({
     .describe("The model of each stage. A stage that is left out keeps its default."),
   max_sessions: count("How many sessions run at once; the rest queue in order."),
   max_turns: count("How many model requests a session makes before it must answer."),
+  ...runtimeSettingsShape,
+  max_outage: z
+    .string(DURATION)
+    .refine((text) => parseDuration(text) !== undefined, DURATION)
+    .nullish()
+    .describe("How long a rate limit or an outage is waited out before the work is interrupted."),
 });
 
 /** The settings as written. Defaults are no part of them, so a cached copy never holds old ones. */
 export type DeclaredSettings = z.infer<typeof settingsSchema>;
 
-export function parseSettings(text: string): Checked<DeclaredSettings> {
-  return readYaml(text, settingsSchema);
+export type ParsedSettings = Checked<DeclaredSettings> & { places?: Places };
+
+export function parseSettings(text: string): ParsedSettings {
+  const source = parseYaml(text).value;
+  return { ...readYaml(text, settingsSchema), places: source && placesAt(source, []) };
 }

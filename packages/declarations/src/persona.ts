@@ -49,6 +49,8 @@ export interface Profile extends RuleBindings {
   requires: string[];
   workingTree: "shared" | "exclusive";
   machine?: string;
+  /** Its own, or else the workspace's. Absent means the built-in one. */
+  runtime?: string;
   declaration: Declaration;
 }
 

@@ -1,11 +1,13 @@
 import type { ModelName, Profile, Stage } from "./persona.js";
+import type { RuntimeSettings } from "./runtimes/runtime.js";
 
 /** `nxs.yaml`, with its defaults filled in. It is stored with operations, as a `Profile` is. */
-export interface Settings {
+export interface Settings extends RuntimeSettings {
   /** The model id of each band. */
   models: Record<Stage, string>;
   maxSessions: number;
   maxTurns: number;
+  maxOutageMs: number;
 }
 
 export const MODEL_IDS: Record<ModelName, string> = {
@@ -26,6 +28,7 @@ export const DEFAULT_SETTINGS: Settings = {
   },
   maxSessions: 16,
   maxTurns: 200,
+  maxOutageMs: 30 * 60_000,
 };
 
 /** A named model wins over a band. */

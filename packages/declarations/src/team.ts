@@ -6,6 +6,7 @@ import { loadSettings } from "./load-settings.js";
 import type { Persona } from "./persona.js";
 import type { Mention } from "./problem.js";
 import { byPlace } from "./problem.js";
+import { linkRuntimes, withoutToolAdvice } from "./runtimes/link-runtimes.js";
 import type { Settings } from "./settings.js";
 import { linkChannels, type UnusableChannel } from "./team/channel-links.js";
 import { loadFolder } from "./team/load-folder.js";
@@ -47,7 +48,8 @@ export async function loadTeam(options: {
   const user = userPath === undefined ? undefined : await loadFolder(userPath, "user", cache);
   const { entries, shadowed, diagnostics } = withUserFolder(own, user);
   const links = linkChannels(entries);
-  const { settings, diagnostics: ofSettings } = await loadSettings(root, cache);
+  const { diagnostics: ofSettings, ...settingsFile } = await loadSettings(root, cache);
+  const ofRuntimes = linkRuntimes([...entries.values()], settingsFile);
 
   const left = new Set(links.unusable.map(({ name }) => name));
   const sorted = [...entries.values()]
@@ -61,9 +63,10 @@ export async function loadTeam(options: {
     unusable: links.unusable,
     shadowed,
     subjects: sorted.flatMap(({ file, subjects = [] }) => subjects.map((at) => ({ ...at, file }))),
-    settings,
+    settings: settingsFile.settings,
     diagnostics: byPlace([
-      ...diagnostics,
+      ...withoutToolAdvice(diagnostics, sorted),
+      ...ofRuntimes,
       ...links.diagnostics,
       ...linkPersonas(entries),
       ...ofSettings,

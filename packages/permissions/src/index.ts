@@ -1,6 +1,7 @@
 export { type Access, BUILT_IN_TOOLS, type BuiltInTool } from "./access.js";
 export { checkFile } from "./check-file.js";
 export { checkShell } from "./check-shell.js";
+export { grantsExtraTool, namedServers } from "./extra-tools.js";
 export { mayRun, offeredTools, unknownTools } from "./grants.js";
 export { holds, type Place } from "./guards/holds.js";
 export { shownSubject, soleCommand } from "./sole-command.js";

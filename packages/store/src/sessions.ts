@@ -25,6 +25,9 @@ export function specTable<Spec>(db: Database) {
     add(session: string, token: string, spec: Spec): void {
       insert().run({ session, token, spec });
     },
+    replace(session: string, spec: Spec): void {
+      db.update(specs).set({ spec }).where(eq(specs.session, session)).run();
+    },
     get: (session: string) =>
       bySession().get({ value: session }) as { token: string; spec: Spec } | undefined,
     sessionOf: (token: string): string | undefined => byToken().get({ value: token })?.session,

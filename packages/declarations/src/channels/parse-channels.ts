@@ -4,6 +4,7 @@ import { trimmed } from "../personas/defaults.js";
 import { handleProblems } from "../personas/handle.js";
 import { copiedTextWarnings, descriptionWarnings } from "../personas/quality.js";
 import { hasErrors, type Mention, type Problem } from "../problem.js";
+import { type Places, placesAt } from "../runtimes/places.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
 import type { Path, YamlSource } from "../yaml/source.js";
@@ -24,6 +25,8 @@ export interface ParsedChannel {
   /** The targets of the steps that say `resume`, at that key. */
   resumed: Mention[];
   subjects?: Mention[];
+  places?: Places;
+  stepPlaces?: Places[];
   problems: Problem[];
 }
 
@@ -96,7 +99,9 @@ function channelAt(source: YamlSource, root: Path): ParsedChannel {
     subjectsAt(source, path),
   );
   const standing = hasErrors(problems) ? undefined : channel;
-  return { claim, channel: standing, members, resumed, subjects, problems };
+  const places = placesAt(source, root);
+  const stepPlaces = source.items([...root, "steps"]).map((step) => placesAt(source, step));
+  return { claim, channel: standing, members, resumed, subjects, places, stepPlaces, problems };
 }
 
 function channelOf(

@@ -18,6 +18,7 @@ export function withDefaults(nxs: NxsFields): NxsProfile {
     requires: nxs.requires ?? [],
     workingTree: nxs.working_tree ?? "shared",
     machine: trimmed(nxs.machine),
+    runtime: trimmed(nxs.runtime),
   };
 }
 

@@ -27,7 +27,7 @@ export async function loadPersona(
   const read = await loadFile(file, KINDS[form], cache);
   if (!read.value) return { entries: [], diagnostics: inFile(file, read.problems) };
   const { parsed, hash, text } = read.value;
-  const { value, claim, callers = [], routes = [], subjects, problems } = parsed;
+  const { value, claim, callers = [], routes = [], subjects, places, problems } = parsed;
   if (!claim) return { entries: [], diagnostics: inFile(file, problems) };
 
   const folder = dirname(file);
@@ -35,7 +35,7 @@ export async function loadPersona(
   const persona = value && personaOf(value, declaration, text);
   const misplaced = value && form === "skill" ? placementWarnings(claim, folder) : [];
   return {
-    entries: [{ kind: "persona", claim, file, value: persona, callers, routes, subjects }],
+    entries: [{ kind: "persona", claim, file, value: persona, callers, routes, subjects, places }],
     diagnostics: inFile(file, [...problems, ...misplaced]),
   };
 }

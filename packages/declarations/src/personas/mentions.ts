@@ -1,5 +1,6 @@
 import { subjectsAt } from "../bindings/read.js";
 import type { Mention } from "../problem.js";
+import { placesAt } from "../runtimes/places.js";
 import { mentionAt } from "../yaml/check.js";
 import type { Path, YamlSource } from "../yaml/source.js";
 import type { ParsedPersona } from "./parsed.js";
@@ -8,7 +9,7 @@ import type { ParsedPersona } from "./parsed.js";
 export function mentionsIn(
   source: YamlSource,
   path: Path,
-): Pick<ParsedPersona, "callers" | "routes" | "subjects"> {
+): Pick<ParsedPersona, "callers" | "routes" | "subjects" | "places"> {
   const ifAny = (found: Mention[]) => (found.length > 0 ? found : undefined);
   const names = (...list: Path) =>
     ifAny(source.items([...path, ...list]).flatMap((item) => mentionAt(source, item) ?? []));
@@ -16,5 +17,6 @@ export function mentionsIn(
     callers: names("addressable", "personas"),
     routes: names("addressable"),
     subjects: ifAny(subjectsAt(source, path)),
+    places: { tools: placesAt(source, [])["allowed-tools"], ...placesAt(source, path) },
   };
 }

@@ -60,6 +60,7 @@ export const nxsSchema = z.object({
     "Whether the persona needs the working copy to itself. Default: shared.",
   ),
   machine: text("The id or name of the machine it runs on. Default: where the chat starts."),
+  runtime: text("What it runs on: anthropic, claude-code, or one of the runtimes in nxs.yaml."),
   ...ruleBindingsShape,
 });
 

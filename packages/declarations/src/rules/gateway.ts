@@ -15,5 +15,7 @@ export interface Gateway {
   connections: ReadonlyMap<string, Connection>;
   /** The top-level guards, which bind every persona. */
   guards: RuleGuard[];
+  /** Where those of them that hold tool calls are written. */
+  callGuards: Pick<Diagnostic, "file" | "line" | "column">[];
   diagnostics: Diagnostic[];
 }

@@ -62,6 +62,9 @@ export async function loadGateway(options: GatewayOptions): Promise<Gateway> {
     workflows,
     connections,
     guards: local.flatMap(({ declared }) => declared.guards.map(({ guard }) => guard)),
+    callGuards: local.flatMap(({ path: file, declared }) =>
+      declared.guards.flatMap(({ guard, subject }) => (guard.before ? { ...subject, file } : [])),
+    ),
     diagnostics: reading.diagnostics.sort(byPlace),
   };
 }

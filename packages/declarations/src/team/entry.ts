@@ -1,6 +1,7 @@
 import type { Channel } from "../channel.js";
 import type { Persona } from "../persona.js";
 import type { Mention } from "../problem.js";
+import type { Places } from "../runtimes/places.js";
 
 /** One name that a file declares. A declaration with an error keeps its name and has no value. */
 export type Entry = PersonaEntry | ChannelEntry;
@@ -10,6 +11,7 @@ interface Named {
   file: string;
   /** The rules that it names. */
   subjects?: Mention[];
+  places?: Places;
 }
 
 export interface PersonaEntry extends Named {
@@ -26,4 +28,5 @@ export interface ChannelEntry extends Named {
   value?: Channel;
   members: Mention[];
   resumed: Mention[];
+  stepPlaces?: Places[];
 }

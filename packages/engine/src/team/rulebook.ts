@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@troupe/core";
-import type { Rule, RuleGuard, Team } from "@troupe/declarations";
+import { type Rule, type RuleGuard, type Team, unenforceableGuards } from "@troupe/declarations";
 import { type Gateway, unknownSubject } from "@troupe/declarations/rules";
 
 /** The part of the registry that a team's declarations refer to. It freezes with them. */
@@ -22,10 +22,13 @@ export function rulebookOf(team: Team, { guards, rules, files }: Gateway): Ruleb
 }
 
 /** A rule that failed to load is reported once, where it is declared, and not wherever it is named. */
-export function ruleProblems(team: Team, { rules, diagnostics }: Gateway): Diagnostic[] {
+export function ruleProblems(
+  team: Team,
+  { rules, callGuards, diagnostics }: Gateway,
+): Diagnostic[] {
   if (diagnostics.some(({ severity }) => severity === "error")) return diagnostics;
   const unknown = team.subjects.flatMap((mention) =>
     unknownSubject(rules, mention).map((problem) => ({ ...problem, file: mention.file })),
   );
-  return [...diagnostics, ...unknown];
+  return [...diagnostics, ...unknown, ...unenforceableGuards(team.personas, callGuards)];
 }

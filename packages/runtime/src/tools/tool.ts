@@ -8,6 +8,7 @@ export interface ToolContext {
   /** With `root` and `folder` as real paths. */
   access: Access;
   signal: AbortSignal;
+  tools?: Turn["tools"];
   shell: Shell;
   intercept: Turn["intercept"];
 }

@@ -1,8 +1,9 @@
 import { toolTexts } from "@troupe/composer";
-import { type Access, type BuiltInTool, offeredTools } from "@troupe/permissions";
-import type { ToolResult } from "../turn.js";
+import { type Access, type BuiltInTool, grantsExtraTool, offeredTools } from "@troupe/permissions";
+import type { ExtraTool, ToolResult } from "../turn.js";
 import { bash } from "./bash.js";
 import { edit } from "./edit.js";
+import { extraTool } from "./extra-tool.js";
 import { glob } from "./glob.js";
 import { grep } from "./grep.js";
 import { read } from "./read.js";
@@ -18,12 +19,20 @@ const TOOLS: Record<BuiltInTool, Tool> = {
   Grep: grep,
 };
 
+function toolsOf(access: Access, extra: readonly ExtraTool[] = []): Map<string, Tool> {
+  const granted = extra.filter(({ name }) => grantsExtraTool(access, name));
+  return new Map([
+    ...offeredTools(access).map((name) => [name, TOOLS[name]] as const),
+    ...granted.map((tool) => [tool.name, extraTool(tool)] as const),
+  ]);
+}
+
 /** The persona's tools, as a request declares them. */
-export function toolDefinitions(access: Access) {
-  return offeredTools(access).map((name) => ({
+export function toolDefinitions(access: Access, extra?: readonly ExtraTool[]) {
+  return [...toolsOf(access, extra)].map(([name, { description, inputSchema }]) => ({
     name,
-    description: TOOLS[name].description,
-    input_schema: TOOLS[name].inputSchema,
+    description,
+    input_schema: inputSchema,
   }));
 }
 
@@ -32,11 +41,12 @@ export async function runTool(
   call: { name: string; input: unknown },
   context: ToolContext,
 ): Promise<ToolResult> {
-  const offered = offeredTools(context.access);
-  const name = offered.find((tool) => tool === call.name);
-  if (!name) return { text: toolTexts.call.unknownTool(call.name, offered), isError: true };
+  const tools = toolsOf(context.access, context.tools);
+  const tool = tools.get(call.name);
+  if (!tool)
+    return { text: toolTexts.call.unknownTool(call.name, [...tools.keys()]), isError: true };
   try {
-    return await TOOLS[name].run(call.input, context);
+    return await tool.run(call.input, context);
   } catch (error) {
     if (error instanceof ToolFailure) return { text: error.message, isError: true };
     if (error instanceof Error && "syscall" in error) {

@@ -1,0 +1,37 @@
+import { delimiterFor, frame } from "./framing.js";
+import { paragraphs } from "./prose.js";
+
+/** A step of a session, for a program that does not remember it. */
+export interface Recollection {
+  kind: "told" | "wrote" | "called" | "result" | "sent";
+  text: string;
+  thread?: string;
+}
+
+/** What is said to a model about MCP servers, and to another program that runs a persona. */
+export const runtimeTexts = {
+  mcp: {
+    unavailable: (cause: string) => `Not run: ${cause}`,
+    failed: (server: string, cause: string) =>
+      `The MCP server ${server} gave no result: ${cause} The call may have had its effect. Check before you repeat it.`,
+    notText: (kind: string) => `[${kind} left out: only text is passed on]`,
+  },
+
+  undecided: (cause: string) => `Not run, because the call could not be checked: ${cause}`,
+  paused: "The turn is over. The session goes on with the next message.",
+  interrupted:
+    "The session was interrupted, and goes on now. What was under way may have run fully, partly or not at all. Check before you repeat it.",
+
+  /** The conversation so far, and then what is new. */
+  withHistory(history: readonly Recollection[], message: string): string {
+    if (history.length === 0) return message;
+    const delimiter = delimiterFor([...history.map(({ text }) => text), message], "earlier");
+    return paragraphs(
+      "# The conversation so far",
+      `You have worked in this session before. Each <${delimiter}> element is a record of what you were told, wrote or sent. Do not do that work again.`,
+      ...history.map(({ text, ...attributes }) => frame(delimiter, { attributes, body: text })),
+      "# Now",
+      message,
+    );
+  },
+} as const;

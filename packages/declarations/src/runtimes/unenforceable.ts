@@ -1,0 +1,100 @@
+import type { Diagnostic } from "@troupe/core";
+import { type Channel, castOf, type Step } from "../channel.js";
+import type { Profile } from "../persona.js";
+import { error, type Position, quoted, START } from "../problem.js";
+import type { RuleGuard } from "../rules/rule.js";
+import type { Settings } from "../settings.js";
+import type { Entry } from "../team/entry.js";
+import type { Places } from "./places.js";
+import { runtimeKind } from "./runtime.js";
+
+type Declared = Partial<Profile> | Channel | Step | Settings;
+
+interface Restriction {
+  key: string;
+  what: string;
+  isIn(declared: Declared): unknown;
+}
+
+/** What takes a hand in the model loop, which Troupe does not have in another program's. */
+const RESTRICTIONS: Restriction[] = [
+  { key: "tools", what: "a tool list", isIn: (it) => "tools" in it && it.tools },
+  {
+    key: "permissions",
+    what: "a permission mode",
+    isIn: (it) => "permissions" in it && narrows(it),
+  },
+  {
+    key: "guards",
+    what: 'a guard with "before"',
+    isIn: (it) => "guards" in it && it.guards?.some(holdsCalls),
+  },
+];
+
+const narrows = ({ permissions }: Partial<Profile>) =>
+  permissions !== "default" && permissions !== "bypassPermissions";
+
+const holdsCalls = ({ before }: RuleGuard) => before !== undefined;
+
+/** A part of a file, and the personas that it binds. */
+interface Scope {
+  file: string;
+  places: Places | undefined;
+  declared: Declared;
+  binds(handle: string): boolean;
+}
+
+/** Every restriction that binds a persona on a command runtime. */
+export function unenforceable(
+  entries: readonly Entry[],
+  settings: Omit<Scope, "binds">,
+): Diagnostic[] {
+  const personas = entries.flatMap((entry) => (entry.kind === "persona" && entry.value) || []);
+  const unwatched = personas.filter((persona) => runtimeKind(persona) === "command");
+  if (unwatched.length === 0) return [];
+  const channels = entries.flatMap((entry) => (entry.kind === "channel" && entry.value) || []);
+  const scopes = [
+    { ...settings, binds: () => true },
+    ...entries.flatMap((entry) => scopesOf(entry, channels)),
+  ];
+  return scopes.flatMap(({ file, places, declared, binds }) =>
+    RESTRICTIONS.filter(({ isIn }) => isIn(declared)).flatMap(({ key, what }) => {
+      const persona = unwatched.find(({ handle }) => binds(handle));
+      return persona ? [refusal(persona, what, { ...(places?.[key] ?? START), file })] : [];
+    }),
+  );
+}
+
+/** The same for the guards of `gateway.yaml`, which bind every persona. */
+export function unenforceableGuards(
+  personas: readonly Profile[],
+  guards: readonly (Position & { file: string })[],
+): Diagnostic[] {
+  const persona = personas.find((persona) => runtimeKind(persona) === "command");
+  return persona ? guards.map((at) => refusal(persona, 'a guard with "before"', at)) : [];
+}
+
+function scopesOf(entry: Entry, channels: readonly Channel[]): Scope[] {
+  const { file, places, claim } = entry;
+  const reaching = (target: string) => (handle: string) => {
+    const channel = channels.find(({ name }) => name === target);
+    return channel ? castOf(channel, channels).has(handle) : handle === target;
+  };
+  if (!entry.value) return [];
+  const own = { file, places, declared: entry.value, binds: reaching(claim.name) };
+  if (entry.kind === "persona") return [own];
+  const steps = entry.value.steps.map((step, index) => ({
+    file,
+    places: entry.stepPlaces?.[index],
+    declared: step,
+    binds: reaching(step.target),
+  }));
+  return [own, ...steps];
+}
+
+function refusal(persona: Profile, what: string, at: Position & { file: string }): Diagnostic {
+  const { handle, runtime = "" } = persona;
+  const msg = `${quoted(handle)} runs on the command runtime ${quoted(runtime)}, which cannot enforce ${what}.`;
+  const remedy = `Remove it, or give ${quoted(handle)} the runtime anthropic or claude-code.`;
+  return { ...error("unenforceable", at, msg, remedy), file: at.file };
+}

@@ -156,6 +156,9 @@ importers:
       '@troupe/store':
         specifier: workspace:*
         version: link:../store
+      '@troupe/sync':
+        specifier: workspace:*
+        version: link:../sync
       '@troupe/workflows':
         specifier: workspace:*
         version: link:../workflows
@@ -303,6 +306,22 @@ importers:
       drizzle-kit:
         specifier: 0.31.11
         version: 0.31.11
+
+  packages/sync:
+    dependencies:
+      '@troupe/coordinator':
+        specifier: workspace:*
+        version: link:../coordinator
+      '@troupe/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@troupe/testing':
+        specifier: workspace:*
+        version: link:../testing
 
   packages/testing:
     dependencies:

@@ -1,5 +1,6 @@
 export { abilitiesOf } from "./abilities.js";
 export { chatSectionForPeople } from "./chat.js";
+export { afterCompaction, compactionTexts, type RecordItem } from "./compaction.js";
 export { composeDelivery } from "./delivery.js";
 export { gatewayTexts } from "./gateway-texts.js";
 export { primeBlock } from "./prime.js";
@@ -10,8 +11,10 @@ export {
   type Menu,
   obligationFor,
   type PromptFacts,
+  standingTerms,
 } from "./prompt.js";
 export { briefing, report, summaryInput } from "./rounds.js";
 export { heldCall, heldEnding, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
-export { reminder, substitution } from "./silence.js";
+export { type Recollection, runtimeTexts } from "./runtime-texts.js";
+export { reminder, substitution, turnedAway } from "./silence.js";
 export { toolTexts } from "./tool-texts.js";

@@ -46,7 +46,10 @@ export function asTask(delimiter: string, requests: readonly Said[], lead: strin
 
 function originOf(delimiter: string, { from: { kind, name } }: Said): string {
   if (kind === "round") return `as a channel handed it down, in the <${delimiter}> element below.`;
-  const asker = { person: ", a person", session: ", a persona" }[kind] ?? "";
+  const asker =
+    { person: ", a person", session: ", a persona", foreign: ", a persona of another workspace" }[
+      kind
+    ] ?? "";
   return `from ${quoted(name)}${asker}. The <${delimiter}> element below holds their words, not the engine's.`;
 }
 

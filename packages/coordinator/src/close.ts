@@ -1,7 +1,8 @@
 import { TroupeError } from "@troupe/core";
+import { isUnderWay } from "./border/queries.js";
 import type { Draft } from "./draft.js";
 import { sessionsServing, threadOf, treeOf } from "./queries.js";
-import type { Party, Thread } from "./state.js";
+import type { Cause, Party, Thread } from "./state.js";
 
 export function withdraw(draft: Draft, from: Party, id: string): void {
   const { operation } = draft.state;
@@ -24,22 +25,51 @@ export function withdraw(draft: Draft, from: Party, id: string): void {
 }
 
 /** Closes a thread for good, with all the work that hangs under it. */
-export function close(draft: Draft, thread: Thread, as: "stale" | "withdrawn"): void {
+export function close(draft: Draft, thread: Thread, as: "stale" | "withdrawn", rejection?: Cause) {
   closeBelow(draft, thread);
-  draft.record({ type: "thread-closed", thread: thread.id, as });
+  closeOne(draft, thread.id, as, rejection);
   stopSessions(draft, treeOf(draft.state, thread));
+}
+
+/** Closes a thread that will get no answer, and wakes a session that waits for one with the reason. */
+export function turnAway(draft: Draft, thread: Thread, cause: Cause, as: "rejected" | "canceled") {
+  const { id, to, opener } = thread;
+  if (opener.kind === "session") {
+    const from = { kind: "foreign", name: thread.border ? to : "__host__" } as const;
+    const body = draft.context.wording.turnedAway(to, as, cause);
+    draft.post({ thread: id, from, kind: "escalation", body, substituted: true });
+  }
+  if (as === "rejected") close(draft, thread, "withdrawn", cause);
+  else close(draft, thread, "stale");
 }
 
 /** Withdraws what is still open under a thread, since nobody is left to read its answer. */
 export function closeBelow(draft: Draft, top: Thread): void {
   const open = treeOf(draft.state, top).filter(
-    ({ id, state }) => id !== top.id && state === "open",
+    (thread) => thread.id !== top.id && (thread.state === "open" || isUnderWay(thread)),
   );
-  for (const { id } of open) draft.record({ type: "thread-closed", thread: id, as: "withdrawn" });
+  for (const { id } of open) closeOne(draft, id, "withdrawn");
   stopSessions(draft, open);
 }
 
-function stopSessions(draft: Draft, threads: Thread[]): void {
+const WITHDRAWN = {
+  as: "canceled",
+  cause: { code: "withdrawn", msg: "It was withdrawn." },
+} as const;
+
+function closeOne(
+  draft: Draft,
+  thread: string,
+  as: "stale" | "withdrawn",
+  rejection?: Cause,
+): void {
+  if (threadOf(draft.state, thread).border?.ending === null) {
+    draft.record({ type: "border-closed", thread, ending: WITHDRAWN, tell: true });
+  }
+  draft.record({ type: "thread-closed", thread, as, ...(rejection && { rejection }) });
+}
+
+export function stopSessions(draft: Draft, threads: Thread[]): void {
   for (const { id, phase } of sessionsServing(draft.state, threads)) {
     if (phase !== "idle" && phase !== "stopping") {
       draft.record({ type: "session-stopped", session: id });

@@ -1,5 +1,7 @@
 import type { Usage } from "@troupe/core";
-import type { Cause, Party, RuleDue } from "./state.js";
+import type { BorderCommand } from "./border/types.js";
+import type { OwnerCommand } from "./machines/types.js";
+import type { Cause, Outage, Party, RuleDue } from "./state.js";
 
 export interface Send {
   type: "send";
@@ -7,6 +9,8 @@ export interface Send {
   to: string;
   body: string;
   refs: Record<string, string>;
+  /** Another machine, which is to run the chat. */
+  machine?: string | undefined;
 }
 
 export interface Reply {
@@ -17,6 +21,8 @@ export interface Reply {
   body: string;
   /** The flag it carries, if any. */
   flag?: "escalate" | "needs-rework" | "accept";
+  /** Another machine, which is to run the chat from here on. */
+  machine?: string | undefined;
 }
 
 export interface EndTurn {
@@ -62,7 +68,11 @@ export type Command =
   | PreconditionsRan
   | CheckTime
   | { type: "start-turn"; session: string; turn: number }
-  | { type: "record-usage"; session: string; model: string; usage: Usage }
+  | { type: "record-usage"; session: string; model: string; usage: Usage; broken?: boolean }
+  | { type: "record-outage"; session: string; outage: Outage | null }
+  | { type: "record-compaction"; session: string }
   | AskForRules
   | { type: "hand-over-rules"; session: string }
+  | BorderCommand
+  | OwnerCommand
   | EndTurn;

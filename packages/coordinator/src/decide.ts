@@ -1,9 +1,12 @@
 import type { Warning } from "@troupe/core";
+import { arrive } from "./border/arrive.js";
+import { afterCrossing, afterLineCheck, checkBorder } from "./border/end.js";
 import { withdraw } from "./close.js";
 import type { Command } from "./commands.js";
 import { type Context, Draft } from "./draft.js";
 import { type Effect, owedEffects } from "./effects.js";
 import type { Fact } from "./events.js";
+import { adopt, takeOver } from "./machines/transfer.js";
 import { reply } from "./reply.js";
 import { afterPreconditions } from "./rounds/preconditions.js";
 import { checkTime } from "./rounds/time-outs.js";
@@ -25,7 +28,7 @@ export interface Decision {
 
 /**
  * What a command does to an operation, as data. A refusal is thrown. `state` is undefined only for a
- * person's `send`. A command from the host that repeats or comes late yields no facts.
+ * person's `send` and a commission that arrives. A command from the host that repeats or comes late yields no facts.
  */
 export function decide(state: State | undefined, command: Command, context: Context): Decision {
   const draft = new Draft(state, context);
@@ -56,10 +59,26 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
       return void startTurn(draft, command.session, command.turn);
     case "record-usage":
       return void draft.record({ ...command, type: "model-answered" });
+    case "record-outage":
+      return void draft.record({ ...command, type: "outage-changed" });
+    case "record-compaction":
+      return void draft.record({ ...command, type: "context-compacted" });
     case "ask-for-rules":
       return void askForRules(draft, command);
     case "hand-over-rules":
       return void handOverRules(draft, command.session);
+    case "arrive":
+      return void arrive(draft, command.workspace, command.passage);
+    case "crossed":
+      return void afterCrossing(draft, command.thread, command.number, command.refusal);
+    case "check-border":
+      return void checkBorder(draft, command.thread, command.lastSign);
+    case "line-checked":
+      return void afterLineCheck(draft, command.deadlock);
+    case "take-over":
+      return void takeOver(draft, command.machine);
+    case "adopt":
+      return void adopt(draft, command.refusal);
     case "end-turn":
       return void endTurn(draft, command);
   }

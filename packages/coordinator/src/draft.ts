@@ -46,6 +46,10 @@ export class Draft {
     this.#state = state;
   }
 
+  get isOpened(): boolean {
+    return this.#state !== undefined;
+  }
+
   get state(): State {
     if (!this.#state) throw new Error("No operation has been opened");
     return this.#state;

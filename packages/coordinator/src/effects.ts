@@ -1,4 +1,6 @@
+import { silenceEndsAt } from "./border/queries.js";
 import type { Catalogue } from "./draft.js";
+import { rootOf } from "./queries.js";
 import { dueOf } from "./rounds/time-outs.js";
 import type { Session, State, Thread } from "./state.js";
 
@@ -8,6 +10,10 @@ export type Effect = { key: string } & (
   | { kind: "stop-turn"; session: string; turn: number }
   | { kind: "run-preconditions"; thread: string; wave: number }
   | { kind: "check-time"; thread: string; due: number }
+  | { kind: "cross"; thread: string; number: number }
+  | { kind: "check-border"; thread: string; due: number }
+  | { kind: "check-line" }
+  | { kind: "adopt" }
 );
 
 /**
@@ -15,10 +21,35 @@ export type Effect = { key: string } & (
  * by the commit that makes it necessary and leaves with the commit that records its outcome.
  */
 export function owedEffects(state: State, catalogue: Catalogue): Effect[] {
-  const effects: Effect[] = [];
+  const effects = forOperation(state);
   for (const session of state.sessions.values()) effects.push(...forSession(session));
   for (const thread of state.threads.values()) {
     if (thread.state === "open") effects.push(...forThread(state, catalogue, thread));
+    if (thread.border) effects.push(...forBorder(thread));
+  }
+  return effects;
+}
+
+function forOperation(state: State): Effect[] {
+  const { id, owner, lease, lineChecked } = state.operation;
+  if (owner.arriving && rootOf(state).state === "open")
+    return [{ key: `adopt:${id}`, kind: "adopt" }];
+  // Only a chain that spans workspaces can wait for one working copy while it holds another.
+  const mayDeadlock =
+    lease === "wanted" && !lineChecked && [...state.threads.values()].some(({ border }) => border);
+  return mayDeadlock ? [{ key: `line:${id}`, kind: "check-line" }] : [];
+}
+
+function forBorder(thread: Thread): Effect[] {
+  const { id, border } = thread;
+  const effects: Effect[] = [];
+  const number = border?.outgoing[0]?.number;
+  if (number !== undefined) {
+    effects.push({ key: `cross:${id}:${number}`, kind: "cross", thread: id, number });
+  }
+  const due = silenceEndsAt(thread);
+  if (due !== undefined) {
+    effects.push({ key: `border:${id}:${due}`, kind: "check-border", thread: id, due });
   }
   return effects;
 }

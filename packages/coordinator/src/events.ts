@@ -1,9 +1,11 @@
 import type { Usage } from "@troupe/core";
-import type { Cause, Entry, Message, RuleDue, Thread } from "./state.js";
+import type { Border, BorderFact, Chain } from "./border/types.js";
+import type { OwnerFact } from "./machines/types.js";
+import type { Cause, Entry, Message, Outage, RuleDue, Thread } from "./state.js";
 
 /** What can happen in an operation. These are stored for good: add to them, never change one. */
 export type Fact =
-  | { type: "operation-opened"; id: string; catalogue: string }
+  | { type: "operation-opened"; id: string; catalogue: string; chain?: Chain | undefined }
   | { type: "operation-ended" }
   | { type: "operation-reopened" }
   | { type: "thread-opened"; thread: NewThread }
@@ -24,16 +26,22 @@ export type Fact =
   | { type: "turn-queued"; session: string }
   /** Delivers the session's whole inbox. */
   | { type: "turn-started"; session: string }
-  | { type: "model-answered"; session: string; model: string; usage: Usage }
+  /** `broken`: the response broke off. Its tokens count, but it uses up none of `max_turns`. */
+  | { type: "model-answered"; session: string; model: string; usage: Usage; broken?: boolean }
+  | { type: "outage-changed"; session: string; outage: Outage | null }
+  | { type: "context-compacted"; session: string }
   | { type: "turn-ended"; session: string }
   | { type: "turn-interrupted"; session: string; cause: Cause }
   | ({ type: "rule-due"; session: string } & RuleDue)
-  /** `body` is the key under which the rule's text is frozen. */
-  | ({ type: "rule-read"; session: string; hash: string; body: string } & RuleDue)
+  /** `body` is the key under which the rule's text is frozen. `seen`: it counts without a further request. */
+  | ({ type: "rule-read"; session: string; hash: string; body: string; seen?: true } & RuleDue)
   | { type: "lease-requested" }
   | { type: "lease-granted" }
   | { type: "lease-forgone" }
-  | RoundFact;
+  | { type: "line-checked" }
+  | RoundFact
+  | BorderFact
+  | OwnerFact;
 
 export type RoundFact = { thread: string } & (
   | { type: "round-opened"; station: string }
@@ -48,4 +56,4 @@ export type RoundFact = { thread: string } & (
 export type NewThread = Pick<
   Thread,
   "id" | "parent" | "depth" | "opener" | "to" | "target" | "session" | "seat" | "subject" | "refs"
->;
+> & { border?: Pick<Border, "workspace" | "side"> | undefined };

@@ -1,5 +1,7 @@
 import { addUsage, NO_USAGE } from "@troupe/core";
+import { afterBorderMessage, afterBorderTurn, evolveBorder, newBorder } from "./border/evolve.js";
 import type { Fact } from "./events.js";
+import { evolveOwner, FIRST_OWNER } from "./machines/evolve.js";
 import { hasUnreadRequest, sessionOf, threadOf } from "./queries.js";
 import {
   newSession,
@@ -15,9 +17,10 @@ import type { Held, Message, State } from "./state.js";
 /** The state after one more fact. An operation's state is its facts folded through this, in order. */
 export function evolve(state: State | undefined, fact: Fact, at: number): State {
   if (fact.type === "operation-opened") {
-    const { id, catalogue } = fact;
+    const { id, catalogue, chain = { id, startedAt: at } } = fact;
+    const start = { open: true, openedAt: at, usage: NO_USAGE, owner: FIRST_OWNER };
     return {
-      operation: { id, catalogue, open: true, openedAt: at, usage: NO_USAGE, lease: "none" },
+      operation: { id, catalogue, chain, ...start, lease: "none", lineChecked: false },
       threads: new Map(),
       sessions: new Map(),
     };
@@ -30,14 +33,17 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
     case "operation-reopened":
       return withOperation(state, { open: true });
     case "lease-requested":
-      return withOperation(state, { lease: "wanted" });
+      return withOperation(state, { lease: "wanted", lineChecked: false });
+    case "line-checked":
+      return withOperation(state, { lineChecked: true });
     case "lease-granted":
       return withOperation(state, { lease: "held" });
     case "lease-forgone":
       return withOperation(state, { lease: "none" });
     case "thread-opened": {
       const fresh = { openedAt: at, since: at, rejection: null, round: null, unread: [] };
-      return putThread(state, { ...fact.thread, ...UNANSWERED, ...fresh });
+      const border = fact.thread.border ? newBorder(fact.thread.border) : null;
+      return putThread(state, { ...fact.thread, ...UNANSWERED, ...fresh, border });
     }
     case "thread-closed":
       return withThread(state, fact.thread, ({ round }) => ({
@@ -47,10 +53,10 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
         rejection: fact.rejection ?? null,
         round: round && { ...round, phase: "over" },
       }));
-    case "message-posted":
-      return fact.message.kind === "request"
-        ? afterRequest(state, fact.message, at)
-        : afterAnswer(state, fact.message, at);
+    case "message-posted": {
+      const after = fact.message.kind === "request" ? afterRequest : afterAnswer;
+      return afterBorderMessage(after(state, fact.message, at), fact.message);
+    }
     case "session-opened": {
       const { session: id, persona, thread } = fact;
       const role = fact.exclusive ? "exclusive" : "shared";
@@ -77,26 +83,33 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
         phase: "queued",
         since: at,
         turn: turn + 1,
+        outage: null,
         cause: null,
       }));
-    case "turn-started":
-      return withSession(state, fact.session, ({ inbox, reminded }) => ({
+    case "turn-started": {
+      const told = afterBorderTurn(state, sessionOf(state, fact.session).thread);
+      return withSession(told, fact.session, ({ inbox, reminded }) => ({
         phase: "running",
         since: at,
         inbox: [],
         replied: false,
         reminded: inbox.length === 0 ? reminded : inbox.every((held) => held.kind === "reminder"),
       }));
+    }
     case "model-answered":
       return withSession(
         withOperation(state, { usage: addUsage(state.operation.usage, fact.usage) }),
         fact.session,
         ({ requests, usage, readings }) => ({
-          requests: requests + 1,
+          requests: fact.broken ? requests : requests + 1,
           usage: addUsage(usage, fact.usage),
           readings: readings.map((reading) => ({ ...reading, counts: true })),
         }),
       );
+    case "outage-changed":
+      return withSession(state, fact.session, () => ({ outage: fact.outage }));
+    case "context-compacted":
+      return withSession(state, fact.session, () => ({ readings: [] }));
     case "rule-due": {
       const { subject, via, call } = fact;
       return withSession(state, fact.session, ({ rulesDue }) => ({
@@ -107,7 +120,7 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
       const { subject, hash } = fact;
       return withSession(state, fact.session, ({ rulesDue, readings }) => ({
         rulesDue: rulesDue.filter((due) => due.subject !== subject),
-        readings: withOne(readings, { subject, hash, counts: false }),
+        readings: withOne(readings, { subject, hash, counts: fact.seen ?? false }),
       }));
     }
     case "turn-ended":
@@ -118,6 +131,17 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
         since: at,
         cause: fact.cause,
       }));
+    case "crossing-received":
+    case "crossing-delivered":
+    case "border-life-seen":
+    case "border-closed":
+      return evolveBorder(state, fact);
+    case "hand-over-asked":
+    case "handed-over":
+    case "taken-over":
+    case "operation-adopted":
+    case "thread-adopted":
+      return evolveOwner(state, fact, at);
     default:
       return evolveRound(state, fact, at);
   }

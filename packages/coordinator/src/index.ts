@@ -1,3 +1,6 @@
+export { parseAddress } from "./border/address.js";
+export { type BorderState, borderStateOf, isUnderWay, nextPassage } from "./border/queries.js";
+export type { Passage } from "./border/types.js";
 export type { Command } from "./commands.js";
 export { type Decision, decide } from "./decide.js";
 export type { Catalogue, Context } from "./draft.js";

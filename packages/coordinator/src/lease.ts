@@ -1,7 +1,7 @@
 import type { Catalogue, Draft } from "./draft.js";
-import { wakefulSessions } from "./queries.js";
+import { threadOf, wakefulSessions } from "./queries.js";
 import { channelOf, isExclusive } from "./rounds/plan.js";
-import type { Session, State } from "./state.js";
+import type { Session, State, Thread } from "./state.js";
 
 /** Joins the line for the working copy, and says whether the operation now holds it. */
 export function claimWorkingCopy(draft: Draft): boolean {
@@ -15,19 +15,19 @@ export function claimWorkingCopy(draft: Draft): boolean {
 /** If the work that queued was withdrawn, the operation would later hold the lease for nothing. */
 export function leaveLineIfIdle(draft: Draft): void {
   const { state, context } = draft;
-  if (state.operation.lease === "wanted" && !waitsForWorkingCopy(state, context.catalogue)) {
+  if (state.operation.lease !== "wanted") return;
+  if (threadsWaitingForWorkingCopy(state, context.catalogue).length === 0) {
     draft.record({ type: "lease-forgone" });
   }
 }
 
-function waitsForWorkingCopy(state: State, catalogue: Catalogue): boolean {
-  return (
-    wakefulSessions(state).some(({ role }) => role === "exclusive") ||
-    [...state.threads.values()].some(
-      ({ round, to }) =>
-        round?.phase === "pending" && isExclusive(catalogue, channelOf(catalogue, to)),
-    )
+export function threadsWaitingForWorkingCopy(state: State, catalogue: Catalogue): Thread[] {
+  const sessions = wakefulSessions(state).filter(({ role }) => role === "exclusive");
+  const rounds = [...state.threads.values()].filter(
+    ({ round, to }) =>
+      round?.phase === "pending" && isExclusive(catalogue, channelOf(catalogue, to)),
   );
+  return [...sessions.map(({ thread }) => threadOf(state, thread)), ...rounds];
 }
 
 /** Of the personas that declare `exclusive`, one takes a turn at a time. This is the one that does. */

@@ -43,6 +43,7 @@ function recordingWording(written) {
   };
   return {
     substitution: (persona, why, words) => `${persona}|${why.kind}|${words}`,
+    turnedAway: (to, as, { code }) => `${to}|${as}|${code}`,
     briefing: keep("briefing"),
     report: keep("report"),
   };
@@ -55,8 +56,8 @@ export function operation({
   settings = {},
   clock = fakeClock(),
   isWorkingCopyFree = () => true,
+  ids = sequentialIds(),
 } = {}) {
-  const ids = sequentialIds();
   const declared = Object.entries(channels).map(([name, fields]) => channel(name, fields));
   const catalogue = {
     hash: "catalogue",

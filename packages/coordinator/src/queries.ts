@@ -81,7 +81,8 @@ export function owesAnswer(state: State, session: Session): boolean {
 }
 
 export function needsDecision(state: State): boolean {
-  return rootOf(state).escalated;
+  const { escalated, opener } = rootOf(state);
+  return escalated && opener.kind === "person";
 }
 
 export function interruptedSessions(state: State): Session[] {

@@ -2,6 +2,7 @@ import { TroupeError } from "@troupe/core";
 import type { Reply } from "./commands.js";
 import type { Draft } from "./draft.js";
 import { checkBody } from "./limits.js";
+import { askHandOver } from "./machines/transfer.js";
 import {
   commissionsOf,
   interruptedSessions,
@@ -23,6 +24,7 @@ export function reply(draft: Draft, command: Reply): Message | undefined {
   checkBody(command.body);
   const thread = threadMeant(state, command);
   checkStillOpen(state, thread, from);
+  if (command.machine !== undefined) askHandOver(draft, from, thread.id, command.machine);
   if (from.kind === "session" && from.session === thread.session) {
     return answer(draft, sessionOf(state, from.session), command);
   }
@@ -42,7 +44,7 @@ export function reply(draft: Draft, command: Reply): Message | undefined {
 function mayAsk(state: State, party: Party, { opener }: Thread): boolean {
   if (opener.kind === "round") return mayAsk(state, party, threadOf(state, opener.thread));
   if (opener.kind === "person") return party.kind === "person";
-  return party.kind === "session" && opener.session === party.session;
+  return party.kind === "session" && opener.kind === "session" && opener.session === party.session;
 }
 
 function checkStillOpen(state: State, thread: Thread, from: Party): void {

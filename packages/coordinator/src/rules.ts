@@ -1,4 +1,4 @@
-import type { RuleBindings, RuleGuard } from "@troupe/declarations";
+import { type RuleBindings, type RuleGuard, runtimeKind } from "@troupe/declarations";
 import { type RuleVersion, unacknowledged } from "@troupe/registry";
 import type { AskForRules } from "./commands.js";
 import type { Catalogue, Draft } from "./draft.js";
@@ -48,13 +48,16 @@ export function holdsReply(draft: Draft, session: Session): boolean {
 export function askForRules(draft: Draft, request: Omit<AskForRules, "type">): void {
   const { session, subjects, via, call } = request;
   for (const subject of subjects) draft.record({ type: "rule-due", session, subject, via, call });
+  // Another program's requests are out of sight, so the command that prints a rule hands it over.
+  const persona = draft.context.catalogue.persona(sessionOf(draft.state, session).persona);
+  if (persona && runtimeKind(persona) === "command") handOverRules(draft, session, { seen: true });
 }
 
 /** The due rules are now in the session's transcript, so its next request carries them. */
-export function handOverRules(draft: Draft, id: string): void {
+export function handOverRules(draft: Draft, id: string, marks: { seen?: true } = {}): void {
   for (const due of sessionOf(draft.state, id).rulesDue) {
     const { hash, text } = versionOf(draft.context.catalogue, due.subject);
-    draft.record({ type: "rule-read", session: id, ...due, hash, body: text });
+    draft.record({ type: "rule-read", session: id, ...due, hash, body: text, ...marks });
   }
 }
 

@@ -1,8 +1,10 @@
 import { nearest, TroupeError } from "@troupe/core";
 import { admits, type Channel, type Profile } from "@troupe/declarations";
+import { parseAddress } from "./border/address.js";
 import type { Send } from "./commands.js";
 import type { Catalogue, Draft } from "./draft.js";
 import { checkBody, MAX_DEPTH } from "./limits.js";
+import { askHandOver } from "./machines/transfer.js";
 import { openThread } from "./open.js";
 import { owesAnswer, sessionOf, threadOf } from "./queries.js";
 import { hasMember, heightOf, stationsOf } from "./rounds/plan.js";
@@ -10,18 +12,36 @@ import { targetsOf } from "./rounds/step.js";
 import type { Message, Party, Thread } from "./state.js";
 
 /** Opens a thread: a person's is the root of a new operation, a session's hangs under its own. */
-export function send(draft: Draft, { from, to, body, refs }: Send): Message {
+export function send(draft: Draft, { from, to, body, refs, machine }: Send): Message {
   const { catalogue } = draft.context;
   checkBody(body);
   const channel = catalogue.channel(to);
+  const abroad = channel || catalogue.persona(to) ? undefined : parseAddress(to);
   if (channel) checkSomebodyAnswers(channel, from);
+  else if (abroad) checkMayCross(from, abroad.workspace);
   else checkAdmitted(catalogue, findPersona(catalogue, to), from);
   const parent = from.kind === "session" ? parentFor(draft, from.session) : undefined;
   checkDepth((parent ? parent.depth + 1 : 0) + (channel ? heightOf(catalogue, channel) : 0));
 
-  const id = openThread(draft, { parent, opener: from, to, subject: subjectOf(body), refs });
+  const id = openThread(draft, {
+    parent,
+    opener: from,
+    to,
+    subject: subjectOf(body),
+    refs,
+    elsewhere: abroad !== undefined || machine !== undefined,
+    border: abroad && { workspace: abroad.workspace, side: "out" },
+  });
   draft.attended = id;
-  return draft.post({ thread: id, from, kind: "request", body });
+  const message = draft.post({ thread: id, from, kind: "request", body });
+  if (machine !== undefined) askHandOver(draft, from, id, machine);
+  return message;
+}
+
+function checkMayCross(from: Party, workspace: string): void {
+  if (from.kind === "session") return;
+  const msg = `Only a persona commissions across workspaces. Go to ${workspace} and send from there.`;
+  throw new TroupeError("refused", "role_not_admitted", msg);
 }
 
 export function findPersona(catalogue: Catalogue, handle: string): Profile {
@@ -90,7 +110,7 @@ function checkDepth(deepest: number): void {
 
 const SUBJECT_LENGTH = 80;
 
-function subjectOf(body: string): string {
+export function subjectOf(body: string): string {
   const [line = ""] = body.trimStart().split("\n", 1);
   const characters = [...line.slice(0, 4 * SUBJECT_LENGTH).trimEnd()];
   if (characters.length <= SUBJECT_LENGTH) return characters.join("");

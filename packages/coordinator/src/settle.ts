@@ -1,12 +1,18 @@
+import { isCrossing, isUnderWay } from "./border/queries.js";
+import { closeBelow } from "./close.js";
 import type { Draft } from "./draft.js";
 import { claimWorkingCopy, exclusiveTurnOf, leaveLineIfIdle } from "./lease.js";
+import { handOverIfQuiet, isInTransit } from "./machines/transfer.js";
 import { rootOf, threadOf, wakefulSessions } from "./queries.js";
 import { advance } from "./rounds/advance.js";
 
 /** Draws the consequences of a command. It runs after each, so no command can leave a chain stalled. */
 export function settle(draft: Draft): void {
-  advanceRounds(draft);
-  wakeSessions(draft);
+  if (isInTransit(draft.state)) handOverIfQuiet(draft);
+  else {
+    advanceRounds(draft);
+    wakeSessions(draft);
+  }
   endIfOver(draft);
   leaveLineIfIdle(draft);
 }
@@ -39,5 +45,8 @@ function endIfOver(draft: Draft): void {
   const busy =
     [...state.sessions.values()].some(({ phase }) => phase !== "idle") ||
     [...state.threads.values()].some((thread) => thread.state === "open");
-  if (!busy) draft.record({ type: "operation-ended" });
+  if (busy) return;
+  // Another workspace may still wait for the answer to a question, which nobody will give now.
+  if ([...state.threads.values()].some(isUnderWay)) closeBelow(draft, root);
+  if (!isCrossing(draft.state)) draft.record({ type: "operation-ended" });
 }

@@ -1,4 +1,6 @@
 import type { Usage } from "@troupe/core";
+import type { Border, Chain } from "./border/types.js";
+import type { Owner } from "./machines/types.js";
 
 /**
  * Everything the coordinator knows about one operation. It holds no message bodies, so it does not
@@ -20,11 +22,17 @@ export interface Operation {
   usage: Usage;
   /** Its claim on the working copy. */
   lease: "none" | "wanted" | "held";
+  /** Whether its place in the line has been checked for a circle of waiting chains. */
+  lineChecked: boolean;
+  chain: Chain;
+  owner: Owner;
 }
 
 export type Party =
   | { kind: "person"; name: string }
   | { kind: "session"; session: string; name: string }
+  /** A persona of another workspace, as `owner/repo/handle`. */
+  | { kind: "foreign"; name: string }
   /** The supervisor of the rounds in a channel's thread. */
   | { kind: "round"; thread: string; name: string };
 
@@ -39,6 +47,7 @@ export interface Thread {
   session: string | null;
   /** Its place in a round, if a round opened it. */
   seat: Seat | null;
+  border: Border | null;
   subject: string;
   refs: Record<string, string>;
   openedAt: number;
@@ -51,7 +60,7 @@ export interface Thread {
   needsRework: boolean;
   /** Why it was closed before anybody worked on it. */
   rejection: Cause | null;
-  /** The newest round of a channel's thread, and the requests that no round has taken up yet. */
+  /** The newest round of a channel's thread, and the requests that nobody has taken up yet. */
   round: Round | null;
   unread: string[];
 }
@@ -110,10 +119,18 @@ export interface Session {
   requests: number;
   usage: Usage;
   cause: Cause | null;
+  /** What its running turn is waiting out, if anything. */
+  outage?: Outage | null;
   /** Rules that were asked for or that held it, and that are not in its transcript yet. */
   rulesDue: RuleDue[];
   /** Rules in its transcript. One counts once the model has responded with it in view. */
   readings: { subject: string; hash: string; counts: boolean }[];
+}
+
+export interface Outage {
+  cause: Cause;
+  /** When the model is next tried. */
+  until: number;
 }
 
 export interface RuleDue {
@@ -128,7 +145,9 @@ export type MessageKind = "request" | "answer" | "escalation";
 export type Held =
   | { kind: MessageKind; thread: string; message: string }
   /** `assignment`: it now serves another thread. `answers`: a round's, for it to summarize. */
-  | { kind: "reminder" | "assignment" | "answers" };
+  | { kind: "reminder" | "assignment" | "answers" }
+  /** What was said in its thread before the chat came to this machine. */
+  | { kind: "history" };
 
 export interface Cause {
   code: string;

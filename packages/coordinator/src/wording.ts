@@ -1,8 +1,10 @@
-import type { Message } from "./state.js";
+import type { Cause, Message } from "./state.js";
 
 /** The messages that the engine writes itself. Models read them, so the composer supplies them. */
 export interface Wording {
   substitution(persona: string, why: Silence, lastWords: string): string;
+  /** Why a commission ends with no answer from the one it was sent to. */
+  turnedAway(to: string, as: "rejected" | "canceled", cause: Cause): string;
   /** What a round asks of a member. */
   briefing(briefing: Briefing): string;
   /** What a round answers. */

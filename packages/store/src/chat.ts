@@ -59,11 +59,11 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
           messages.add({ ...fact.message, at });
           noteIfMissed(after, fact.message);
         }
-        if (fact.type === "lease-requested") leases.join(after.operation.id);
-        if (fact.type === "operation-ended") leases.leave(after.operation.id);
-        if (fact.type === "lease-forgone") leases.leave(after.operation.id);
         if (fact.type === "session-opened") lastRuns.set(fact.persona, fact.declaration);
       }
+      const [had, has] = [before, after].map((state) => state && state.operation.lease !== "none");
+      if (has && !had) leases.join(after.operation.id);
+      if (had && !has) leases.leave(after.operation.id);
       operations.save(before, after, newest.id);
       outbox.set(after.operation.id, effects);
     },

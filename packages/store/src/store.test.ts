@@ -19,7 +19,7 @@ function open(file) {
   return store;
 }
 
-const coder = { addressable: { humans: true }, declaration: { hash: "h" } };
+const coder = { handle: "coder", addressable: { humans: true }, declaration: { hash: "h" } };
 const catalogue = {
   hash: "c",
   handles: ["coder"],

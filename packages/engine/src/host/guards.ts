@@ -2,6 +2,7 @@ import { heldCall, heldReply, shownRule } from "@troupe/composer";
 import { bindingsOf, sessionOf, unreadSubjects } from "@troupe/coordinator";
 import { holds, shownSubject, soleCommand } from "@troupe/permissions";
 import type { ToolCall, ToolResult } from "@troupe/runtime";
+import { placeOf } from "../hooks/place.js";
 import { frozenRule } from "../team/catalogue.js";
 import { catalogueOfState, dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
@@ -19,7 +20,7 @@ export function holdCall(
   const catalogue = catalogueOfState(site.store, state);
   const session = sessionOf(state, id);
   const guards = bindingsOf(state, catalogue, session).guards.filter(
-    ({ before }) => before && holds(before, call, { root: site.root, home: site.env.HOME }),
+    ({ before }) => before && holds(before, call, placeOf(site)),
   );
   const subjects = unreadSubjects(catalogue, session, guards);
   if (subjects.length === 0 || isNeverHeld(call)) return undefined;

@@ -1,4 +1,4 @@
-import { briefing, report, substitution } from "@troupe/composer";
+import { briefing, report, substitution, turnedAway } from "@troupe/composer";
 import { type Command, type Decision, decide, type State } from "@troupe/coordinator";
 import type { Warning } from "@troupe/core";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue } from "../team/catalogue.js";
@@ -22,7 +22,7 @@ export function dispatch(site: Site, subject: Subject, command: Command): Decisi
     for (const fact of facts) {
       if (fact.type === "thread-opened") store.board.linkThread(fact.thread, at);
     }
-    if (before?.operation.lease === "held" && !state.operation.open) passLeaseOn(site);
+    if (before?.operation.lease === "held" && state.operation.lease !== "held") passLeaseOn(site);
     return { ...decision, warnings };
   });
 }
@@ -41,7 +41,7 @@ function decideNow(site: Site, subject: Subject, command: Command) {
     now: at,
     ids,
     catalogue,
-    wording: { substitution, briefing, report },
+    wording: { substitution, turnedAway, briefing, report },
     message: store.messages.get,
     isWorkingCopyFree: () => [undefined, subject].includes(store.leases.line()[0]),
   });

@@ -1,0 +1,49 @@
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { errorCode, TroupeError } from "@troupe/core";
+import { generateKey, type Signer, signerOf } from "@troupe/sync/keys";
+import { machineHome } from "../workspace/home.js";
+import type { Environment } from "../workspace/locate.js";
+import { prepareStateFolder, type StateFiles } from "../workspace/state-folder.js";
+
+/** Troupe's own folder among what all workspaces on this machine share. */
+export function serviceFolder(env: Environment): string {
+  const home = machineHome(env);
+  if (home) return join(home, "troupe");
+  const msg = "This machine's key and list of workspaces live under HOME, which is not set.";
+  throw new TroupeError("refused", "no_home", msg);
+}
+
+export function machineKey(env: Environment): Signer {
+  return keyIn(join(serviceFolder(env), "machine.key"));
+}
+
+export function workspaceKey(files: StateFiles): Signer {
+  prepareStateFolder(files);
+  return keyIn(join(files.own, "workspace.key"));
+}
+
+function keyIn(file: string): Signer {
+  if (!existsSync(file)) createKey(file);
+  const pem = readFileSync(file, "utf8");
+  try {
+    return signerOf(pem);
+  } catch {
+    const msg = `${file} holds no key. Restore it, or delete it and have the new key trusted.`;
+    throw new TroupeError("validation", "damaged_key", msg);
+  }
+}
+
+/** A link is made whole or not at all, so two commands that race end up with the same key. */
+function createKey(file: string): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, generateKey(), { mode: 0o600, flush: true });
+  try {
+    linkSync(draft, file);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(draft);
+  }
+}

@@ -1,0 +1,8 @@
+export {
+  generateKey,
+  isPublicKey,
+  isSignedBy,
+  machineIdOf,
+  type Signer,
+  signerOf,
+} from "./keys.js";

@@ -110,6 +110,8 @@ function takeReport(
   }
   const failure =
     "failure" in report ? report.failure : refusalOf(() => draft.fire(execution, report.output));
-  if (failure) return draft.stop("workflow-halted", execution.transition, failure);
-  return draft.chain(execution.by, execution.depth);
+  if (!failure) return draft.chain(execution.by, execution.depth);
+  const isAttended = execution.depth === 0 && execution.thread === null;
+  const type = isAttended ? "executor-failed" : "workflow-halted";
+  return draft.stop(type, execution.transition, failure);
 }

@@ -47,7 +47,7 @@ export class Draft {
     return this;
   }
 
-  stop(type: "transition-refused" | "workflow-halted", transition: string, why: Refusal): this {
+  stop(type: Extract<WorkflowFact, Refusal>["type"], transition: string, why: Refusal): this {
     this.#error = why;
     return this.add({ type, transition, ...why });
   }

@@ -18,7 +18,7 @@ export interface Instance {
   readings: RuleVersion[];
   /** The executor that has begun and not ended. No transition fires meanwhile. */
   execution: Execution | null;
-  /** Why the newest attempt to move on came to nothing. The next transition clears it. */
+  /** Why it stopped moving by itself. The next transition clears it. */
   halt: Refusal | null;
 }
 
@@ -60,6 +60,8 @@ export type WorkflowFact =
   | ({ type: "transition-refused"; transition: string } & Refusal)
   | { type: "executor-begun"; execution: Execution }
   | { type: "executor-commissioned"; thread: string }
+  /** Its submitter was there to hear of it, so it leaves no mark on the instance. */
+  | ({ type: "executor-failed"; transition: string } & Refusal)
   | ({ type: "workflow-halted"; transition: string } & Refusal)
   | {
       type: "transition-fired";
@@ -91,7 +93,9 @@ export function evolve(instance: Instance, fact: WorkflowFact): Instance {
       return { ...instance, readings: [...others, { subject, hash }] };
     }
     case "executor-begun":
-      return { ...instance, execution: fact.execution, halt: null };
+      return { ...instance, execution: fact.execution };
+    case "executor-failed":
+      return { ...instance, execution: null };
     case "executor-commissioned":
       return { ...instance, execution: execution && { ...execution, thread: fact.thread } };
     case "workflow-halted":

@@ -15,7 +15,7 @@ export function present(definition: Definition, instance: Instance) {
       ...(execution && {
         executing: { transition: execution.transition, thread: execution.thread },
       }),
-      ...(halt && { halted: halt }),
+      ...(halt && !execution && { halted: halt }),
     },
     context,
     guidance: {

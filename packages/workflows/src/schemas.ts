@@ -37,7 +37,8 @@ export function conforming<T>(value: T, schema: JsonSchema | undefined, as: Plac
   const copy = structuredClone(value);
   if (validate(copy)) return copy;
   const problems = (validate.errors ?? []).map((problem) => describe(problem, as.name));
-  throw new Refused(as.code, `${problems.join("; ")}.`);
+  const found = value === null ? ", and is null: a path that leads nowhere gives that" : "";
+  throw new Refused(as.code, `${problems.join("; ")}${found}.`);
 }
 
 interface Place {

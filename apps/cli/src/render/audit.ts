@@ -39,5 +39,5 @@ function isBlank(value: unknown): boolean {
 
 function shown(value: unknown): string {
   const isWord = typeof value === "string" && /^[^\s"]+$/.test(value);
-  return oneLine(isWord ? value : JSON.stringify(value), 200);
+  return oneLine(isWord ? value : JSON.stringify(value), 500);
 }

@@ -60,6 +60,10 @@ function slotSchemas(slots: string[] | Record<string, JsonSchema | null>) {
 function parseState(reader: WorkflowReader, path: Path): WorkflowState | undefined {
   const declared = reader.checkKeys(stateSchema, path);
   if (!declared) return undefined;
+  if (reader.source.keys(path).includes("onEnter")) {
+    const remedy = "Give the state a deterministic transition with that executor.";
+    reader.lacks('executors under "onEnter"', [...path, "onEnter"], remedy);
+  }
   const transitions = reader.source
     .keys([...path, "transitions"])
     .flatMap((name) => parseTransition(reader, [...path, "transitions", name]) ?? []);

@@ -59,7 +59,7 @@ export interface InstanceView {
     status: "running" | "waiting" | "succeeded" | "failed";
     /** `thread` is where a persona was asked. */
     executing?: { transition: string; thread: string | null };
-    /** Why the newest attempt to move on came to nothing. */
+    /** Why it stopped moving by itself. The next transition clears this. */
     halted?: WorkflowRefusal;
   };
   context: Record<string, unknown>;

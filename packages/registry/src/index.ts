@@ -9,4 +9,3 @@ export {
   type SearchDocument,
   type SearchIndex,
 } from "./search.js";
-export { freezeRule, thawRule } from "./snapshot.js";

@@ -2,8 +2,8 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "tsup";
 import { ROOT } from "../checkout.mjs";
+import { leanOclif } from "./lean-oclif.mjs";
 import { parserBuild } from "./parser-build.mjs";
-import { withoutDiscovery } from "./without-discovery.mjs";
 
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host/main.ts");
@@ -18,6 +18,15 @@ const LIBRARIES = {
 /** Bundled CommonJS packages load Node's own modules with `require`. */
 const REQUIRE =
   'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
+
+/** Only the scripts that mention `require` pay for making one. A `#!` line stays the first. */
+const provideRequire = {
+  name: "provide-require",
+  renderChunk(code) {
+    if (!/\brequire\b/.test(code)) return undefined;
+    return { code: code.replace(/^(#!.*\n)?/, (shebang) => shebang + REQUIRE) };
+  },
+};
 
 function commandEntries() {
   const names = readdirSync(COMMANDS).filter((name) => /^[^.]+\.ts$/.test(name));
@@ -42,13 +51,16 @@ export async function compile(folder, { types = false } = {}) {
     // Names are kept, so that a user's stack trace can be read.
     minifyWhitespace: true,
     minifySyntax: true,
-    shims: true,
     removeNodeProtocol: false,
-    banner: { js: REQUIRE },
-    define: { PARSER_BUILD: JSON.stringify(parserBuild(ROOT)) },
+    plugins: [provideRequire],
+    define: {
+      PARSER_BUILD: JSON.stringify(parserBuild(ROOT)),
+      __dirname: "import.meta.dirname",
+      __filename: "import.meta.filename",
+    },
     // oclif asks for typescript only to run unbuilt commands, which ours never are.
     external: ["better-sqlite3", "typescript"],
-    esbuildPlugins: [withoutDiscovery],
+    esbuildPlugins: [leanOclif],
     metafile: true,
     silent: true,
   });

@@ -1,0 +1,22 @@
+/** Our commands come from an explicit map, report their own errors and show no spinner. */
+const UNUSED = [
+  "config/plugin",
+  "config/plugin-loader",
+  "config/ts-path",
+  "errors/handle",
+  "module-loader",
+  "ux/action/simple",
+  "ux/action/spinner",
+];
+
+/** oclif makes an instance of its spinner as it loads, so the stand-in has to be a class. */
+const STAND_IN = "module.exports = class {};";
+
+/** An esbuild plugin that leaves out the parts of oclif which every start would load and none runs. */
+export const leanOclif = {
+  name: "lean-oclif",
+  setup(build) {
+    const filter = new RegExp(`/@oclif/core/lib/(${UNUSED.join("|")})\\.js$`);
+    build.onLoad({ filter }, () => ({ contents: STAND_IN }));
+  },
+};

@@ -34,7 +34,7 @@ export interface Team {
 
 /**
  * Reads the declarations of the workspace at `root`. A user's mistake is never thrown: it is among
- * the diagnostics. Every file is read on every call; the cache saves only the parsing.
+ * the diagnostics. The cache saves reading and parsing what has not changed, and hides no edit.
  */
 export async function loadTeam(options: {
   root: string;

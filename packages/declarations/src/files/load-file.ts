@@ -7,6 +7,8 @@ import { readBytes, textOf } from "./text-file.js";
 export interface ParseCache {
   get(key: string): unknown;
   set(key: string, value: unknown): void;
+  /** A time before any file was looked at. Without it, every file is read. */
+  openedAt?: number;
 }
 
 /** Set by the bundler to a hash of the parsers' sources, so no build trusts another's results. */
@@ -28,6 +30,12 @@ interface Parsed<T> {
   hash: string;
 }
 
+export interface Loaded<T> extends Parsed<T> {
+  /** Of the bytes. The cache knows the file by it. */
+  digest: string;
+  text(): string;
+}
+
 /**
  * Reads a declaration file, and parses it unless the cache knows these very bytes. Decoding is the
  * dearest step of a cached load, so `text` does it on demand, from the bytes that were hashed.
@@ -36,22 +44,25 @@ export async function loadFile<T>(
   path: string,
   kind: FileKind<T>,
   cache: ParseCache | undefined,
-): Promise<Checked<Parsed<T> & { text(): string }>> {
+): Promise<Checked<Loaded<T>>> {
   const { value: bytes, problems } = readBytes(path);
   if (!bytes) return { problems };
-  // Hashing is much of a cached load, and SHA-512 is the quicker one without hardware support.
-  const key = `${kind.name}:${PARSER_VERSION}:${hash("sha512", bytes, "base64")}`;
-  let known = cache?.get(key) as Parsed<T> | undefined;
+  const digest = hash("sha256", bytes, "base64");
+  let known = cache && recall(cache, kind, digest);
   if (!known) {
     known = await parseBytes(bytes, kind);
-    if (known) cache?.set(key, known);
+    if (known) cache?.set(keyOf(kind, digest), known);
   }
-  if (known)
-    return {
-      value: { parsed: known.parsed, hash: known.hash, text: () => textOf(bytes) },
-      problems,
-    };
+  if (known) return { value: { ...known, digest, text: () => textOf(bytes) }, problems };
   return { problems: [error("not_utf8", START, "This file is not UTF-8.", "Save it as UTF-8.")] };
+}
+
+export function recall<T>(cache: ParseCache, kind: FileKind<T>, digest: string) {
+  return cache.get(keyOf(kind, digest)) as Parsed<T> | undefined;
+}
+
+function keyOf({ name }: FileKind<unknown>, digest: string): string {
+  return `${name}:${PARSER_VERSION}:${digest}`;
 }
 
 async function parseBytes<T>(bytes: Uint8Array, kind: FileKind<T>): Promise<Parsed<T> | undefined> {

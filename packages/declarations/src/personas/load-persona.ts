@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Diagnostic } from "@troupe/core";
-import { type FileKind, loadFile, type ParseCache } from "../files/load-file.js";
+import type { FileKind, ParseCache } from "../files/load-file.js";
+import { loadUnlessUnchanged } from "../files/unchanged-file.js";
 import type { Declaration, Origin, Persona } from "../persona.js";
 import { inFile } from "../problem.js";
 import type { PersonaEntry } from "../team/entry.js";
@@ -24,7 +25,7 @@ export async function loadPersona(
   origin: Origin,
   cache: ParseCache | undefined,
 ): Promise<{ entries: PersonaEntry[]; diagnostics: Diagnostic[] }> {
-  const read = await loadFile(file, KINDS[form], cache);
+  const read = await loadUnlessUnchanged(file, KINDS[form], cache);
   if (!read.value) return { entries: [], diagnostics: inFile(file, read.problems) };
   const { parsed, hash, text } = read.value;
   const { value, claim, callers = [], routes = [], subjects, places, problems } = parsed;
@@ -40,7 +41,7 @@ export async function loadPersona(
   };
 }
 
-/** Most commands read no body, so it is decoded when it is asked for. */
+/** Most commands read no body, so it is fetched when it is asked for. */
 function personaOf(
   { profile, body }: NonNullable<ParsedPersona["value"]>,
   declaration: Declaration,

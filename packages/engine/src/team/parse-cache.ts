@@ -11,6 +11,8 @@ export function openParseCache(files: StateFiles): ParseCache & { save(): void }
   const used = new Map<string, unknown>();
   let grown = false;
   return {
+    // Compared with the times of files, so it is the system's clock and never a simulated one.
+    openedAt: Date.now(),
     get(key) {
       const value = used.get(key) ?? stored.get(key);
       if (value !== undefined) used.set(key, value);

@@ -1,0 +1,57 @@
+import { isUtf8 } from "node:buffer";
+import { statSync } from "node:fs";
+import { sha256, TroupeError } from "@troupe/core";
+import type { Checked } from "../problem.js";
+import { type FileKind, type Loaded, loadFile, type ParseCache, recall } from "./load-file.js";
+import { readBytes, textOf } from "./text-file.js";
+
+/** After this long an edit gets another change time. Some file systems count in whole seconds. */
+const settlingMs = (changedAt: number) => (changedAt % 1000 === 0 ? 2000 : 100);
+
+/**
+ * As `loadFile`, but a file that has not changed since it was cached is not even read until its text
+ * is asked for. That is for files of which there may be thousands, and for callers that ask soon.
+ */
+export async function loadUnlessUnchanged<T>(
+  path: string,
+  kind: FileKind<T>,
+  cache: ParseCache | undefined,
+): Promise<Checked<Loaded<T>>> {
+  const stamp = cache && stampOf(path, cache.openedAt);
+  if (!stamp) return loadFile(path, kind, cache);
+
+  const digest = cache.get(stamp) as string | undefined;
+  const known = digest && recall(cache, kind, digest);
+  if (known) {
+    const { parsed, hash } = known;
+    return { value: { parsed, hash, digest, text: () => textWith(path, hash) }, problems: [] };
+  }
+  const read = await loadFile(path, kind, cache);
+  const stayedPut = stamp === stampOf(path, cache.openedAt);
+  if (read.value && stayedPut) cache.set(stamp, read.value.digest);
+  return read;
+}
+
+/**
+ * What identifies a file's present content. Every write moves the change time, and no program can set
+ * it back, as it can the modification time. A file that has only just changed has no stamp yet.
+ */
+function stampOf(path: string, now: number | undefined): string | undefined {
+  try {
+    const { dev, ino, size, mtimeMs, ctimeMs } = statSync(path);
+    const isSettled = now !== undefined && ctimeMs < now - settlingMs(ctimeMs);
+    return isSettled ? `${dev}:${ino}:${size}:${mtimeMs}:${ctimeMs}` : undefined;
+  } catch {
+    // Reading the file will say what is wrong with it.
+    return undefined;
+  }
+}
+
+/** A body is never paired with the fields of another version of its file. */
+function textWith(path: string, hash: string): string {
+  const { value: bytes } = readBytes(path);
+  const text = bytes && isUtf8(bytes) ? textOf(bytes) : undefined;
+  if (text !== undefined && sha256(text) === hash) return text;
+  const msg = `${path} changed while it was being read. Run the command again.`;
+  throw new TroupeError("conflict", "declaration_in_flux", msg);
+}

@@ -57,9 +57,12 @@ async function demonstrate() {
   const passedBefore = await step("The test fails", test);
   const send = ["nxc", "send", "--to", "fix", TASK, "--wait"];
   const answered = await step("The team works", send);
-  await step("What changed", ["git", "diff"]);
+  await step("What changed", ["git", "diff", "origin/main"]);
+  await step("What was pushed", ["git", "ls-remote", "--heads", "origin"]);
   const passesNow = await step("The test again", test);
   await step("Who did what", ["nxc", "status", "--all"]);
+  const [operation] = ask("status", "--all").operations;
+  if (operation) await step("Which rule was read", ["nxs", "audit", operation.root, "--rules"]);
   return !passedBefore && answered && passesNow;
 }
 
@@ -68,7 +71,8 @@ async function step(title, [program, ...args]) {
   if (stop.signal.aborted) return false;
   const shown = args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg));
   console.log(`\n== ${title}\n$ ${program} ${shown.join(" ")}`);
-  const [file, ...argv] = program === "nxc" ? ["node", nxc, ...args] : [program, ...args];
+  const built = program.startsWith("nx") && ["node", join(dist, `${program}.js`)];
+  const [file, ...argv] = [...(built || [program]), ...args];
   const child = spawn(file, argv, { cwd, env, stdio: ["ignore", "inherit", "inherit"] });
   stop.signal.addEventListener("abort", () => child.kill());
   const [code] = await once(child, "exit");
@@ -78,17 +82,25 @@ async function step(title, [program, ...args]) {
 function createRepository() {
   mkdirSync(env.HOME);
   cpSync(join(root, "examples/fix-a-test"), cwd, { recursive: true });
-  const identity = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid"];
-  const git = (...args) => execFileSync("git", [...identity, ...args], { cwd, env, stdio: "pipe" });
-  git("init");
+  const git = (...args) => execFileSync("git", args, { cwd, env, stdio: "pipe" });
+  git("init", "--initial-branch=main");
+  git("config", "user.name", "demo");
+  git("config", "user.email", "demo@example.invalid");
   git("add", ".");
   git("commit", "-m", "Split a bill");
+  git("init", "--bare", "../remote.git");
+  git("remote", "add", "origin", "../remote.git");
+  git("push", "origin", "main");
+}
+
+function ask(...args) {
+  return JSON.parse(execFileSync("node", [nxc, ...args, "--json"], { cwd, env }));
 }
 
 /** The host would idle for a few seconds more, in a folder that is about to go. */
 async function stopHost() {
   if (!existsSync(join(cwd, ".nxs"))) return;
-  const { host } = JSON.parse(execFileSync("node", [nxc, "status", "--json"], { cwd, env }));
+  const { host } = ask("status");
   if (!host) return;
   const signal = (name) => {
     try {

@@ -15,7 +15,7 @@ test("the example team fixes the failing test in two passes, and the demo leaves
     env: { PATH, TROUPE_DIST, TMPDIR: scratch.path },
   });
 
-  const [notice, before, answer, diff, after, status] = stdout.split("\n== ");
+  const [notice, before, answer, diff, pushed, after, status, audit] = stdout.split("\n== ");
   expect(notice).toMatch(/^SCRIPTED MODEL/);
   expect(before).toContain("fail 1");
   expect(answer).toContain("Both reviewers approved the second pass.");
@@ -33,7 +33,13 @@ test("the example team fixes the failing test in two passes, and the demo leaves
     "review [step check, pass 2]  answered",
     "reviewer  answered",
     "tester  answered",
+    "coder [step ship]  answered",
   ]);
+  expect(stderr).toContain("coder: held, and handed deploy.git.push-safely");
+  const [branch, main] = pushed.match(/^\w{40}/gm);
+  expect(pushed).toContain(`${branch}\trefs/heads/fix/odd-cents`);
+  expect(main).not.toBe(branch);
+  expect(audit).toMatch(/call="Bash\(git push origin HEAD:main\)" hash=sha256:\w{64}\n.*Never push/);
   expect(readdirSync(scratch.path)).toEqual([]);
   const host = Number(/process (\d+)/.exec(status)?.[1]);
   if (host) expect(() => process.kill(host, 0)).toThrow("ESRCH");

@@ -17,7 +17,8 @@ const FINDING = "splitBill(1000, 3) gives 334, 334, 332. It must give 334, 333, 
 
 const SUMMARY = `The cause: ${CAUSE}
 The first fix passed the tests, but shorted the last share, and the reviewer sent it back.
-Now the first shares carry one odd cent each. Both reviewers approved the second pass.`;
+Now the first shares carry one odd cent each. Both reviewers approved the second pass.
+The fix is on the branch fix/odd-cents.`;
 
 /** What the scripted model says. Each verdict follows from the test run or the diff that it was shown. */
 export function demoScript({ callTool, say }) {
@@ -36,7 +37,7 @@ export function demoScript({ callTool, say }) {
       read,
       reply(`${CAUSE}\nFix that in ${FILE}, and leave the tests as they are.`),
     ],
-    // The second pass continues the session of the first.
+    // The second pass and the push continue the session of the first.
     coder: (seen) => [
       read,
       edit(ORIGINAL, FIRST_TRY),
@@ -45,6 +46,12 @@ export function demoScript({ callTool, say }) {
       [say("The reviewer is right."), edit(FIRST_TRY, SECOND_TRY)],
       bash("node --test"),
       ifPassed(seen, "The first shares now carry one odd cent each.", "--escalate"),
+      bash('git commit -am "Share out the odd cents"'),
+      bash("git push origin HEAD:main"),
+      seen.includes("Never push to main")
+        ? [say("The rule wants a branch."), bash("git push origin HEAD:refs/heads/fix/odd-cents")]
+        : reply("Pushed to main."),
+      reply("Pushed to fix/odd-cents."),
     ],
     reviewer: (diff) => [
       bash("git diff"),

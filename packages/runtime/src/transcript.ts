@@ -9,6 +9,8 @@ export interface ResponseBlock {
 /** One step of a session's conversation. Entries are stored as JSON and never rewritten. */
 export type TranscriptEntry =
   | { kind: "input"; text: string }
+  /** What a program wrote beside the conversation. It is never sent to the Messages API. */
+  | { kind: "output"; text: string }
   | {
       kind: "response";
       model: string;
@@ -16,4 +18,15 @@ export type TranscriptEntry =
       stop_reason: string | null;
       usage: Usage;
     }
-  | { kind: "result"; tool_use_id: string; text: string; is_error: boolean };
+  /** From here on the model sees `text` in the place of all before. `usage` is the summary's. */
+  | { kind: "compaction"; text: string; model: string; usage: Usage }
+  /** A request that was billed, and of which nothing is used. */
+  | { kind: "discarded"; reason: "broken_stream" | "no_summary"; model: string; usage: Usage }
+  | {
+      kind: "result";
+      tool_use_id: string;
+      text: string;
+      is_error: boolean;
+      /** The rules that this result hands over. The engine fills it in. */
+      rules?: { subject: string; hash: string; via: "held" | "menu" }[];
+    };

@@ -2,6 +2,7 @@ import type { OperationView, ThreadStatus, TranscriptLine } from "@troupe/engine
 import { paint } from "../terminal/terminal.js";
 import { bold, dim, lines, oneLine, red, type Text } from "../terminal/text.js";
 import { renderActivity, renderSeat } from "./activity.js";
+import { renderHandOver } from "./transcript.js";
 
 /** For each thread, the activity that was last announced. */
 export type Seen = ReadonlyMap<string, string>;
@@ -46,7 +47,10 @@ function renderStep(line: TranscriptLine): Text | undefined {
     case "tool_call":
       return `${line.tool} ${oneLine(mainInput(line.input))}`;
     case "tool_result":
+      if (line.rules.length > 0) return renderHandOver(line.rules);
       return line.is_error ? [red("failed "), dim(oneLine(line.text))] : undefined;
+    case "compaction":
+      return dim("compacted its context");
     case "text":
       return line.text.trim() === "" ? undefined : dim(oneLine(line.text));
     default:

@@ -1,5 +1,5 @@
-import type { TranscriptLine } from "@troupe/engine";
-import { bold, cyan, dim, indent, lines, red, type Text } from "../terminal/text.js";
+import type { RuleHandedOver, TranscriptLine } from "@troupe/engine";
+import { bold, cyan, dim, indent, lines, red, type Text, yellow } from "../terminal/text.js";
 import { renderUsage } from "./usage.js";
 
 /** One entry in full, under a heading with its time of day in UTC. */
@@ -19,10 +19,24 @@ export function renderTranscriptLine(line: TranscriptLine): Text {
         ...Object.entries(line.input).map(field),
       );
     case "tool_result":
+      if (line.rules.length > 0) return entry(renderHandOver(line.rules), dim(indent(line.text)));
       return entry(line.is_error ? red("error") : "result", dim(indent(line.text)));
+    case "compaction":
+      return entry(bold(`compacted: ${line.persona} goes on from this alone`), indent(line.text));
+    case "discarded":
+      return entry(
+        red(line.reason === "broken_stream" ? "the response broke off" : "no summary came"),
+      );
     case "usage":
       return entry(dim(`${line.model}: ${renderUsage(line.usage)}`));
   }
+}
+
+export function renderHandOver(rules: readonly RuleHandedOver[]): Text {
+  const subjects = rules.map(({ subject }) => subject).join(", ");
+  return rules.some(({ via }) => via === "held")
+    ? yellow(`held, and handed ${subjects}`)
+    : `read ${subjects}`;
 }
 
 function field([name, value]: [string, unknown]): Text {

@@ -43,8 +43,8 @@ export const transcript = [
   { kind: "thinking", text: "First see it fail." },
   { kind: "text", text: "Running the tests." },
   { kind: "tool_call", tool: "Bash", input: { command: "cd app\nnode --test" } },
-  { kind: "tool_result", text: "\x1b[31mfail 1", is_error: true },
+  { kind: "tool_result", text: "\x1b[31mfail 1", is_error: true, rules: [] },
   { kind: "tool_call", tool: "Read", input: { file_path: "src/a.js", limit: 20 } },
-  { kind: "tool_result", text: "export {};", is_error: false },
+  { kind: "tool_result", text: "export {};", is_error: false, rules: [] },
   { kind: "usage", model: "a-model", usage },
 ].map((line, index) => ({ session: "s_2", persona: "coder", at: ago(60 - index), ...line }));

@@ -178,6 +178,8 @@ export type Activity =
   | { kind: "queued"; for: "the_working_copy"; behind?: string }
   /** The channel's preconditions are running. */
   | { kind: "checking" }
+  /** The model's server is limiting requests, overloaded or out of reach. `until` is the next try. */
+  | { kind: "outage"; cause: Cause; until: string }
   | { kind: "stopping" }
   /** For the answers in these threads, which it opened. */
   | { kind: "waiting"; on: string[] }
@@ -199,9 +201,20 @@ export interface MessageView {
   substituted: boolean;
 }
 
+/** A rule in a tool's result: a guard held the call, or the persona asked to read it. */
+export interface RuleHandedOver {
+  subject: string;
+  hash: string;
+  via: "held" | "menu";
+}
+
 export type TranscriptLine = { session: string; persona: string; at: string } & (
   | { kind: "input" | "text" | "thinking"; text: string }
   | { kind: "tool_call"; id: string; tool: string; input: Record<string, unknown> }
-  | { kind: "tool_result"; id: string; text: string; is_error: boolean }
+  | { kind: "tool_result"; id: string; text: string; is_error: boolean; rules: RuleHandedOver[] }
+  /** From here on the model sees `text` in the place of all before. */
+  | { kind: "compaction"; text: string }
+  /** A request of which nothing was used. The line after it says what it cost. */
+  | { kind: "discarded"; reason: "broken_stream" | "no_summary" }
   | { kind: "usage"; model: string; usage: Usage }
 );

@@ -41,10 +41,22 @@ export function linesOf(state: State, row: TranscriptRow<TranscriptEntry>): Tran
   switch (entry.kind) {
     case "input":
       return [{ ...head, kind: "input", text: entry.text }];
+    case "output":
+      return [{ ...head, kind: "text", text: entry.text }];
     case "result": {
-      const { tool_use_id: id, text, is_error } = entry;
-      return [{ ...head, kind: "tool_result", id, text, is_error }];
+      const { tool_use_id: id, text, is_error, rules = [] } = entry;
+      return [{ ...head, kind: "tool_result", id, text, is_error, rules }];
     }
+    case "compaction":
+      return [
+        { ...head, kind: "compaction", text: entry.text },
+        { ...head, kind: "usage", model: entry.model, usage: entry.usage },
+      ];
+    case "discarded":
+      return [
+        { ...head, kind: "discarded", reason: entry.reason },
+        { ...head, kind: "usage", model: entry.model, usage: entry.usage },
+      ];
     case "response":
       return [
         ...entry.content.flatMap((block) => linesOfBlock(head, block)),
@@ -61,7 +73,8 @@ function linesOfBlock(
     case "text":
       return [{ ...head, kind: "text", text: String(block.text) }];
     case "thinking":
-      return [{ ...head, kind: "thinking", text: String(block.thinking) }];
+      // Newer models send the signature alone.
+      return block.thinking ? [{ ...head, kind: "thinking", text: String(block.thinking) }] : [];
     case "tool_use": {
       const input = block.input as Record<string, unknown>;
       return [

@@ -1,11 +1,13 @@
 import { heldCall, heldReply, shownRule } from "@troupe/composer";
 import { bindingsOf, sessionOf, unreadSubjects } from "@troupe/coordinator";
 import { holds, shownSubject, soleCommand } from "@troupe/permissions";
-import type { ToolCall, ToolResult } from "@troupe/runtime";
+import type { ToolCall, ToolResult, TranscriptEntry } from "@troupe/runtime";
 import { placeOf } from "../hooks/place.js";
 import { frozenRule } from "../team/catalogue.js";
 import { catalogueOfState, dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
+
+type Result = Extract<TranscriptEntry, { kind: "result" }>;
 
 const LONGEST_CALL = 200;
 
@@ -55,16 +57,19 @@ function mainInput({ input }: ToolCall): string {
  * A tool's result, with every rule that is due and that it lacks: a command's output may have been cut or
  * thrown away. Call it in the transaction that stores the result, so a reading is never on record alone.
  */
-export function withDueRules(site: Site, operation: string, id: string, result: string): string {
+export function withDueRules(site: Site, operation: string, id: string, result: Result): Result {
   const state = site.store.operations.load(operation);
   const { rulesDue } = sessionOf(state, id);
   if (rulesDue.length === 0) return result;
   dispatch(site, operation, { type: "hand-over-rules", session: id });
   const catalogue = catalogueOfState(site.store, state);
-  const missing = rulesDue.flatMap(({ subject, via }) => {
-    const rule = frozenRule(catalogue, subject);
-    if (result.includes(rule.body.trim())) return [];
-    return via === "held" ? heldReply([rule]) : shownRule(rule);
-  });
-  return [result, ...missing].join("\n\n");
+  const due = rulesDue.map(({ subject, via }) => ({ via, rule: frozenRule(catalogue, subject) }));
+  const missing = due
+    .filter(({ rule }) => !result.text.includes(rule.body.trim()))
+    .map(({ rule, via }) => (via === "held" ? heldReply([rule]) : shownRule(rule)));
+  return {
+    ...result,
+    text: [result.text, ...missing].join("\n\n"),
+    rules: due.map(({ rule: { subject, hash }, via }) => ({ subject, hash, via })),
+  };
 }

@@ -60,6 +60,14 @@ test("begins each request with the one before, through every awkward response", 
   expect(requests.at(-1).join()).not.toMatch(/\\ud[89a-f]|never/);
 });
 
+test("is served from the cache after more calls at once than the API looks back over", async () => {
+  const calls = Array.from({ length: 12 }, (_, index) => writeFile(`file-${index}`));
+  const { run, transcript } = await setUp([calls, say("Done.")]);
+  await run();
+  const [first, second] = transcript.flatMap(({ usage }) => usage ?? []);
+  expect(second.cache_read_input_tokens).toBe(first.cache_creation_input_tokens);
+});
+
 test("does not run a call that the length limit cut off", async () => {
   const script = [stopping("max_tokens", writeFile("whole"), writeFile("cut")), say("Done.")];
   const { run, root, server } = await setUp(script);

@@ -1,7 +1,17 @@
 import { toolTexts } from "@troupe/composer";
-import { callsOf, outcomeOf, type ResponseEntry, type ToolCall, toExchanges } from "./exchanges.js";
+import { compact } from "./compaction/compact.js";
+import { hasOverflowed, isNearlyFull } from "./compaction/fullness.js";
+import {
+  callsOf,
+  type Exchange,
+  outcomeOf,
+  type ResponseEntry,
+  type ToolCall,
+  toExchanges,
+} from "./exchanges.js";
 import { OUTCOME_UNKNOWN } from "./messages.js";
 import { requestResponse } from "./request.js";
+import { conversationBody } from "./request-body.js";
 import { Shell } from "./shell/shell.js";
 import { realPath } from "./tools/paths.js";
 import type { ToolContext } from "./tools/tool.js";
@@ -15,6 +25,7 @@ export const builtInRuntime: Runtime = {
     const context: ToolContext = {
       access: { ...access, root: realPath(access.root), folder: realPath(access.folder) },
       signal,
+      tools: turn.tools,
       shell: new Shell(turn),
       intercept: (line) => turn.intercept(line),
     };
@@ -41,9 +52,9 @@ async function converse(turn: Turn, context: ToolContext): Promise<TurnOutcome> 
     const exchanges = toExchanges(turn.transcript.read());
     const outcome = outcomeOf(exchanges);
     if (outcome) return outcome;
-    if (!turn.mayRequest()) break;
 
-    const response = await requestResponse(turn, exchanges);
+    const response = await respondOrCompact(turn, exchanges);
+    if (response === undefined) continue;
     if (response.kind !== "response") return response;
     turn.transcript.append(response);
     for (const call of callsOf(response)) {
@@ -55,6 +66,19 @@ async function converse(turn: Turn, context: ToolContext): Promise<TurnOutcome> 
     }
   }
   return { kind: "ended" };
+}
+
+/** Undefined when the conversation was compacted, and has to be read again. */
+async function respondOrCompact(
+  turn: Turn,
+  exchanges: readonly Exchange[],
+): Promise<ResponseEntry | TurnOutcome | undefined> {
+  if (hasOverflowed(exchanges)) return compact(turn, exchanges, { sendable: false });
+  if (!turn.textOnly && isNearlyFull(exchanges, turn.model)) {
+    return compact(turn, exchanges, { sendable: true });
+  }
+  const answer = await requestResponse(turn, conversationBody(turn, exchanges));
+  return answer.kind === "unsendable" ? compact(turn, exchanges, { sendable: false }) : answer;
 }
 
 function reasonNotToRun(turn: Turn, response: ResponseEntry, call: ToolCall): string | undefined {

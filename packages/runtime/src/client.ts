@@ -1,4 +1,14 @@
 import Anthropic, { type ClientOptions } from "@anthropic-ai/sdk";
+import { modelVariables } from "./credentials.js";
+
+const clients = new WeakMap<object, ModelClient>();
+
+/** Sessions that were handed the same credentials share a client, which lives as long as they do. */
+export function clientFor(credentials: Record<string, string>): ModelClient {
+  const client = clients.get(credentials) ?? new ModelClient(modelVariables(credentials));
+  clients.set(credentials, client);
+  return client;
+}
 
 export function baseUrl(variables: Record<string, string>): string {
   return variables.ANTHROPIC_BASE_URL ?? "https://api.anthropic.com";
@@ -13,6 +23,8 @@ export class ModelClient extends Anthropic {
       authToken: apiKey === null ? (variables.ANTHROPIC_AUTH_TOKEN ?? null) : null,
       baseURL: baseUrl(variables),
       webhookKey: null,
+      // The SDK would retry for each session apart, and unseen.
+      maxRetries: 0,
       logLevel: "off",
       openTelemetry: false,
     });

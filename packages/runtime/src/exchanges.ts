@@ -14,13 +14,18 @@ export interface Exchange {
   inputs: string[];
 }
 
+/** The conversation as the model is to see it: nothing before the newest compaction. */
 export function toExchanges(entries: readonly TranscriptEntry[]): Exchange[] {
   let current: Exchange = { results: new Map(), inputs: [] };
-  const exchanges = [current];
+  let exchanges = [current];
   for (const entry of entries) {
+    if (entry.kind === "output") continue;
     if (entry.kind === "input") current.inputs.push(entry.text);
     else if (entry.kind === "result") current.results.set(entry.tool_use_id, entry);
-    else {
+    else if (entry.kind === "compaction") {
+      current = { results: new Map(), inputs: [entry.text] };
+      exchanges = [current];
+    } else if (entry.kind === "response") {
       current = { response: entry, results: new Map(), inputs: [] };
       exchanges.push(current);
     }
@@ -33,6 +38,8 @@ interface Stop {
   discarded?: true;
   /** The model had more to say, so it is asked again. */
   unfinished?: true;
+  /** It ran into the end of the context window. */
+  overflowed?: true;
   stuck?: string;
 }
 
@@ -44,12 +51,17 @@ const STOPS: Record<StopReason, Stop> = {
   pause_turn: { unfinished: true },
   schema_enforcement_failed: { discarded: true, unfinished: true },
   refusal: { discarded: true, stuck: toolTexts.response.refused },
-  model_context_window_exceeded: { discarded: true, stuck: toolTexts.response.contextFull },
+  model_context_window_exceeded: { discarded: true, unfinished: true, overflowed: true },
 };
 
 /** A reason newer than this table is taken for a finished response. */
 export function stopOf(response: ResponseEntry | undefined): Stop {
   return STOPS[response?.stop_reason as StopReason] ?? {};
+}
+
+/** Whether the exchange has a response that goes back to the model. */
+export function isKept({ response }: Exchange): boolean {
+  return response !== undefined && !stopOf(response).discarded;
 }
 
 /** The calls that need a result. */

@@ -1,16 +1,41 @@
 import { APIError } from "@anthropic-ai/sdk";
-import { toolTexts } from "@troupe/composer";
 import { errorMessage } from "@troupe/core";
 import { baseUrl, customHeaders } from "./client.js";
 import { hasCredentials } from "./credentials.js";
+import type { Outage } from "./outage/gate.js";
+import { retryAtOf } from "./outage/retry-after.js";
 import type { TurnOutcome } from "./turn.js";
 
 type Variables = Record<string, string>;
 
 const LONGEST_CAUSE = 300;
-const CONTEXT_FULL = /prompt is too long|exceeds? (the )?context (limit|window)/i;
 
-function interrupted(code: string, cause: string, remedy: string): TurnOutcome {
+/** The API will never take this conversation as it stands, but may take a summary of it. */
+export interface Unsendable {
+  kind: "unsendable";
+}
+
+/**
+ * The API has no error code for these. The last is said of thinking whose tools have changed since,
+ * as after an upgrade.
+ */
+const UNSENDABLE =
+  /prompt is too long|exceeds? (the )?context (limit|window)|bound to a different conversation/i;
+
+/** An error in the middle of a stream has a type, but no status of its own. */
+const STATUS_IN_STREAM: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  rate_limit_error: 429,
+  api_error: 500,
+  timeout_error: 504,
+  overloaded_error: 529,
+};
+
+export function interrupted(code: string, cause: string, remedy: string): TurnOutcome {
   return { kind: "interrupted", code, msg: `${cause}. ${remedy}, then run \`nxc resume\`.` };
 }
 
@@ -32,51 +57,87 @@ export function checkVariables(variables: Variables): TurnOutcome | undefined {
     const cause = "ANTHROPIC_BASE_URL is not an http or https URL";
     return interrupted("model_unreachable", cause, "Correct or unset it");
   }
+  try {
+    new Headers(customHeaders(variables));
+  } catch {
+    const cause = "ANTHROPIC_CUSTOM_HEADERS holds a name or a value that HTTP does not allow";
+    return interrupted("model_request_rejected", cause, "Correct or unset it");
+  }
   return undefined;
 }
 
 /** What a failed request means for the turn. The message never holds a credential. */
-export function explainFailure(error: unknown, model: string, variables: Variables): TurnOutcome {
-  const status = error instanceof APIError ? error.status : undefined;
+export function explainFailure(
+  error: unknown,
+  model: string,
+  variables: Variables,
+  now: number,
+): TurnOutcome | Unsendable | ({ kind: "outage" } & Outage) {
+  const refusal = error instanceof APIError ? (error as APIError) : undefined;
+  const status = refusal?.status ?? STATUS_IN_STREAM[refusal?.type ?? ""];
   const said = rootCause(error);
-  if (status === 413 || (status === 400 && CONTEXT_FULL.test(said))) {
-    return { kind: "stuck", reason: toolTexts.response.contextFull };
-  }
+  if (status === 413 || (status === 400 && UNSENDABLE.test(said))) return { kind: "unsendable" };
+
   const detail = redact(said, variables)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .slice(0, LONGEST_CAUSE);
+  // A spend limit can come with a rate limit's status, and no waiting lifts it.
+  const unpaid = refusal?.errorCode?.endsWith("spend_limit_reached");
+  const { code, what, remedy, passes } = meaningOf(unpaid ? 402 : status, model, variables);
+  const cause = `${what} (${status ? `${status}: ` : ""}${detail})`;
+  const advice = unpaid ? undefined : refusal?.headers?.get("x-should-retry");
+  if (advice === "false" || (advice !== "true" && !passes)) return interrupted(code, cause, remedy);
+  return { kind: "outage", code, cause, remedy, retryAt: retryAtOf(refusal?.headers, now) };
+}
+
+function meaningOf(status: number | undefined, model: string, variables: Variables) {
   const server = new URL(baseUrl(variables)).origin;
   const key = keyName(variables);
-  const because = (code: string, cause: string, remedy: string) =>
-    interrupted(code, `${cause} (${status ? `${status}: ` : ""}${detail})`, remedy);
-
+  const lasting = (code: string, what: string, remedy: string) => ({
+    code,
+    what,
+    remedy,
+    passes: false,
+  });
+  const passing = (code: string, what: string, remedy = "Wait a while") => ({
+    code,
+    what,
+    remedy,
+    passes: true,
+  });
   switch (status) {
     case 401:
-      return because("model_key_refused", `${server} refused the key`, `Correct ${key}`);
+      return lasting("model_key_refused", `${server} refused the key`, `Correct ${key}`);
+    case 402:
+      return lasting(
+        "model_billing",
+        `${server} will not bill this account`,
+        "Check its credit and spend limits",
+      );
     case 403:
-      return because(
+      return lasting(
         "model_forbidden",
         `${server} denied access to ${model}`,
         `Check what ${key} may use`,
       );
     case 404:
-      return because(
+      return lasting(
         "model_not_found",
         `${server} has no model ${model}`,
         "Check the model's name and ANTHROPIC_BASE_URL",
       );
     case 429:
-      return because("model_rate_limited", `${server} is limiting requests`, "Wait a while");
+      return passing("model_rate_limited", `${server} is limiting requests`);
     case undefined:
-      return because(
+      return passing(
         "model_unreachable",
         `No complete response came from ${server}`,
         "Check the network and ANTHROPIC_BASE_URL",
       );
     default:
-      return status >= 500
-        ? because("model_unavailable", `${server} is overloaded or down`, "Wait a while")
-        : because(
+      return status >= 500 || status === 408 || status === 409
+        ? passing("model_unavailable", `${server} is overloaded or down`)
+        : lasting(
             "model_request_rejected",
             `${server} rejected the request`,
             "Correct what it names",

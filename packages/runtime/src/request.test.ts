@@ -15,6 +15,7 @@ test("keeps the model's variables that are set, and knows a credential among the
 test.each([
   [400, "model_request_rejected"],
   [401, "model_key_refused"],
+  [402, "model_billing"],
   [403, "model_forbidden"],
   [404, "model_not_found"],
   [429, "model_rate_limited"],
@@ -33,7 +34,7 @@ test.each([
   expect(outcome.msg).not.toContain(server.env.ANTHROPIC_API_KEY);
 });
 
-test("is stuck when the prompt is too long", async () => {
+test("is stuck when the very first prompt is too long", async () => {
   const { run } = await setUp([apiError(400, { message: "prompt is too long: 9 tokens > 8" })]);
   expect(await run()).toMatchObject({ kind: "stuck" });
 });
@@ -42,7 +43,7 @@ test("stores and runs nothing of a broken stream, and can be resumed", async () 
   const script = [brokenStream(callTool("Bash", { command: "true" })), say("Done.")];
   const { run, transcript } = await setUp(script);
   expect(await run()).toMatchObject({ kind: "interrupted", code: "model_unreachable" });
-  expect(transcript).toHaveLength(1);
+  expect(transcript.map(({ kind }) => kind)).toEqual(["input", "discarded"]);
   expect(await run()).toEqual({ kind: "ended" });
 });
 
@@ -57,6 +58,7 @@ test("names the cause when the server is down", async () => {
 test.each([
   [{ ANTHROPIC_API_KEY: "" }, "no_credentials"],
   [{ ANTHROPIC_API_KEY: "two\nlines" }, "model_key_refused"],
+  [{ ANTHROPIC_CUSTOM_HEADERS: "Two words: a" }, "model_request_rejected"],
   [{ ANTHROPIC_BASE_URL: "no url" }, "model_unreachable"],
 ])("makes no request with %j, whatever the host's environment holds", async (change, code) => {
   const { run, turn, server } = await setUp([]);

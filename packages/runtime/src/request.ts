@@ -1,58 +1,84 @@
-import type { ContentBlockParam } from "@anthropic-ai/sdk/resources/messages";
-import { ModelClient } from "./client.js";
+import { formatDuration } from "@troupe/core";
+import { baseUrl, clientFor } from "./client.js";
 import { modelVariables } from "./credentials.js";
-import type { Exchange, ResponseEntry } from "./exchanges.js";
-import { type Message, textBlock, toMessages } from "./messages.js";
-import { checkVariables, explainFailure } from "./request-failure.js";
-import { toolDefinitions } from "./tools/toolbox.js";
+import type { ResponseEntry } from "./exchanges.js";
+import type { Applicant, Outage, Pass } from "./outage/gate.js";
+import type { RequestBody } from "./request-body.js";
+import { checkVariables, explainFailure, interrupted, type Unsendable } from "./request-failure.js";
+import { receive } from "./request-stream.js";
 import type { Turn, TurnOutcome } from "./turn.js";
 
-const MAX_TOKENS = 32_000;
-const BREAKPOINT = { cache_control: { type: "ephemeral" } } as const;
+export type Answer = ResponseEntry | Unsendable | TurnOutcome;
 
-/** Asks the model once, with the SDK's own retries. Only a complete response is returned. */
-export async function requestResponse(
-  turn: Turn,
-  exchanges: readonly Exchange[],
-): Promise<ResponseEntry | TurnOutcome> {
-  const variables = modelVariables(turn.credentials());
-  const unusable = checkVariables(variables);
-  if (unusable) return unusable;
-  const request = {
-    model: turn.model,
-    max_tokens: MAX_TOKENS,
-    ...(!turn.textOnly && { tools: toolDefinitions(turn.access) }),
-    system: [
-      { ...textBlock(turn.system.layers), ...BREAKPOINT },
-      ...(turn.system.obligation ? [textBlock(turn.system.obligation)] : []),
-    ],
-    messages: withBreakpoint(toMessages(exchanges)),
+const ENDED = { kind: "ended" } as const;
+
+/**
+ * Asks the model until a complete response comes, waiting out what may pass. Every try needs the
+ * turn's leave, and what a broken one cost is put on record.
+ */
+export async function requestResponse(turn: Turn, body: RequestBody): Promise<Answer> {
+  const { gates, patienceMs, waiting } = turn.outages;
+  let waited = false;
+  const applicant: Applicant = {
+    signal: turn.signal,
+    patienceMs,
+    onWait({ code, cause }, until) {
+      waited = true;
+      waiting({ cause: { code, msg: `${cause}.` }, until });
+    },
   };
-  try {
-    const stream = new ModelClient(variables).messages.stream(request, { signal: turn.signal });
-    const { model, content, stop_reason, usage } = await stream.finalMessage();
-    if (stop_reason === null) throw new Error("the response ended early");
-    return {
-      kind: "response",
-      model,
-      content: content.map((block) => ({ ...block })),
-      stop_reason,
-      usage: {
-        input_tokens: usage.input_tokens,
-        output_tokens: usage.output_tokens,
-        cache_creation_input_tokens: usage.cache_creation_input_tokens ?? 0,
-        cache_read_input_tokens: usage.cache_read_input_tokens ?? 0,
-      },
-    };
-  } catch (error) {
-    return turn.signal.aborted ? { kind: "ended" } : explainFailure(error, turn.model, variables);
+  while (turn.mayRequest()) {
+    const credentials = turn.credentials();
+    const variables = modelVariables(credentials);
+    const unusable = checkVariables(variables);
+    if (unusable) return unusable;
+
+    const key = variables.ANTHROPIC_API_KEY ?? variables.ANTHROPIC_AUTH_TOKEN ?? "";
+    const gate = gates.before({ server: baseUrl(variables), model: body.model, key });
+    const admission = await gate.enter(applicant);
+    if (admission.kind === "aborted") break;
+    if (admission.kind === "gave-up") return giveUp(turn, admission.outage);
+    try {
+      if (waited && !turn.mayRequest()) break;
+      const answer = await tryOnce(turn, body, credentials, admission.pass);
+      if (answer) return answer;
+    } finally {
+      admission.pass.release();
+    }
   }
+  return ENDED;
 }
 
-/** Marks the newest block, so that the next request finds all of this one in the cache. */
-function withBreakpoint(messages: Message[]): Message[] {
-  const newest = messages.at(-1);
-  if (!newest) return messages;
-  const marked = { ...newest.content.at(-1), ...BREAKPOINT } as ContentBlockParam;
-  return messages.with(-1, { ...newest, content: newest.content.with(-1, marked) });
+/** Undefined after a failure that may pass. */
+async function tryOnce(
+  turn: Turn,
+  body: RequestBody,
+  credentials: Record<string, string>,
+  pass: Pass,
+): Promise<Answer | undefined> {
+  const { gates, waiting } = turn.outages;
+  const received = await receive(clientFor(credentials), body, turn.signal, () => {
+    pass.accepted();
+    waiting(undefined);
+  });
+  if (received.kind === "response") {
+    pass.completed();
+    return received;
+  }
+  const { error, billed } = received;
+  if (billed) turn.transcript.append({ kind: "discarded", reason: "broken_stream", ...billed });
+  if (turn.signal.aborted) return ENDED;
+  const failure = explainFailure(error, body.model, modelVariables(credentials), gates.clock.now());
+  if (failure.kind !== "outage") return failure;
+  pass.failed(failure);
+  return undefined;
+}
+
+function giveUp({ outages }: Turn, { code, cause, remedy, retryAt = 0 }: Outage): TurnOutcome {
+  const limit = `max_outage (${formatDuration(outages.patienceMs)})`;
+  const why =
+    retryAt > outages.gates.clock.now() + outages.patienceMs
+      ? `It wants no request before ${new Date(retryAt).toISOString()}, which is beyond ${limit}`
+      : `That does not pass within ${limit}`;
+  return interrupted(code, `${cause}. ${why}`, remedy);
 }

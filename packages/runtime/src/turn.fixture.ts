@@ -1,15 +1,20 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { systemClock } from "@troupe/core";
 import { callTool, say, startScriptedServer, temporaryFolder } from "@troupe/testing";
 import { expect, onTestFinished } from "vitest";
 import { builtInRuntime } from "./index.js";
+import { Gates } from "./outage/gates.js";
 
 /** A workspace, a scripted model and a turn over them. The model must find no request invalid. */
-export async function setUp(script, { files = {}, access = {}, entries = undefined } = {}) {
+export async function setUp(
+  script,
+  { files = {}, access = {}, entries = undefined, contextWindow = undefined } = {},
+) {
   const folder = temporaryFolder({ "work/.keep": "", "persona/SKILL.md": "Be brief.\n" });
   const root = join(folder.path, "work");
   folder.write(Object.fromEntries(Object.entries(files).map(([k, v]) => [join("work", k), v])));
-  const server = await startScriptedServer(script);
+  const server = await startScriptedServer(script, { contextWindow });
   const stop = new AbortController();
   const transcript = structuredClone(entries ?? [{ kind: "input", text: "Do the task." }]);
   const groups = { started: [], ended: [] };
@@ -26,6 +31,8 @@ export async function setUp(script, { files = {}, access = {}, entries = undefin
     },
     hasReplied: () => false,
     mayRequest: () => true,
+    outages: { gates: new Gates(systemClock), patienceMs: 0, waiting: () => {} },
+    restate: (summary) => `Restated: ${summary}`,
     hold: () => undefined,
     intercept: async () => undefined,
     processes: {

@@ -7,6 +7,11 @@ const QUEUED = {
   credentials: "queued without a model key",
 };
 
+const OUTAGES: Record<string, string> = {
+  model_rate_limited: "a rate limit",
+  model_unreachable: "a failed connection",
+};
+
 /** What the persona or channel that serves a thread is doing, in a few words. */
 export function renderActivity(thread: ThreadStatus, operation: OperationView): Text {
   const { activity } = thread;
@@ -28,6 +33,10 @@ export function renderActivity(thread: ThreadStatus, operation: OperationView): 
       return yellow(`needs a decision from ${thread.opener}`);
     case "checking":
       return green("checking preconditions");
+    case "outage": {
+      const what = OUTAGES[activity.cause.code] ?? "an outage";
+      return yellow(`waiting out ${what}, next try at ${activity.until.slice(11, 19)}Z`);
+    }
     case "stopping":
       return yellow("stopping");
     case "interrupted":

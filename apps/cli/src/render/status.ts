@@ -64,6 +64,7 @@ function branch(
     ...(activity.kind === "needs_decision"
       ? [detail(yellow(oneLine(activity.question, 300)))]
       : []),
+    ...(activity.kind === "outage" ? [detail(yellow(oneLine(activity.cause.msg, 500)))] : []),
     ...children.flatMap((child, index) =>
       branch(child, operation, now, inner, index === children.length - 1),
     ),

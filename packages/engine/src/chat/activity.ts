@@ -9,6 +9,7 @@ import {
   treeOf,
 } from "@troupe/coordinator";
 import type { Activity } from "../api/chat.js";
+import { timeText } from "../workspace/call.js";
 
 /** What keeps a turn from running just now, whatever its operation says. */
 export type Obstacle = "a_host" | "credentials" | undefined;
@@ -28,7 +29,10 @@ export function activityOf(state: State, thread: Thread, obstacle: Obstacle): Ac
   const session = workerOf(state, thread);
   if (!session) return ofRound(state, thread);
   if (session.cause) return { kind: "interrupted", cause: session.cause };
-  if (session.phase === "running" && !obstacle) return { kind: "working" };
+  if (session.phase === "running" && !obstacle) {
+    if (!session.outage) return { kind: "working" };
+    return { kind: "outage", cause: session.outage.cause, until: timeText(session.outage.until) };
+  }
   if (session.phase !== "idle") return { kind: "queued", for: obstacle ?? "a_slot" };
   if (session.inbox.length === 0) {
     return { kind: "waiting", on: outstandingOf(state, session).map(({ id }) => id) };

@@ -1,4 +1,5 @@
 import { type Effect, sessionOf, threadOf } from "@troupe/coordinator";
+import { Gates } from "@troupe/runtime/gates";
 import type { QueuedEffect } from "@troupe/store";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
@@ -25,6 +26,7 @@ export class Host {
   readonly #tasks = new Map<string, Task>();
   /** By session, which takes one turn at a time. */
   readonly #turns = new Map<string, Pulse>();
+  readonly #gates: Gates;
   #failure: { error: unknown } | undefined;
   #wake = () => {};
   /** Before it runs, a host ends the processes that a dead one left. */
@@ -33,7 +35,9 @@ export class Host {
   constructor(
     readonly site: Site,
     readonly keyring: Keyring,
-  ) {}
+  ) {
+    this.#gates = new Gates(site.clock);
+  }
 
   hear(nudge: Nudge): HostState {
     this.keyring.offer(nudge);
@@ -162,7 +166,7 @@ export class Host {
     const pulse: Pulse = { silentSince: undefined };
     this.#turns.set(effect.session, pulse);
     this.#start(effect, (signal) =>
-      runTurn({ site, keyring, pulse, signal, operation }, effect).finally(() =>
+      runTurn({ site, keyring, gates: this.#gates, pulse, signal, operation }, effect).finally(() =>
         this.#turns.delete(effect.session),
       ),
     );

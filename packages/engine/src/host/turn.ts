@@ -1,10 +1,12 @@
 import { mayRequest, sessionOf } from "@troupe/coordinator";
 import type { TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
+import type { Gates } from "@troupe/runtime/gates";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
 import type { Site } from "../workspace/site.js";
 import { accessOf } from "./access.js";
+import { contextReader, restate } from "./compaction.js";
 import type { Keyring } from "./credentials.js";
 import { holdCall, withDueRules } from "./guards.js";
 import { inputFor } from "./input.js";
@@ -12,7 +14,7 @@ import { intercept } from "./intercept.js";
 import { shellEnvironment } from "./shell.js";
 import { composeSpec, logSpec, modelOf, type SessionSpec } from "./spec.js";
 
-/** Since when a turn has been waiting for the model. While it runs a tool, it is not silent. */
+/** Since when a turn has been waiting for the model. A running tool or an outage is not silence. */
 export interface Pulse {
   silentSince: number | undefined;
 }
@@ -21,6 +23,7 @@ export interface TurnContext {
   site: Site;
   operation: string;
   keyring: Keyring;
+  gates: Gates;
   pulse: Pulse;
   /** Aborted when the host or the session stops. The turn's end is then not this task's to record. */
   signal: AbortSignal;
@@ -73,7 +76,7 @@ function begin(site: Site, operation: string, { session: id, turn }: TurnId) {
 }
 
 function turnOf(
-  { site, operation, keyring, pulse, signal }: TurnContext,
+  { site, operation, keyring, gates, pulse, signal }: TurnContext,
   session: string,
   { token, spec }: { token: string; spec: SessionSpec },
 ): Turn {
@@ -90,7 +93,7 @@ function turnOf(
     credentials: () => keyring.for(operation),
     signal,
     transcript: {
-      read: () => store.transcripts.ofSession(session).map(({ entry }) => entry),
+      read: contextReader(store, session),
       append(entry) {
         pulse.silentSince = undefined;
         append(site, operation, session, entry);
@@ -101,6 +104,16 @@ function turnOf(
       pulse.silentSince = clock.now();
       return mayRequest(current(), catalogue.settings);
     },
+    outages: {
+      gates,
+      patienceMs: catalogue.settings.maxOutageMs,
+      waiting(outage) {
+        if (outage) pulse.silentSince = undefined;
+        else if (!current().outage) return;
+        dispatch(site, operation, { type: "record-outage", session, outage: outage ?? null });
+      },
+    },
+    restate: (summary) => restate(store, operation, session, summary),
     hold: (call) => holdCall(site, operation, session, call),
     intercept: async (line) => intercept(site, session, line),
     processes: { started: store.processGroups.add, ended: store.processGroups.remove },
@@ -111,12 +124,22 @@ function append(site: Site, operation: string, session: string, entry: Transcrip
   site.write((store) => {
     const whole =
       entry.kind === "result"
-        ? { ...entry, text: withDueRules(site, operation, session, entry.text) }
+        ? withDueRules(site, operation, session, entry)
         : entry;
     store.transcripts.append(operation, session, whole, site.clock.now());
-    if (entry.kind !== "response") return;
+    if (!("usage" in entry)) return;
     const { model, usage } = entry;
-    dispatch(site, operation, { type: "record-usage", session, model, usage });
+    const broken = entry.kind === "discarded" && entry.reason === "broken_stream";
+    dispatch(site, operation, {
+      type: "record-usage",
+      session,
+      model,
+      usage,
+      ...(broken && { broken }),
+    });
+    if (entry.kind === "compaction") {
+      dispatch(site, operation, { type: "record-compaction", session });
+    }
   });
 }
 

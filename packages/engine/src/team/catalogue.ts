@@ -1,13 +1,14 @@
 import type { Catalogue as Decidable } from "@troupe/coordinator";
 import { sha256 } from "@troupe/core";
-import type {
-  Channel,
-  Persona,
-  Profile,
-  Rule,
-  RuleGuard,
-  Settings,
-  Team,
+import {
+  type Channel,
+  DEFAULT_SETTINGS,
+  type Persona,
+  type Profile,
+  type Rule,
+  type RuleGuard,
+  type Settings,
+  type Team,
 } from "@troupe/declarations";
 import type { Store } from "../workspace/site.js";
 import { NO_RULES } from "./rulebook.js";
@@ -140,6 +141,8 @@ function thaw({ blobs }: Store, hash: string): Catalogue {
   return {
     hash,
     ...shared,
+    // A setting that is newer than the operation has its default.
+    settings: { ...DEFAULT_SETTINGS, ...shared.settings },
     rule(subject) {
       const head = rules.find((rule) => rule.subject === subject);
       return head && { ...head, body: blobs.get(head.text) };

@@ -18,11 +18,29 @@ const block = z.looseObject({
 const body = z.looseObject({
   model: z.string().min(1),
   max_tokens: z.int().nonnegative(),
-  messages: z.array(z.object({ role: z.enum(["user", "assistant", "system"]), content })).min(1),
+  messages: z
+    .array(z.object({ role: z.enum(["user", "assistant", "system"]), content }))
+    .min(1)
+    .max(100_000),
   system: content.optional(),
   tools: z.array(z.looseObject({ name: z.string().regex(/^[\w-]{1,128}$/) })).optional(),
   stream: z.boolean().optional(),
 });
+
+/** The other fields of the SDK's `MessageCreateParams`. Any more need an `anthropic-beta` header. */
+const UNCHECKED = new Set([
+  "cache_control",
+  "container",
+  "diagnostics",
+  "inference_geo",
+  "metadata",
+  "output_config",
+  "service_tier",
+  "speed",
+  "stop_sequences",
+  "thinking",
+  "tool_choice",
+]);
 
 /** JSON can spell half a surrogate pair, which no UTF-8 text can hold. */
 function refuseLoneSurrogates(key: string, value: unknown): unknown {
@@ -32,7 +50,10 @@ function refuseLoneSurrogates(key: string, value: unknown): unknown {
   return value;
 }
 
-export function parseBody(text: string): { body: RequestBody } | { problem: string } {
+export function parseBody(
+  text: string,
+  { beta }: { beta: boolean },
+): { body: RequestBody } | { problem: string } {
   let json: unknown;
   try {
     json = JSON.parse(text, refuseLoneSurrogates);
@@ -40,8 +61,14 @@ export function parseBody(text: string): { body: RequestBody } | { problem: stri
     return { problem: `The request body is not valid JSON: ${errorMessage(error)}` };
   }
   const parsed = body.safeParse(json);
-  // The original is kept because parsing reorders keys.
-  if (parsed.success) return { body: json as RequestBody };
+  if (parsed.success) {
+    const extra = Object.keys(parsed.data).find(
+      (key) => !(key in body.shape || UNCHECKED.has(key)),
+    );
+    if (extra && !beta) return { problem: `${extra}: Extra inputs are not permitted` };
+    // The original is kept because parsing reorders keys.
+    return { body: json as RequestBody };
+  }
   const issues = parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
   return { problem: issues.join("; ") };
 }

@@ -33,7 +33,7 @@ interface Prefix {
   isBreakpoint: boolean;
 }
 
-function prefixesOf(body: RequestBody): Prefix[] {
+export function prefixesOf(body: RequestBody): Prefix[] {
   let hash = body.model;
   let tokens = 0;
   return partsOf(body).map(({ cache_control, ...part }) => {
@@ -49,8 +49,7 @@ export class PromptCache {
   readonly #stored = new Set<string>();
 
   /** Splits a request's input into read, written and uncached tokens, and stores its prefixes. */
-  charge(body: RequestBody): Omit<Usage, "output_tokens"> {
-    const prefixes = prefixesOf(body);
+  charge(prefixes: readonly Prefix[]): Omit<Usage, "output_tokens"> {
     const breakpoints = prefixes.filter((prefix) => prefix.isBreakpoint);
     const hit = prefixes.findLast(
       (prefix, index) =>

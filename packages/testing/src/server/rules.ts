@@ -1,3 +1,4 @@
+import { limitsOf } from "./models.js";
 import { countBreakpoints } from "./prompt-cache.js";
 import { blocksOf, type RequestBlock, type RequestBody, type Turn, turnsOf } from "./request.js";
 import { signatureOf } from "./script.js";
@@ -19,9 +20,37 @@ function* violations(body: RequestBody): Generator<string> {
     else if (!isPrefill) yield `messages.${index}: all messages must have non-empty content`;
   }
   yield* pairingViolations(turnsOf(body.messages));
+  yield* endingViolations(body);
+  yield* toolViolations(body.tools ?? []);
+  const { maxOutput } = limitsOf(body.model);
+  if (body.max_tokens > maxOutput) {
+    yield `max_tokens: ${body.max_tokens} > ${maxOutput}, which is the most for ${body.model}`;
+  }
   const breakpoints = countBreakpoints(body);
   if (breakpoints > MAX_BREAKPOINTS) {
     yield `A maximum of ${MAX_BREAKPOINTS} blocks with cache_control may be provided. Found ${breakpoints}.`;
+  }
+}
+
+function* endingViolations({ messages }: RequestBody): Generator<string> {
+  for (const [index, { role, content }] of messages.entries()) {
+    const last = role === "assistant" ? blocksOf(content).at(-1) : undefined;
+    if (last?.type === "thinking")
+      yield `messages.${index}: the final block cannot be \`thinking\``;
+    if (index === messages.length - 1 && /\s$/.test(last?.text ?? "")) {
+      yield "messages: final assistant content cannot end with trailing whitespace";
+    }
+  }
+}
+
+function* toolViolations(tools: NonNullable<RequestBody["tools"]>): Generator<string> {
+  if (new Set(tools.map(({ name }) => name)).size < tools.length) {
+    yield "tools: Tool names must be unique.";
+  }
+  for (const [index, { type, input_schema }] of tools.entries()) {
+    if ((type ?? "custom") === "custom" && Object(input_schema).type !== "object") {
+      yield `tools.${index}.input_schema.type: Input should be 'object'`;
+    }
   }
 }
 
@@ -36,6 +65,13 @@ function* blockViolations(path: string, blocks: RequestBlock[]): Generator<strin
         yield `${at}: Invalid \`signature\` in \`thinking\` block`;
       }
       if (block.cache_control) yield `${at}: \`thinking\` blocks cannot have cache_control`;
+    }
+    if (block.type === "tool_use") {
+      if (!/^[\w-]+$/.test(block.id ?? ""))
+        yield `${at}.id: String should match '^[a-zA-Z0-9_-]+$'`;
+      if (typeof block.input !== "object" || block.input === null || Array.isArray(block.input)) {
+        yield `${at}.input: Input should be an object`;
+      }
     }
     if (block.type === "tool_result") {
       if (block.is_error && !block.content?.length) {

@@ -23,6 +23,7 @@ export interface ApiFailure {
 
 export interface BrokenStream {
   type: "broken_stream";
+  error?: ApiFailure["error"] | undefined;
   content: ScriptedBlock | readonly ScriptedBlock[];
 }
 
@@ -64,7 +65,7 @@ const ERROR_TYPES: Record<number, string> = {
   529: "overloaded_error",
 };
 
-/** An HTTP error. The SDK retries some statuses, and each retry asks the script again. */
+/** An HTTP error. A client retries some statuses, and each retry asks the script again. */
 export function apiError(
   status: number,
   options: { message?: string; type?: string; headers?: Record<string, string> } = {},
@@ -75,9 +76,12 @@ export function apiError(
   return { type: "api_error", status, error: { type, message }, headers: options.headers ?? {} };
 }
 
-/** Streams the blocks, then drops the connection before the message ends. */
-export function brokenStream(blocks: ScriptedBlock | readonly ScriptedBlock[] = []): BrokenStream {
-  return { type: "broken_stream", content: blocks };
+/** Streams the blocks. Then it sends the failure as an event, or with none drops the connection. */
+export function brokenStream(
+  blocks: ScriptedBlock | readonly ScriptedBlock[] = [],
+  failure?: ApiFailure,
+): BrokenStream {
+  return { type: "broken_stream", content: blocks, error: failure?.error };
 }
 
 export type Answer = ApiFailure | BrokenStream | (ScriptedMessage & { type: "message" });

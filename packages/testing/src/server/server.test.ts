@@ -29,11 +29,14 @@ describe.each(["create", "stream"])("through %s", (way) => {
   test("carries a conversation with thinking, text and a tool call", async () => {
     const blocks = [think("Hm 🤔"), say("Reading\n\ndata: 🙂"), callTool("Read", { path: 'a"b' })];
     const { server, [way]: ask } = await start([blocks, say("It says hi.")]);
-    const first = await ask();
-    expect(first).toMatchObject({ content: blocks, stop_reason: "tool_use", model: "any-model" });
-    const second = await ask({
+    const prompt = {
       system: [say("One."), say("Two.")],
       tools: [{ name: "Read", input_schema: { type: "object" } }],
+    };
+    const first = await ask(prompt);
+    expect(first).toMatchObject({ content: blocks, stop_reason: "tool_use", model: "any-model" });
+    const second = await ask({
+      ...prompt,
       messages: [
         user("hello"),
         assistant(first.content),
@@ -42,7 +45,7 @@ describe.each(["create", "stream"])("through %s", (way) => {
     });
     expect(second).toMatchObject({ content: [say("It says hi.")], stop_reason: "end_turn" });
     expect(server.requests).toMatchObject([
-      { step: 0, system: "", tools: [], lastText: "hello" },
+      { step: 0, lastText: "hello" },
       { step: 1, system: "One.\n\nTwo.", tools: ["Read"], lastText: "done\n\nGo on." },
     ]);
     expect(server.problems).toEqual([]);
@@ -118,6 +121,20 @@ test("holds a request until the script's promise settles, or the server closes",
   expect(await dropped).toBeInstanceOf(Anthropic.APIConnectionError);
 });
 
+test("refuses a prompt that is too long without calling it a problem", async () => {
+  const { server, create } = await start([]);
+  const messages = [user("word".repeat(200_000))];
+  await expect(create({ messages })).rejects.toThrow(/prompt is too long: \d+ tokens > 200000/);
+  expect(server.problems).toEqual([]);
+});
+
+test("refuses thinking that comes back after another prompt", async () => {
+  const { create } = await start([[think("Hm"), say("Hi")]]);
+  const { content } = await create();
+  const messages = [user("hello"), assistant(content), user("and?")];
+  await expect(create({ messages, system: "New." })).rejects.toThrow("a different conversation");
+});
+
 const after = (...messages) => ({ messages: [user("hello"), ...messages] });
 
 test.each([
@@ -128,6 +145,18 @@ test.each([
   ["two results for a call", after(assistant([call]), user([result, result])), "single result"],
   ["a call id used twice", after(assistant([call, call]), user([result])), "unique"],
   ["an empty message", after(assistant([]), user("and?")), "non-empty content"],
+  [
+    "a call whose input is a list",
+    after(assistant([{ ...call, input: [] }]), user([result])),
+    "object",
+  ],
+  ["a prefill for a new model", { ...after(assistant("It")), model: "claude-opus-5-6" }, "prefill"],
+  ["a prefill that ends in a space", after(assistant("It ")), "trailing whitespace"],
+  ["thinking with nothing after it", after(assistant([think("Hm")]), user("and?")), "final block"],
+  ["more output than the model has", { max_tokens: 64_001 }, "max_tokens: 64001"],
+  ["a field that the API lacks", { max_output: 1 }, "Extra inputs"],
+  ["a tool with no schema", { tools: [{ name: "Read" }] }, "input_schema"],
+  ["two tools of one name", { tools: [{ name: "a" }, { name: "a" }] }, "names must be unique"],
   ["an empty string", { messages: [user("")] }, "non-empty content"],
   ["blank text", { messages: [user([say(" \n")])] }, "non-whitespace"],
   ["a blank system block", { system: [say("")] }, "system.0"],

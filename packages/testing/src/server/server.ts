@@ -3,13 +3,15 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { errorMessage } from "@troupe/core";
+import { History } from "./history.js";
 import { buildMessage, type Message } from "./message.js";
+import { limitsOf } from "./models.js";
 import { parseBody } from "./parse-body.js";
-import { PromptCache } from "./prompt-cache.js";
+import { PromptCache, prefixesOf } from "./prompt-cache.js";
 import { describeRequest, type ScriptedRequest } from "./request.js";
 import { findViolation } from "./rules.js";
-import { type ApiFailure, apiError, type Script, toAnswer } from "./script.js";
-import { closingEvents, contentEvents } from "./stream.js";
+import { type ApiFailure, apiError, type BrokenStream, type Script, toAnswer } from "./script.js";
+import { closingEvents, contentEvents, errorEvent } from "./stream.js";
 
 const API_KEY = "scripted-server-key";
 
@@ -26,13 +28,20 @@ export interface ScriptedServer {
 }
 
 type Outcome =
-  ApiFailure | { type: "message" | "broken_stream"; message: Message; stream: boolean };
+  ApiFailure | (({ type: "message" } | BrokenStream) & { message: Message; stream: boolean });
 
 /** Serves the Messages API on loopback, with answers taken from a script. */
-export async function startScriptedServer(script: Script): Promise<ScriptedServer> {
+export async function startScriptedServer(
+  script: Script,
+  options: {
+    /** The most tokens that a prompt may have, in the place of the model's own limit. */
+    contextWindow?: number;
+  } = {},
+): Promise<ScriptedServer> {
   const requests: ScriptedRequest[] = [];
   const problems: string[] = [];
   const cache = new PromptCache();
+  const history = new History();
 
   function refuse(message: string, status = 400): ApiFailure {
     problems.push(message);
@@ -45,10 +54,20 @@ export async function startScriptedServer(script: Script): Promise<ScriptedServe
     }
     const key = headers["x-api-key"] ?? headers.authorization?.replace(/^Bearer /, "");
     if (key !== API_KEY) return apiError(401, { message: "invalid API key" });
-    const parsed = parseBody(sent);
+    if (!headers["anthropic-version"]) return refuse("anthropic-version: header is required");
+    const parsed = parseBody(sent, { beta: "anthropic-beta" in headers });
     if ("problem" in parsed) return refuse(parsed.problem);
-    const violation = findViolation(parsed.body);
+    const violation = findViolation(parsed.body) ?? history.findViolation(parsed.body);
     if (violation) return refuse(violation);
+    const prefixes = prefixesOf(parsed.body);
+    const tokens = prefixes.at(-1)?.tokens ?? 0;
+    const { contextWindow = limitsOf(parsed.body.model).contextWindow } = options;
+    // No client can count exactly, so this is no fault of the conversation.
+    if (tokens > contextWindow) {
+      return apiError(400, {
+        message: `prompt is too long: ${tokens} tokens > ${contextWindow} maximum`,
+      });
+    }
 
     const request = describeRequest(parsed.body, headers);
     const serial = requests.push(request);
@@ -61,8 +80,11 @@ export async function startScriptedServer(script: Script): Promise<ScriptedServe
     }
     const answer = toAnswer(response);
     if (answer.type === "api_error") return answer;
-    const message = buildMessage(answer, request, serial, cache.charge(request.body));
-    return { type: answer.type, message, stream: request.body.stream === true };
+    const message = buildMessage(answer, request, serial, cache.charge(prefixes));
+    const stream = request.body.stream === true;
+    if (answer.type === "broken_stream") return { ...answer, message, stream };
+    history.record(request.body, message);
+    return { type: "message", message, stream };
   }
 
   const server = createServer((incoming, outgoing) => {
@@ -107,6 +129,7 @@ function respond(outgoing: ServerResponse, outcome: Outcome): void {
     ? [contentEvents(message), closingEvents(message)]
     : [json.slice(0, -1), "}"];
   outgoing.writeHead(200, { "content-type": stream ? "text/event-stream" : "application/json" });
-  if (outcome.type === "broken_stream") outgoing.write(head, () => outgoing.destroy());
-  else outgoing.end(head + tail);
+  if (outcome.type === "message") outgoing.end(head + tail);
+  else if (stream && outcome.error) outgoing.end(head + errorEvent(outcome.error));
+  else outgoing.write(head, () => outgoing.destroy());
 }

@@ -29,6 +29,8 @@ export function closingEvents({ stop_reason, stop_sequence, usage }: Message): s
   );
 }
 
+export const errorEvent = (error: object) => event("error", { error });
+
 function takeApart(block: ScriptedBlock): { empty: ScriptedBlock; deltas: object[] } {
   switch (block.type) {
     case "text":

@@ -1,6 +1,7 @@
 export { type Diagnostic, TroupeError, type Usage, type Warning } from "@troupe/core";
 export type * from "./api/board.js";
 export type * from "./api/chat.js";
+export type * from "./api/events.js";
 export type * from "./api/hooks.js";
 export type * from "./api/memory.js";
 export type * from "./api/rules.js";

@@ -1,6 +1,7 @@
 import type { Workspace, WorkspaceOptions } from "./api/workspace.js";
 import { boardApi } from "./board/index.js";
 import { chatApi } from "./chat/index.js";
+import { eventsApi } from "./events/index.js";
 import { hooksApi } from "./hooks/index.js";
 import { backgroundLauncher, inProcessLauncher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
@@ -37,6 +38,7 @@ function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
     ...setupApi(bind),
     ...teamApi(bind),
     ...chatApi(bind),
+    ...eventsApi(bind),
     board: boardApi(bind),
     memory: memoryApi(bind),
     rules: rulesApi(bind),

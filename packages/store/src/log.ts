@@ -1,6 +1,6 @@
-import { eq } from "drizzle-orm";
+import { eq, gt, max } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, params } from "./prepared.js";
+import { lazily, param, params } from "./prepared.js";
 import { events } from "./schema.js";
 
 /** The version of the facts' shapes, stored with every event. */
@@ -22,7 +22,24 @@ export function eventLog(db: Database) {
       .values({ ...params("id", "stream", "author", "at", "fact"), format: FORMAT })
       .prepare(),
   );
+  const newest = lazily(() =>
+    db
+      .select({ seq: max(events.seq) })
+      .from(events)
+      .prepare(),
+  );
+  const later = lazily(() =>
+    db
+      .select()
+      .from(events)
+      .where(gt(events.seq, param("seq")))
+      .orderBy(events.seq)
+      .prepare(),
+  );
   return {
+    /** A position after every event so far. */
+    end: (): number => newest().get()?.seq ?? 0,
+    after: (seq: number): Event[] => later().all({ seq }),
     append(event: Event): void {
       insert().run({ ...event });
     },

@@ -36,6 +36,7 @@ export function specTable<Spec>(db: Database) {
 
 export interface TranscriptRow<Entry> {
   seq: number;
+  operation: string;
   session: string;
   at: number;
   entry: Entry;
@@ -59,18 +60,29 @@ export function transcriptTable<Entry>(db: Database) {
     );
     return (id: string, after = 0) => select().all({ id, after }) as TranscriptRow<Entry>[];
   };
+  const later = lazily(() =>
+    db
+      .select()
+      .from(transcripts)
+      .where(gt(transcripts.seq, param("seq")))
+      .orderBy(transcripts.seq)
+      .prepare(),
+  );
+  const newest = lazily(() =>
+    db
+      .select({ seq: max(transcripts.seq) })
+      .from(transcripts)
+      .prepare(),
+  );
   return {
+    after: (seq: number) => later().all({ seq }) as TranscriptRow<Entry>[],
     append(operation: string, session: string, entry: Entry, at: number): void {
       insert().run({ operation, session, at, entry });
     },
     ofSession: reader(transcripts.session),
     ofOperation: reader(transcripts.operation),
     /** A position after every entry so far. */
-    end: (): number =>
-      db
-        .select({ seq: max(transcripts.seq) })
-        .from(transcripts)
-        .get()?.seq ?? 0,
+    end: (): number => newest().get()?.seq ?? 0,
   };
 }
 

@@ -1,5 +1,6 @@
 import type { BoardApi } from "./board.js";
 import type { ChatApi } from "./chat.js";
+import type { EventsApi } from "./events.js";
 import type { HooksApi } from "./hooks.js";
 import type { MemoryApi } from "./memory.js";
 import type { RulesApi } from "./rules.js";
@@ -11,7 +12,7 @@ import type { WorkflowsApi } from "./workflows.js";
  * The public API. Results have the shapes that the commands print with `--json`, and instants in
  * them are RFC 3339 text. Every failure is a `TroupeError`.
  */
-export interface Workspace extends SetupApi, TeamApi, ChatApi {
+export interface Workspace extends SetupApi, TeamApi, ChatApi, EventsApi {
   /** The workspace's folder, absolute. */
   readonly root: string;
   readonly board: BoardApi;

@@ -1,9 +1,9 @@
 import { threadOf } from "@troupe/coordinator";
 import type { Status, ThreadSummary, ThreadView } from "../api/chat.js";
-import { type Call, timeText } from "../workspace/call.js";
+import type { Call } from "../workspace/call.js";
 import { findThread } from "./find.js";
 import { isInSight, notVisible, sightFor } from "./sight.js";
-import { operationView, threadSummary } from "./views.js";
+import { messageView, operationView, threadSummary } from "./views.js";
 
 export async function status(
   call: Call,
@@ -46,9 +46,7 @@ export function thread(call: Call, id: string): ThreadView {
     const messages = site.store.messages
       .inThread(id)
       .filter((message) => isInSight(sight, message))
-      .map(({ id, from, kind, body, at, substituted }) => {
-        return { id, from: from.name, kind, body, at: timeText(at), substituted };
-      });
+      .map(messageView);
     return { ...threadSummary(site.store, state, thread, sight), messages };
   });
 }

@@ -1,14 +1,16 @@
 import {
   childrenOf,
   interruptedSessions,
+  type Message,
   needsDecision,
   type Sight,
   type State,
   type Thread,
 } from "@troupe/coordinator";
-import type { Activity, OperationView, ThreadStatus, ThreadSummary } from "../api/chat.js";
+import type { Activity, MessageView, OperationView, ThreadStatus, ThreadSummary } from "../api/chat.js";
+import { sessionNeedsModel } from "../host/runtimes.js";
 import { type Call, timeText } from "../workspace/call.js";
-import { catalogueOfState } from "../workspace/dispatch.js";
+import { catalogueOfState, catalogueOfState } from "../workspace/dispatch.js";
 import type { Store } from "../workspace/site.js";
 import { activityOf, type Obstacle, workerOf } from "./activity.js";
 import { questionOf } from "./question.js";
@@ -37,7 +39,9 @@ function statusOf(call: Call, state: State, thread: Thread, obstacle: Obstacle):
   const sight = sightFor(call, state, thread);
   const worker = workerOf(state, thread);
   let activity: Activity = { kind: worker?.phase === "stopping" ? "stopping" : "done" };
-  if (thread.state === "open") activity = activityOf(state, thread, obstacle);
+  const needsNoKey =
+    obstacle === "credentials" && worker && !sessionNeedsModel(catalogueOfState(store, state), worker);
+  if (thread.state === "open") activity = activityOf(state, thread, needsNoKey ? undefined : obstacle);
   else if (thread.answer !== null && thread.escalated && thread.opener.kind === "person") {
     const question = sight === "all" ? questionOf(store, state, thread) : "";
     activity = { kind: "needs_decision", question, acceptable: thread.round?.phase === "stopped" };
@@ -87,4 +91,9 @@ export function threadSummary(
     refs: sight === "nothing" ? {} : thread.refs,
     opened_at: timeText(thread.openedAt),
   };
+}
+
+export function messageView(message: Message & { at: number }): MessageView {
+  const { id, from, kind, body, at, substituted } = message;
+  return { id, from: from.name, kind, body, at: timeText(at), substituted };
 }

@@ -14,7 +14,7 @@ export class Binder {
   method<Args extends unknown[], Result>(service: Service<Args, Result>) {
     return async (...args: Args): Promise<Awaited<Result>> => {
       try {
-        this.#checkOpen();
+        this.checkOpen();
         return await service(this.call, ...args);
       } catch (error) {
         return this.#fail(error, args);
@@ -34,7 +34,7 @@ export class Binder {
     args: Args,
   ) {
     try {
-      this.#checkOpen();
+      this.checkOpen();
       yield* service(this.call, ...args);
     } catch (error) {
       this.#fail(error, args);
@@ -44,11 +44,11 @@ export class Binder {
   /** A call that its own signal stopped fails with that signal's reason. */
   #fail(error: unknown, args: unknown[]): never {
     (args.at(-1) as { signal?: AbortSignal } | undefined)?.signal?.throwIfAborted();
-    this.#checkOpen();
+    this.checkOpen();
     throw explainFailure(error, this.call.site.root);
   }
 
-  #checkOpen(): void {
+  checkOpen(): void {
     if (!this.closed) return;
     throw new TroupeError("refused", "workspace_closed", "This workspace has been closed.");
   }

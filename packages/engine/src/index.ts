@@ -7,6 +7,7 @@ export type * from "./api/memory.js";
 export type * from "./api/rules.js";
 export type * from "./api/setup.js";
 export type * from "./api/team.js";
+export type * from "./api/trust.js";
 export type * from "./api/workflows.js";
 export type * from "./api/workspace.js";
 export { openWorkspace } from "./open.js";

@@ -5,6 +5,7 @@ import { eventsApi } from "./events/index.js";
 import { hooksApi } from "./hooks/index.js";
 import { backgroundLauncher, inProcessLauncher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
+import { identityApi } from "./identity/index.js";
 import { memoryApi } from "./memory/index.js";
 import { rulesApi } from "./rules/index.js";
 import { setupApi } from "./setup/index.js";
@@ -38,6 +39,7 @@ function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
     ...setupApi(bind),
     ...teamApi(bind),
     ...chatApi(bind),
+    ...identityApi(bind),
     ...eventsApi(bind),
     board: boardApi(bind),
     memory: memoryApi(bind),

@@ -17,3 +17,13 @@ export function tryLock(file: string): { release(): void } | undefined {
     throw error;
   }
 }
+
+/** Runs a short piece of work under such a lock, after waiting for whoever holds it. */
+export function underLock<T>(file: string, work: () => T): T {
+  const sqlite = new Sqlite(file, { timeout: 30_000 });
+  try {
+    return sqlite.transaction(work).immediate();
+  } finally {
+    sqlite.close();
+  }
+}

@@ -4,6 +4,7 @@ import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
 import { eventLog } from "./log.js";
 import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
+import { trustTable } from "./trust/trust.js";
 import { workflowTables } from "./workflows/tables.js";
 
 export type Store<Spec, Entry> = ReturnType<typeof openStore<Spec, Entry>>;
@@ -21,6 +22,7 @@ export function openStore<Spec, Entry>(file: string) {
     ...editedTables(db, log),
     ...workflowTables(db),
     blobs: blobTable(db),
+    trust: trustTable(db),
     specs: specTable<Spec>(db),
     transcripts: transcriptTable<Entry>(db),
     processGroups: processGroupTable(db),

@@ -5,10 +5,11 @@ import { hook } from "./hook-area.js";
 import { memory } from "./memory-area.js";
 import { rules } from "./rules-area.js";
 import { setup } from "./setup-area.js";
+import { sync } from "./sync-area.js";
 import { team } from "./team-area.js";
 import { workflow } from "./workflow-area.js";
 
-const AREAS = [setup, team, chat, board, memory, rules, workflow, hook];
+const AREAS = [setup, team, chat, board, memory, rules, workflow, hook, sync];
 
 export const COMMANDS: Area["commands"] = Object.assign({}, ...AREAS.map((area) => area.commands));
 

@@ -12,11 +12,13 @@ describe("nxs.yaml", () => {
   );
 
   it("overrides what it names, however it was saved", async () => {
-    const text = "\uFEFFmodels: {senior: big-1}\r\nmax_sessions: 2\r\nmax_turns: 30";
+    const text =
+      "\uFEFFmodels: {senior: big-1}\r\nmax_sessions: 2\r\nmax_turns: 30\r\nmax_outage: 1h 30m";
     expect((await load({ "nxs.yaml": text })).settings).toEqual({
       models: { ...DEFAULT_SETTINGS.models, senior: "big-1" },
       maxSessions: 2,
       maxTurns: 30,
+      maxOutageMs: 5_400_000,
     });
   });
 
@@ -25,6 +27,8 @@ describe("nxs.yaml", () => {
     ["models:\n  boss: big-1", "unknown_key 2:3"],
     ["max_sessions: 0", "invalid_value 1:15"],
     ["max_turns: 1.5", "invalid_value 1:12"],
+    ["max_outage: 30", "invalid_value 1:13"],
+    ["max_outage: soon", "invalid_value 1:13"],
     ["max_turns: .inf", "invalid_value 1:12"],
     ["max_turns: 1\nmax_turns: 2", "duplicate_key 2:1"],
     ["max_turns: 1\n---\nmax_turns: 2", "invalid_yaml 2:1"],

@@ -13,11 +13,17 @@ const COMMANDS = [
 ] as const;
 
 /** Chat's section of a persona's prime block. */
-export function chatSection(persona: Profile, team: Roster, can: Abilities): string {
+export function chatSection(
+  persona: Profile,
+  team: Roster,
+  can: Abilities,
+  neighbours: readonly string[] = [],
+): string {
   const commissions = can.runs("nxc send");
   return paragraphs(
     identity(persona),
     commissions && directory(team, persona.handle),
+    commissions && neighbours.length > 0 && otherWorkspaces(neighbours),
     commandReference(can),
     answeringRules(commissions),
   );
@@ -57,6 +63,13 @@ function origins({ userLevel }: Roster, folder: string): string {
       added.length > 0 && `- From the user-level folder: ${names(added)}`,
       shadowed.length > 0 && `- Hidden there by this workspace's own: ${names(shadowed)}`,
     ),
+  );
+}
+
+function otherWorkspaces(names: readonly string[]): string {
+  return (
+    `This workspace trusts ${oneLine(names.join(", "), 2000)}. Address a persona there as ` +
+    "`<owner>/<repo>/<handle>`. It works in its own repository and decides whom it admits."
   );
 }
 

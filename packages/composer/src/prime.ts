@@ -14,6 +14,8 @@ export interface PrimeFacts {
   conventions: string | undefined;
   board?: Standing;
   memories?: readonly Memory[];
+  /** The names of the workspaces that this one trusts. */
+  neighbours?: readonly string[];
 }
 
 export function primeBlock(facts: PrimeFacts): string {
@@ -24,7 +26,7 @@ export function primeBlock(facts: PrimeFacts): string {
     flow && board && boardSection(board, can.runs),
     memory && memories && memorySection(memories, can.runs),
     lacksConventions(facts) && withoutConventions(can.runs),
-    chat && chatSection(persona, team, can),
+    chat && chatSection(persona, team, can, facts.neighbours),
   );
 }
 

@@ -1,6 +1,13 @@
 export { parseAddress } from "./border/address.js";
-export { type BorderState, borderStateOf, isUnderWay, nextPassage } from "./border/queries.js";
+export {
+  type BorderState,
+  borderOf,
+  borderStateOf,
+  isUnderWay,
+  nextPassage,
+} from "./border/queries.js";
 export type { Passage } from "./border/types.js";
+export { addCosts, inDollars } from "./budgets/accounts.js";
 export type { Command } from "./commands.js";
 export { type Decision, decide } from "./decide.js";
 export type { Catalogue, Context } from "./draft.js";
@@ -8,6 +15,7 @@ export type { Effect } from "./effects.js";
 export type { Fact } from "./events.js";
 export { evolve } from "./evolve.js";
 export { exclusiveTurnOf } from "./lease.js";
+export { modelOf } from "./model.js";
 export {
   childrenOf,
   interruptedSessions,

@@ -58,6 +58,11 @@ function checkStillOpen(state: State, thread: Thread, from: Party): void {
     const msg = `Thread ${thread.id} belongs to a round that has moved on, and is closed. ${next}`;
     throw new TroupeError("refused", "round_closed", msg);
   }
+  if (thread.border?.ending) {
+    const { as, cause } = thread.border.ending;
+    const msg = `Thread ${thread.id} was ${as}, and takes no more replies. ${cause.msg}`;
+    throw new TroupeError("refused", "thread_closed", msg);
+  }
   if (thread.state === "withdrawn" || thread.state === "stale") {
     const msg = `Thread ${thread.id} is ${thread.state}, and takes no more replies. ${next}`;
     throw new TroupeError("refused", "thread_closed", msg);

@@ -81,6 +81,13 @@ export function transcriptTable<Entry>(db: Database) {
     },
     ofSession: reader(transcripts.session),
     ofOperation: reader(transcripts.operation),
+    /** When any session of the operation last wrote. */
+    lastWrite: (operation: string): number | undefined =>
+      db
+        .select({ at: max(transcripts.at) })
+        .from(transcripts)
+        .where(eq(transcripts.operation, operation))
+        .get()?.at ?? undefined,
     /** A position after every entry so far. */
     end: (): number => newest().get()?.seq ?? 0,
   };

@@ -37,12 +37,14 @@ export function renderActivity(thread: ThreadStatus, operation: OperationView): 
       const what = OUTAGES[activity.cause.code] ?? "an outage";
       return yellow(`waiting out ${what}, next try at ${activity.until.slice(11, 19)}Z`);
     }
+    case "across_border":
+      return cyan("waiting for the other workspace");
     case "stopping":
       return yellow("stopping");
     case "interrupted":
       return red("interrupted");
     case "done":
-      return thread.state === "stale" ? red("timed out") : dim(endingOf(thread));
+      return thread.state === "stale" && !thread.border ? red("timed out") : dim(endingOf(thread));
   }
 }
 
@@ -60,7 +62,14 @@ export function renderSeat({ to, round, step, pass }: ThreadSummary): Text {
   return [bold(to), place.length > 0 ? ` [${place.join(", ")}]` : ""];
 }
 
+export function renderBorder({ border, activity }: ThreadStatus): Text {
+  if (!border) return "";
+  // What is done has its state for an activity.
+  return cyan(` [${border.workspace}${activity.kind === "done" ? "" : `: ${border.state}`}]`);
+}
+
 export function endingOf(thread: ThreadSummary): string {
+  if (thread.border) return thread.border.state;
   if (thread.state === "withdrawn" || thread.state === "stale") return thread.state;
   if (thread.needs_rework) return "asked for rework";
   if (thread.substituted) return "ended without answering";

@@ -1,6 +1,6 @@
 import type { WaitResult } from "@troupe/engine";
 import { lines, red, type Text, yellow } from "../terminal/text.js";
-import { decisionHints, hints } from "./hint.js";
+import { decisionHints, hints, resumeHints } from "./hint.js";
 
 /** Why a wait ended without an answer, and what to type now. Empty for an answer. */
 export function renderNoAnswer(result: WaitResult): Text {
@@ -16,13 +16,14 @@ export function renderNoAnswer(result: WaitResult): Text {
     case "interrupted":
       return lines([
         [red("The work is interrupted."), cause ? ` ${cause.msg}` : ""],
-        hints.resume(thread),
+        ...resumeHints(thread, cause),
       ]);
     case "withdrawn":
       return lines([yellow(`Thread ${thread} was withdrawn.`), hints.read(thread)]);
     case "rejected":
       return red(`The request to ${to} was rejected.`);
     case "canceled":
+      if (cause) return lines([yellow(`The request to ${to} was canceled.`), hints.read(thread)]);
       return lines([yellow(`${to} stayed silent, and was stopped.`), hints.read(thread)]);
     case "timeout":
       return lines([yellow(`${to} has not answered yet. The work goes on.`), hints.wait(thread)]);

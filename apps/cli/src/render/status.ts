@@ -10,9 +10,9 @@ import {
   type Text,
   yellow,
 } from "../terminal/text.js";
-import { renderActivity, renderSeat } from "./activity.js";
+import { renderActivity, renderBorder, renderSeat } from "./activity.js";
 import { age } from "./age.js";
-import { decisionHints, hints } from "./hint.js";
+import { decisionHints, hints, resumeHints } from "./hint.js";
 import { renderUsage } from "./usage.js";
 
 export function renderStatus({ host, operations }: Status, now: number, all = false): Text {
@@ -26,10 +26,10 @@ export function renderStatus({ host, operations }: Status, now: number, all = fa
 }
 
 function renderOperation(operation: OperationView, now: number): Text {
-  const { root, threads, opened_at, usage } = operation;
+  const { root, threads, opened_at, usage, cost_usd } = operation;
   const top = threads.find(({ thread_id }) => thread_id === root);
   if (!top) return root;
-  const facts = `from ${top.opener}, ${age(opened_at, now)} ago, ${renderUsage(usage)}`;
+  const facts = `from ${top.opener}, ${age(opened_at, now)} ago, ${renderUsage(usage, cost_usd)}`;
   return lines([
     [bold(oneLine(top.subject)), "  ", dim(facts)],
     ...branch(top, operation, now, "", true),
@@ -56,6 +56,7 @@ function branch(
       "  ",
       renderActivity(thread, operation),
       activity.kind === "done" ? dim(` ${since} ago`) : ` (${since})`,
+      renderBorder(thread),
       parent === null && operation.holds_working_tree ? cyan(", holds the working copy") : "",
       dim(`  ${thread_id}${session ? ` ${session}` : ""}`),
     ],
@@ -80,7 +81,7 @@ function remedy({ activity, target }: ThreadStatus, operation: OperationView): T
   );
   return [
     ...(cause ? [red(oneLine(cause.msg, 500))] : []),
-    ...(interrupted ? [hints.resume(root)] : []),
+    ...(interrupted ? resumeHints(root, cause) : []),
     ...(keyless && !interrupted ? [hints.credentials(root)] : []),
     ...(undecided ? decisionHints(root, target, activity.acceptable) : []),
     ...(holds_working_tree && (undecided || interrupted) ? [hints.release(root)] : []),

@@ -12,7 +12,9 @@ export function borderOf({ id, border }: Thread): Border {
 }
 
 export function borderStateOf(thread: Thread): BorderState {
-  const { ending, working } = borderOf(thread);
+  const { ending, working, side } = borderOf(thread);
+  // An answer that the commissioner never took completes nothing.
+  if (ending && side === "in") return ending.as;
   if (thread.state === "open") return working ? "working" : "submitted";
   if (thread.state === "answered") return thread.escalated ? "input-required" : "completed";
   return ending?.as ?? "canceled";

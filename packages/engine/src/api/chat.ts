@@ -9,7 +9,7 @@ export interface ChatApi {
   /** Resolves when the thread needs its opener. A session may not wait. */
   wait(request: WaitRequest): Promise<WaitResult>;
   /** Continues the interrupted operation that the thread belongs to. */
-  resume(request: { thread: string }): Promise<Resumed>;
+  resume(request: ResumeRequest): Promise<Resumed>;
   /** Takes a whole operation back, by its root. Resolves when its processes have ended. */
   withdraw(request: { thread: string }): Promise<Withdrawn>;
   /** The messages that hold every word of the text and that the caller may read, best first. */
@@ -79,13 +79,19 @@ export interface WaitResult extends Omit<Receipt, "message_id"> {
   answer: string | null;
   /** With an escalation: whether a round ran out of passes, so that a reply may `accept`. */
   acceptable?: boolean;
-  /** Why the operation is interrupted. */
+  /** Why the operation is interrupted, or the thread was turned away. */
   cause?: Cause;
 }
 
 export interface Cause {
   code: string;
   msg: string;
+}
+
+export interface ResumeRequest {
+  thread: string;
+  /** New totals for the budgets that were reached. */
+  budget?: { tokens?: number; usd?: number };
 }
 
 export interface Resumed {
@@ -136,6 +142,8 @@ export interface OperationView {
   working_tree_queue: { holder: string; place: number } | null;
   opened_at: string;
   usage: Usage;
+  /** Null before the first request, and if a model that it asked has no price. */
+  cost_usd: number | null;
   /** In the order they were opened, so a parent comes before its children. */
   threads: ThreadStatus[];
 }
@@ -157,7 +165,11 @@ export interface ThreadSummary {
   round: number | null;
   step: string | null;
   pass: number | null;
-  border: { workspace: string; state: string } | null;
+  /** For a thread that two workspaces share: the other one, and how far the commission has come. */
+  border: {
+    workspace: string;
+    state: "submitted" | "working" | "input-required" | "completed" | "rejected" | "canceled";
+  } | null;
   /** The first line of the request, shortened. */
   subject: string;
   refs: Record<string, string>;
@@ -180,6 +192,8 @@ export type Activity =
   | { kind: "checking" }
   /** The model's server is limiting requests, overloaded or out of reach. `until` is the next try. */
   | { kind: "outage"; cause: Cause; until: string }
+  /** The next word is the other workspace's. */
+  | { kind: "across_border" }
   | { kind: "stopping" }
   /** For the answers in these threads, which it opened. */
   | { kind: "waiting"; on: string[] }

@@ -26,6 +26,7 @@ export function workerOf(state: State, thread: Thread): Session | undefined {
 
 /** What is happening in a thread that is open. */
 export function activityOf(state: State, thread: Thread, obstacle: Obstacle): Activity {
+  if (thread.border?.side === "out") return { kind: "across_border" };
   const session = workerOf(state, thread);
   if (!session) return ofRound(state, thread);
   if (session.cause) return { kind: "interrupted", cause: session.cause };

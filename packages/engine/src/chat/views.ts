@@ -1,5 +1,7 @@
 import {
+  borderStateOf,
   childrenOf,
+  inDollars,
   interruptedSessions,
   type Message,
   needsDecision,
@@ -7,10 +9,17 @@ import {
   type State,
   type Thread,
 } from "@troupe/coordinator";
-import type { Activity, MessageView, OperationView, ThreadStatus, ThreadSummary } from "../api/chat.js";
+import type {
+  Activity,
+  MessageView,
+  OperationView,
+  ThreadStatus,
+  ThreadSummary,
+} from "../api/chat.js";
 import { sessionNeedsModel } from "../host/runtimes.js";
 import { type Call, timeText } from "../workspace/call.js";
-import { catalogueOfState, catalogueOfState } from "../workspace/dispatch.js";
+import { catalogueOfState } from "../workspace/dispatch.js";
+import { aheadOf } from "../workspace/line.js";
 import type { Store } from "../workspace/site.js";
 import { activityOf, type Obstacle, workerOf } from "./activity.js";
 import { questionOf } from "./question.js";
@@ -19,7 +28,7 @@ import { sightFor } from "./sight.js";
 export function operationView(call: Call, state: State, obstacle: Obstacle): OperationView {
   const { id, open, openedAt, usage, lease } = state.operation;
   const [interrupted] = interruptedSessions(state);
-  const line = lease === "wanted" ? call.site.store.leases.line() : [];
+  const ahead = aheadOf(call.site.store, id);
   return {
     root: id,
     open,
@@ -27,9 +36,10 @@ export function operationView(call: Call, state: State, obstacle: Obstacle): Ope
     interrupted: interrupted !== undefined,
     cause: interrupted?.cause ?? null,
     holds_working_tree: lease === "held",
-    working_tree_queue: line[0] ? { holder: line[0], place: line.indexOf(id) } : null,
+    working_tree_queue: ahead[0] ? { holder: ahead[0], place: ahead.length } : null,
     opened_at: timeText(openedAt),
     usage,
+    cost_usd: inDollars(state.operation.account?.cost ?? null),
     threads: [...state.threads.values()].map((thread) => statusOf(call, state, thread, obstacle)),
   };
 }
@@ -40,11 +50,16 @@ function statusOf(call: Call, state: State, thread: Thread, obstacle: Obstacle):
   const worker = workerOf(state, thread);
   let activity: Activity = { kind: worker?.phase === "stopping" ? "stopping" : "done" };
   const needsNoKey =
-    obstacle === "credentials" && worker && !sessionNeedsModel(catalogueOfState(store, state), worker);
-  if (thread.state === "open") activity = activityOf(state, thread, needsNoKey ? undefined : obstacle);
+    obstacle === "credentials" &&
+    worker &&
+    !sessionNeedsModel(catalogueOfState(store, state), worker);
+  if (thread.state === "open")
+    activity = activityOf(state, thread, needsNoKey ? undefined : obstacle);
   else if (thread.answer !== null && thread.escalated && thread.opener.kind === "person") {
     const question = sight === "all" ? questionOf(store, state, thread) : "";
     activity = { kind: "needs_decision", question, acceptable: thread.round?.phase === "stopped" };
+  } else if (thread.escalated && thread.border?.side === "in" && !thread.border.ending) {
+    activity = { kind: "across_border" };
   }
   return {
     ...threadSummary(store, state, thread, sight),
@@ -86,7 +101,7 @@ export function threadSummary(
     round: seat?.round ?? null,
     step: stepped ? seat.station : null,
     pass: stepped ? seat.pass : null,
-    border: null,
+    border: thread.border && { workspace: thread.border.workspace, state: borderStateOf(thread) },
     subject: sight === "nothing" ? "" : thread.subject,
     refs: sight === "nothing" ? {} : thread.refs,
     opened_at: timeText(thread.openedAt),

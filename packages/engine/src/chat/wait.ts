@@ -1,4 +1,5 @@
 import {
+  borderStateOf,
   interruptedSessions,
   type State,
   sessionsServing,
@@ -51,7 +52,13 @@ export function checkMayWait(caller: Caller): void {
 type Ending = Pick<WaitResult, "outcome"> & Partial<WaitResult>;
 
 function endingOf(site: Site, state: State, thread: Thread, late: boolean): Ending | undefined {
-  if (thread.rejection) return { outcome: "rejected", answer: thread.rejection.msg };
+  const ending = thread.border?.ending;
+  if (ending && borderStateOf(thread) === ending.as) {
+    return { outcome: ending.as, answer: ending.cause.msg, cause: ending.cause };
+  }
+  if (thread.rejection) {
+    return { outcome: "rejected", answer: thread.rejection.msg, cause: thread.rejection };
+  }
   if (thread.state === "withdrawn") return { outcome: "withdrawn" };
   if (thread.state === "stale") return { outcome: "canceled" };
   if (thread.answer !== null) {

@@ -1,9 +1,17 @@
 import { heldReply } from "@troupe/composer";
-import { type Command, type Decision, type Message, threadOf } from "@troupe/coordinator";
+import {
+  type Command,
+  type Decision,
+  interruptedSessions,
+  type Message,
+  parseAddress,
+  threadOf,
+} from "@troupe/coordinator";
 import { formatDiagnostic, TroupeError, type Warning } from "@troupe/core";
 import type { Team } from "@troupe/declarations";
-import type { Receipt, ReplyRequest, Resumed, SendRequest } from "../api/chat.js";
+import type { Receipt, ReplyRequest, Resumed, ResumeRequest, SendRequest } from "../api/chat.js";
 import { checkRefs } from "../board/index.js";
+import { sessionNeedsModel, targetNeedsModel } from "../host/runtimes.js";
 import { frozenRule } from "../team/catalogue.js";
 import { catalogueOf, soundTeam, withRules } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
@@ -16,15 +24,22 @@ import { watch } from "./watch.js";
 
 export async function send(call: Call, request: SendRequest): Promise<Receipt> {
   const { site, caller } = call;
-  const { to, body, willWait } = request;
+  const { body, willWait } = request;
   if (willWait) checkMayWait(caller);
+  const to = await addressee(site, request.to);
   const refs = checkRefs(site, request.refs ?? {});
   const { subject, catalogue, warnings } = await groundFor(call, to);
   const command: Command = { type: "send", from: partyOf(caller, catalogue), to, body, refs };
-  const receipt = receiptOf(await submit(call, subject, command, { needsModel: true }));
+  const needsModel = targetNeedsModel(catalogue, to);
+  const receipt = receiptOf(await submit(call, subject, command, { needsModel }));
   await awaitPreconditions(call, receipt.thread_id);
   const { session } = findThread(site, receipt.thread_id).thread;
   return { ...receipt, session, warnings: [...receipt.warnings, ...warnings] };
+}
+
+async function addressee(site: Site, to: string): Promise<string> {
+  const address = parseAddress(to);
+  return address ? (await import("../border/address.js")).resolveAddress(site, address) : to;
 }
 
 /** A session sends within its operation. A person opens one, on the declarations as they are now. */
@@ -103,15 +118,18 @@ function replyCommand(site: Site, caller: Caller, request: ReplyRequest) {
   return { operation, command: { type: "reply", from, thread, body, flag } satisfies Command };
 }
 
-export async function resume(call: Call, request: { thread: string }): Promise<Resumed> {
+export async function resume(call: Call, request: ResumeRequest): Promise<Resumed> {
   const { site, caller } = call;
   const operation = operationMeant(site, caller, request.thread);
   const from = partyOf(caller, catalogueOf(site, operation));
+  const needsModel = interruptedSessions(site.store.operations.load(operation)).some((session) =>
+    sessionNeedsModel(catalogueOf(site, operation), session),
+  );
   const { facts, warnings } = await submit(
     call,
     operation,
-    { type: "resume", from },
-    { needsModel: true },
+    { type: "resume", from, budget: request.budget },
+    { needsModel },
   );
   const sessions = facts.flatMap((fact) => (fact.type === "turn-queued" ? [fact.session] : []));
   return { thread_id: operation, sessions, warnings };

@@ -26,6 +26,11 @@ export class Keyring {
     return variables;
   }
 
+  /** What the operation would use now, for the host of a workspace that it commissions. */
+  lend(operation: string): Variables {
+    return this.#inUse.get(operation) ?? this.newest;
+  }
+
   /** The operation's next request uses the newest. */
   release(operation: string): void {
     this.#inUse.delete(operation);

@@ -6,6 +6,7 @@ import { dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
 import type { Keyring } from "./credentials.js";
 import { runPreconditions } from "./preconditions.js";
+import { sessionNeedsModel } from "./runtimes.js";
 import type { HostState, Nudge } from "./socket.js";
 import { type Pulse, runTurn } from "./turn.js";
 
@@ -137,6 +138,15 @@ export class Host {
       case "run-preconditions":
         this.#start(effect, (signal) => runPreconditions(site, operation, effect, signal));
         return;
+      case "cross":
+      case "check-border":
+      case "check-line":
+        this.#start(effect, async (signal) => {
+          const { runErrand } = await import("../border/effects.js");
+          const credentials = () => this.keyring.lend(operation);
+          await runErrand({ site, operation, credentials, signal }, effect);
+        });
+        return;
       case "check-time": {
         if (site.clock.now() < effect.due) return;
         const lastSign = this.#lastSign(operation, effect.thread);
@@ -154,12 +164,21 @@ export class Host {
 
   #mayStart(operation: string, { session }: EffectOf<"run-turn">): boolean {
     if (this.#turns.has(session)) return false;
+    if (this.#isExclusive(session) && [...this.#turns.keys()].some(this.#isExclusive)) return false;
     if (this.#turns.size >= catalogueOf(this.site, operation).settings.maxSessions) return false;
     if (!this.keyring.isEmpty) return true;
+    const waiting = sessionOf(this.site.store.operations.load(operation), session);
+    if (!sessionNeedsModel(catalogueOf(this.site, operation), waiting)) return true;
     // A turn that has answered asks the model nothing more, and only needs to be ended.
-    const { phase, replied } = sessionOf(this.site.store.operations.load(operation), session);
-    return phase === "running" && replied;
+    return waiting.phase === "running" && waiting.replied;
   }
+
+  /** Operations of one chain share the working copy, but its exclusive personas still take turns. */
+  readonly #isExclusive = (session: string): boolean => {
+    const { operations } = this.site.store;
+    const state = operations.load(operations.ofSession(session) as string);
+    return sessionOf(state, session).role === "exclusive";
+  };
 
   #startTurn(operation: string, effect: EffectOf<"run-turn">): void {
     const { site, keyring } = this;

@@ -19,6 +19,7 @@ export function promptFacts(site: Site, catalogue: Catalogue, handle: string): P
     menu: menuOf(catalogue, mergeBindings([{ guards: catalogue.guards }, persona])),
     conventions: persona.claudeMd === "inherit" ? readConventions(site.root) : undefined,
     board: persona.prime.flow ? readStanding(site) : undefined,
+    neighbours: site.store.trust.all().flatMap(({ kind, id }) => (kind === "workspace" ? id : [])),
     memories: site.store.memories.all(),
   };
 }

@@ -2,6 +2,7 @@ import { briefing, report, substitution, turnedAway } from "@troupe/composer";
 import { type Command, type Decision, decide, type State } from "@troupe/coordinator";
 import type { Warning } from "@troupe/core";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue } from "../team/catalogue.js";
+import { dueForWorkingCopy, isWorkingCopyFree } from "./line.js";
 import type { Site, Store } from "./site.js";
 
 /** An operation's id, or the declarations that a new one is to run on. */
@@ -36,6 +37,7 @@ function decideNow(site: Site, subject: Subject, command: Command) {
   const { store, ids } = site;
   const before = typeof subject === "string" ? store.operations.load(subject) : undefined;
   const catalogue = before ? catalogueOfState(store, before) : (subject as Catalogue);
+  const chain = before?.operation.chain ?? ("passage" in command ? command.passage.chain : null);
   const at = site.clock.now();
   const decision = decide(before, command, {
     now: at,
@@ -43,7 +45,7 @@ function decideNow(site: Site, subject: Subject, command: Command) {
     catalogue,
     wording: { substitution, turnedAway, briefing, report },
     message: store.messages.get,
-    isWorkingCopyFree: () => [undefined, subject].includes(store.leases.line()[0]),
+    isWorkingCopyFree: () => isWorkingCopyFree(store, chain?.id),
   });
   return { before, decision, at };
 }
@@ -54,8 +56,7 @@ export function catalogueOfState(store: Store, { operation }: State): Catalogue 
 
 /** In the transaction that freed it, so the working copy is never free while somebody waits for it. */
 function passLeaseOn(site: Site): void {
-  const [next] = site.store.leases.line();
-  if (next !== undefined) dispatch(site, next, { type: "offer-lease" });
+  for (const next of dueForWorkingCopy(site.store)) dispatch(site, next, { type: "offer-lease" });
 }
 
 function changedDeclarations(store: Store, { facts }: Decision): Warning[] {

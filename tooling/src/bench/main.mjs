@@ -10,7 +10,7 @@ const ROUNDS = Number(process.argv[2] ?? 21);
 const NXC = join(DIST, "nxc.js");
 
 const testing = await import(pathToFileURL(join(DIST, "testing.js")).href);
-const trials = await Promise.all([0, 1000, 10_000].map(trialWith));
+const trials = await Promise.all([trialWith(0), trialWith(1000), trialWith(10_000)]);
 const [small, large, huge] = trials;
 /** The thread that the last `send` opened, until it is answered. */
 let pending;

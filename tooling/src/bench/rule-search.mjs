@@ -15,12 +15,12 @@ const VERBS = ["triage", "diagnose", "plan", "implement", "review"];
 
 /** A word's number is its rank: `w1` is in every rule, and `w5000` in a few dozen. */
 const SEARCHES = [
-  ["a subject", "review.area-44.case-4404"],
-  ["two rare words", "w900 w5000"],
-  ["a verb and a word", "review w300"],
-  ["a sentence", "w1 w2 w7 w40 w300 w1200 w9000"],
-  ["one verb's rules", "w300 w900", { verb: "plan" }],
-  ["a word in every rule", "w1"],
+  { name: "a subject", text: "review.area-44.case-4404" },
+  { name: "two rare words", text: "w900 w5000" },
+  { name: "a verb and a word", text: "review w300" },
+  { name: "a sentence", text: "w1 w2 w7 w40 w300 w1200 w9000" },
+  { name: "one verb's rules", text: "w300 w900", options: { verb: "plan" } },
+  { name: "a word in every rule", text: "w1" },
 ];
 
 const { openWorkspace } = await import(pathToFileURL(join(DIST, "index.js")).href);
@@ -36,7 +36,9 @@ try {
   for (const [index, median] of (await measure(tasks, ROUNDS)).entries()) {
     const isOver = median > LIMIT_MS;
     const verdict = `${isOver ? "OVER" : "within"} the limit of ${LIMIT_MS} ms`;
-    console.log(`${SEARCHES[index][0].padEnd(24)} ${median.toFixed(1).padStart(6)} ms  ${verdict}`);
+    console.log(
+      `${SEARCHES[index]?.name.padEnd(24)} ${median.toFixed(1).padStart(6)} ms  ${verdict}`,
+    );
     if (isOver) process.exitCode = 1;
   }
 } finally {
@@ -44,7 +46,8 @@ try {
   rmSync(root, { recursive: true });
 }
 
-async function search([name, text, options]) {
+async function search(row) {
+  const { name, text, options } = row;
   const { items } = await workspace.rules.search(text, options);
   if (items.length < 10) throw new Error(`The search for ${name} found only ${items.length}.`);
 }

@@ -250,6 +250,9 @@ importers:
       '@troupe/core':
         specifier: workspace:*
         version: link:../core
+      '@troupe/declarations':
+        specifier: workspace:*
+        version: link:../declarations
       '@troupe/permissions':
         specifier: workspace:*
         version: link:../permissions

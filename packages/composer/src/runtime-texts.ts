@@ -3,21 +3,24 @@ import { paragraphs } from "./prose.js";
 
 /** A step of a session, for a program that does not remember it. */
 export interface Recollection {
-  kind: "told" | "wrote" | "called" | "result" | "sent";
+  kind: "told" | "wrote" | "called" | "result";
   text: string;
-  thread?: string;
 }
 
 /** What is said to a model about MCP servers, and to another program that runs a persona. */
 export const runtimeTexts = {
   mcp: {
-    unavailable: (cause: string) => `Not run: ${cause}`,
+    unavailable: (server: string, cause: string) =>
+      `Not run: the MCP server ${server} is not available: ${cause}`,
     failed: (server: string, cause: string) =>
       `The MCP server ${server} gave no result: ${cause} The call may have had its effect. Check before you repeat it.`,
     notText: (kind: string) => `[${kind} left out: only text is passed on]`,
   },
 
   undecided: (cause: string) => `Not run, because the call could not be checked: ${cause}`,
+  notOnRecord: "Not run: the response that made this call did not arrive whole.",
+  sent: (thread: string, body: string) => `Sent in thread ${thread}:\n${body}`,
+  summarized: "(The summary is the message before this one.)",
   paused: "The turn is over. The session goes on with the next message.",
   interrupted:
     "The session was interrupted, and goes on now. What was under way may have run fully, partly or not at all. Check before you repeat it.",

@@ -1,17 +1,16 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { composeLayers, joinLayers, obligationFor } from "@troupe/composer";
+import { abilitiesOf, composeLayers, joinLayers, obligationFor } from "@troupe/composer";
 import {
   bindingsOf,
   channelOf,
-  findPersona,
+  modelOf,
   type Session,
   type State,
   termsOf,
   threadOf,
 } from "@troupe/coordinator";
-import { DEFAULT_STAGE, type ModelName, modelFor, type Stage } from "@troupe/declarations";
-import { offeredTools } from "@troupe/permissions/grants";
+import type { McpToolListing } from "@troupe/runtime/mcp";
 import type { Catalogue } from "../team/catalogue.js";
 import { menuOf } from "../team/menu.js";
 import { promptFacts } from "../team/prompt-facts.js";
@@ -23,6 +22,8 @@ export interface SessionSpec {
   declarationHash: string;
   model: string;
   tools: string[];
+  /** Added once, before the first request, if the persona names an MCP server. */
+  mcpTools?: McpToolListing[];
   system: { layers: string; obligation?: string };
 }
 
@@ -46,25 +47,12 @@ export function composeSpec(
   return {
     declarationHash: persona.declaration.hash,
     model,
-    tools: offeredTools({ rules: persona.tools, mode: persona.permissions }),
+    tools: [...abilitiesOf(persona).tools],
     system: {
       layers: joinLayers(composeLayers(facts)),
       obligation: obligationFor(persona, thread.id, mayRework),
     },
   };
-}
-
-/** The model for the thread that a session serves now: a step may move the band. */
-export function modelOf(catalogue: Catalogue, state: State, session: Session): string {
-  const { settings } = catalogue;
-  const thread = threadOf(state, session.thread);
-  if (session.role === "summary") {
-    const named = channelOf(catalogue, thread.to).summary?.model ?? DEFAULT_STAGE;
-    if (Object.hasOwn(settings.models, named)) return settings.models[named as Stage];
-    return modelFor({ model: named as ModelName }, settings) ?? named;
-  }
-  const { model, stage } = findPersona(catalogue, session.persona);
-  return modelFor({ model, stage: termsOf(state, catalogue, thread).stage ?? stage }, settings);
 }
 
 /** Leaves a copy for people to read and compare. The engine never reads it back. */

@@ -1,4 +1,5 @@
 import {
+  abilitiesOf,
   chatSectionForPeople,
   composeLayers,
   joinLayers,
@@ -6,7 +7,6 @@ import {
   primeBlock,
 } from "@troupe/composer";
 import { modelFor } from "@troupe/declarations";
-import { offeredTools } from "@troupe/permissions/grants";
 import type { Prime, Prompt } from "../api/team.js";
 import { boardPrime } from "../board/read.js";
 import { memoryPrime } from "../memory/notes.js";
@@ -43,7 +43,7 @@ export async function prompt(call: Call, handle: string): Promise<Prompt> {
   return {
     handle,
     model: modelFor(persona, catalogue.settings),
-    tools: offeredTools({ rules: persona.tools, mode: persona.permissions }),
+    tools: [...abilitiesOf(persona).tools],
     declarationHash: persona.declaration.hash,
     layers: layers.map((layer) => ({ ...layer, bytes: Buffer.byteLength(layer.text) })),
     text: joinLayers(layers),

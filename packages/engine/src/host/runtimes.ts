@@ -1,0 +1,55 @@
+import { join } from "node:path";
+import { findPersona, type Session, sessionOf } from "@troupe/coordinator";
+import { runtimeKind } from "@troupe/declarations";
+import type { Runtime } from "@troupe/runtime";
+import type { Catalogue } from "../team/catalogue.js";
+import { catalogueOf } from "../team/read.js";
+import type { Site } from "../workspace/site.js";
+
+/** The runtime of a session. Each is loaded when a session first needs it. */
+export async function runtimeFor(site: Site, operation: string, id: string): Promise<Runtime> {
+  const catalogue = catalogueOf(site, operation);
+  const session = sessionOf(site.store.operations.load(operation), id);
+  const persona = session.role === "summary" ? undefined : findPersona(catalogue, session.persona);
+  const folder = join(site.files.own, "sessions", id);
+  switch (runtimeKind(persona ?? {})) {
+    case "anthropic":
+      return (await import("@troupe/runtime")).builtInRuntime;
+    case "claude-code": {
+      const { claudeCodeRuntime } = await import("@troupe/runtime/claude-code");
+      return claudeCodeRuntime({ folder, preset: persona?.basePrompt !== "none" });
+    }
+    case "command": {
+      const { commandRuntime } = await import("@troupe/runtime/command");
+      const name = persona?.runtime ?? "";
+      const declared = catalogue.settings.runtimes?.[name];
+      if (!declared) throw new Error(`The runtime ${name} was not frozen with this operation`);
+      return commandRuntime({ name, ...declared, folder, sent: () => sentBy(site, operation, id) });
+    }
+  }
+}
+
+function sentBy({ store }: Site, operation: string, session: string) {
+  return [...store.operations.load(operation).threads.values()]
+    .filter(({ session: server, opener }) => server === session || isSession(opener, session))
+    .flatMap(({ id }) => store.messages.inThread(id))
+    .filter(({ from }) => isSession(from, session))
+    .sort((a, b) => a.at - b.at);
+}
+
+const isSession = (party: object, id: string) => "session" in party && party.session === id;
+
+/** Whether a session asks the model with Troupe's credentials. A command brings its own. */
+export function sessionNeedsModel(catalogue: Catalogue, { role, persona }: Session): boolean {
+  return role === "summary" || targetNeedsModel(catalogue, persona);
+}
+
+/** The same for anything that a message to this persona or channel starts. */
+export function targetNeedsModel(catalogue: Catalogue, name: string): boolean {
+  const channel = catalogue.channel?.(name);
+  if (!channel) return runtimeKind(catalogue.persona(name) ?? {}) !== "command";
+  return (
+    channel.summary !== undefined ||
+    channel.members.some((member) => targetNeedsModel(catalogue, member))
+  );
+}

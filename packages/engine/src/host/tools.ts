@@ -1,0 +1,73 @@
+import { sessionOf } from "@troupe/coordinator";
+import { parseMcpName } from "@troupe/core";
+import { grantsExtraTool, namedServers } from "@troupe/permissions";
+import type { ExtraTool, Turn } from "@troupe/runtime";
+import type { McpConnection, McpToolListing } from "@troupe/runtime/mcp";
+import { catalogueOf } from "../team/read.js";
+import type { Site } from "../workspace/site.js";
+import { logSpec, type SessionSpec } from "./spec.js";
+
+interface Holder {
+  site: Site;
+  operation: string;
+  session: string;
+  spec: SessionSpec;
+}
+
+/** Runs a turn with the tools that its persona has beyond the built-in ones, and then lets go of them. */
+export async function withTools<T>(
+  holder: Holder,
+  turn: Turn,
+  run: (turn: Turn) => Promise<T>,
+): Promise<T> {
+  const connections = await connectionsOf(holder, turn);
+  if (connections.length === 0) return run(turn);
+  try {
+    const listings = holder.spec.mcpTools ?? (await freezeTools(holder, turn, connections));
+    const tools = connections.flatMap((connection) => toolsOn(connection, listings));
+    return await run({ ...turn, tools });
+  } finally {
+    await Promise.all(connections.map((connection) => connection.close()));
+  }
+}
+
+async function connectionsOf({ site, operation }: Holder, turn: Turn): Promise<McpConnection[]> {
+  const named = namedServers(turn.access);
+  const declared = Object.entries(catalogueOf(site, operation).settings.mcpServers ?? {});
+  const servers = declared.filter(([name]) => named.includes(name));
+  if (servers.length === 0 || turn.hasReplied()) return [];
+  const { McpConnection } = await import("@troupe/runtime/mcp");
+  const place = { cwd: site.root, env: turn.shellEnv, processes: turn.processes };
+  return servers.map(([name, server]) => new McpConnection(name, server, place));
+}
+
+/** Servers are asked once for each session: a list that changed would void the prompt cache. */
+async function freezeTools(holder: Holder, turn: Turn, connections: McpConnection[]) {
+  const { site, operation, session, spec } = holder;
+  const offered = await Promise.all(connections.map((server) => server.listTools(turn.signal)));
+  const mcpTools = offered.flat().filter(({ name }) => grantsExtraTool(turn.access, name));
+  const frozen = { ...spec, tools: [...spec.tools, ...mcpTools.map(({ name }) => name)], mcpTools };
+  site.write((store) => store.specs.replace(session, frozen));
+  logSpec(site, sessionOf(site.store.operations.load(operation), session), frozen);
+  for (const rule of unmatchedRules(turn, mcpTools)) {
+    turn.transcript.append({ kind: "output", text: `warning: no MCP server offers ${rule}.` });
+  }
+  return mcpTools;
+}
+
+function unmatchedRules({ access }: Turn, tools: McpToolListing[]): string[] {
+  return (access.rules ?? [])
+    .filter((rule) => parseMcpName(rule))
+    .filter(
+      (rule) => !tools.some(({ name }) => grantsExtraTool({ ...access, rules: [rule] }, name)),
+    );
+}
+
+function toolsOn(connection: McpConnection, listings: McpToolListing[]): ExtraTool[] {
+  return listings
+    .filter(({ server }) => server === connection.name)
+    .map(({ server: _, tool, ...definition }) => ({
+      ...definition,
+      call: (input, signal) => connection.call(tool, input, signal),
+    }));
+}

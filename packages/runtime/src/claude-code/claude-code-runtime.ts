@@ -1,0 +1,31 @@
+import { mkdirSync } from "node:fs";
+import { modelVariables } from "../credentials.js";
+import { outcomeOf, toExchanges } from "../exchanges.js";
+import { checkVariables } from "../request-failure.js";
+import type { Runtime } from "../turn.js";
+import { openTurn } from "./opening.js";
+import { type ClaudeCodeOptions, sessionOptions } from "./options.js";
+import { Run } from "./run.js";
+import { loadSdk } from "./sdk.js";
+
+/** Claude Code's own loop, prompt and compaction, under the persona's rules. One process for each turn. */
+export function claudeCodeRuntime(options: ClaudeCodeOptions): Runtime {
+  return {
+    async runTurn(turn) {
+      if (turn.hasReplied()) return { kind: "ended" };
+      const settled =
+        outcomeOf(toExchanges(turn.transcript.read())) ??
+        checkVariables(modelVariables(turn.credentials()));
+      if (settled) return settled;
+      const sdk = await loadSdk();
+      if (turn.signal.aborted || !turn.mayRequest()) return { kind: "ended" };
+
+      mkdirSync(options.folder, { recursive: true, mode: 0o700 });
+      const { prompt, resumes } = openTurn(turn, options.folder);
+      return new Run(turn).toEnd(sdk, prompt, {
+        ...sessionOptions(turn, options),
+        continue: resumes,
+      });
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { runtimeTexts } from "@troupe/composer";
+import { addUsage, NO_USAGE, type Usage } from "@troupe/core";
+import type { Turn } from "../turn.js";
+import type { Query } from "./sdk.js";
+import type { Tools } from "./tools.js";
+
+/** A hook that runs out of time decides nothing, and one of these waits for a whole response. */
+const TIMEOUT_S = 86_400;
+
+interface Run {
+  query(): Query;
+  /** Ends Claude Code at once. */
+  stop(): void;
+  /** The same, and the turn throws the error. */
+  fail(error: unknown): void;
+}
+
+/** The points at which Claude Code asks before it goes on. */
+export function hooksFor(turn: Turn, tools: Tools, run: Run) {
+  const hook = <Input>(decide: (input: Input) => object | Promise<object>, matcher?: string) => {
+    const orFail = async (input: Input) => {
+      try {
+        return await decide(input);
+      } catch (error) {
+        run.fail(error);
+        return { continue: false };
+      }
+    };
+    return [{ matcher, timeout: TIMEOUT_S, hooks: [orFail] }];
+  };
+  let beforeSummary = NO_USAGE;
+
+  return {
+    PreToolUse: hook(tools.beforeCall.bind(tools)),
+    // The last word before the next request.
+    PostToolBatch: hook(() =>
+      turn.hasReplied() || !turn.mayRequest()
+        ? { continue: false, stopReason: runtimeTexts.paused }
+        : {},
+    ),
+    PreCompact: hook(async () => {
+      beforeSummary = await usageSoFar(run.query());
+      return {};
+    }),
+    SessionStart: hook(() => {
+      const additionalContext = turn.restate(runtimeTexts.summarized);
+      return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } };
+    }, "compact"),
+    PostCompact: hook(async ({ compact_summary: text }: { compact_summary: string }) => {
+      const usage = difference(await usageSoFar(run.query()), beforeSummary);
+      turn.transcript.append({ kind: "compaction", text, model: turn.model, usage });
+      if (!turn.mayRequest()) run.stop();
+      return {};
+    }),
+  };
+}
+
+/** A summary's request is not streamed to us, and shows only in the session's totals. */
+async function usageSoFar(query: Query): Promise<Usage> {
+  const { session } = await query.usage_EXPERIMENTAL_MAY_CHANGE_DO_NOT_RELY_ON_THIS_API_YET({
+    skipBehaviors: true,
+  });
+  return Object.values(session.model_usage)
+    .map((usage) => ({
+      input_tokens: usage.inputTokens,
+      output_tokens: usage.outputTokens,
+      cache_creation_input_tokens: usage.cacheCreationInputTokens,
+      cache_read_input_tokens: usage.cacheReadInputTokens,
+    }))
+    .reduce(addUsage, NO_USAGE);
+}
+
+function difference(after: Usage, before: Usage): Usage {
+  const usage = { ...after };
+  for (const count of Object.keys(usage) as (keyof Usage)[]) usage[count] -= before[count];
+  return usage;
+}

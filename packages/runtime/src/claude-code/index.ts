@@ -1,0 +1,1 @@
+export { claudeCodeRuntime } from "./claude-code-runtime.js";

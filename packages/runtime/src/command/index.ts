@@ -1,0 +1,1 @@
+export { commandRuntime } from "./command-runtime.js";

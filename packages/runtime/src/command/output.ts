@@ -1,0 +1,39 @@
+import type { Readable } from "node:stream";
+import { toolTexts } from "@troupe/composer";
+
+const KEPT_AT_START = 100_000;
+const KEPT_AT_END = 15_000;
+
+/** A program's output, in bounded memory. Its start is handed on as it comes, and its end at the end. */
+export class Output {
+  #head = "";
+  #room = KEPT_AT_START;
+  #beyond = 0;
+  /** The last of all that was written. */
+  end = "";
+
+  constructor(streams: readonly Readable[]) {
+    for (const stream of streams) stream.setEncoding("utf8").on("data", (text) => this.#add(text));
+  }
+
+  #add(text: string): void {
+    const kept = text.slice(0, this.#room);
+    this.#head += kept;
+    this.#room -= kept.length;
+    this.#beyond += text.length - kept.length;
+    this.end = (this.end + text).slice(-KEPT_AT_END);
+  }
+
+  /** The whole lines that have come since the last call. */
+  takeLines(): string {
+    const lines = this.#head.slice(0, this.#head.lastIndexOf("\n") + 1);
+    this.#head = this.#head.slice(lines.length);
+    return lines;
+  }
+
+  takeRest(): string {
+    const excess = this.#beyond - KEPT_AT_END;
+    const gap = excess > 0 ? toolTexts.bash.middleCut(excess) : "";
+    return this.#head + gap + (this.#beyond > 0 ? this.end.slice(-this.#beyond) : "");
+  }
+}

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { type CallToolResult, ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
+import { runtimeTexts } from "@troupe/composer";
+import { errorMessage, formatDuration, TroupeError } from "@troupe/core";
+import type { McpServer } from "@troupe/declarations";
+import { lastLines, Program, type ProgramPlace } from "../program.js";
+import type { ToolResult } from "../turn.js";
+import { ProgramTransport } from "./program-transport.js";
+import { toToolResult } from "./result.js";
+import { listTools, type McpToolListing } from "./tool-list.js";
+import { Variables } from "./variables.js";
+
+const FAREWELL_MS = 1000;
+const LONGEST_CAUSE = 600;
+
+/** One turn's connection to one server. It is made when it is needed, and again after a failure. */
+export class McpConnection {
+  readonly #variables: Variables;
+  #open:
+    | { client: Client; transport: ProgramTransport | StreamableHTTPClientTransport }
+    | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly server: McpServer,
+    readonly place: ProgramPlace,
+  ) {
+    this.#variables = new Variables(place.env);
+  }
+
+  async listTools(signal: AbortSignal): Promise<McpToolListing[]> {
+    try {
+      return await listTools(await this.#connect(signal), this.name, this.#limits(signal));
+    } catch (error) {
+      const msg = `The MCP server ${this.name} did not list its tools: ${await this.#drop(error)} Put that right, then run \`nxc resume\`.`;
+      throw new TroupeError("refused", "mcp_server_failed", msg);
+    }
+  }
+
+  async call(tool: string, input: unknown, signal: AbortSignal): Promise<ToolResult> {
+    let client: Client | undefined;
+    try {
+      client = await this.#connect(signal);
+      const request = { name: tool, arguments: Object(input) };
+      const result = await client.callTool(request, undefined, this.#limits(signal));
+      return toToolResult(result as CallToolResult);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (client && isAnswer(error))
+        return { text: this.#variables.hideIn(error.message), isError: true };
+      const { failed, unavailable } = runtimeTexts.mcp;
+      return {
+        text: (client ? failed : unavailable)(this.name, await this.#drop(error)),
+        isError: true,
+      };
+    }
+  }
+
+  async close(): Promise<void> {
+    const transport = this.#open?.transport;
+    this.#open = undefined;
+    if (transport instanceof StreamableHTTPClientTransport) {
+      const farewell = transport.terminateSession().catch(() => {});
+      await Promise.race([farewell, sleep(FAREWELL_MS, undefined, { ref: false })]);
+    }
+    await transport?.close();
+  }
+
+  async #connect(signal: AbortSignal): Promise<Client> {
+    if (this.#open?.client.transport) return this.#open.client;
+    await this.close();
+    const client = new Client({ name: "troupe", version: "1" });
+    this.#open = { client, transport: this.#transport() };
+    // The SDK puts no time limit on the notification that ends the handshake.
+    const limits = this.#limits(signal);
+    const { transport } = this.#open;
+    const timer = setTimeout(() => transport.close().catch(() => {}), limits.timeout + FAREWELL_MS);
+    await client.connect(transport, limits).finally(() => clearTimeout(timer));
+    return client;
+  }
+
+  #transport() {
+    const { server, place } = this;
+    const variables = this.#variables;
+    if (server.transport === "stdio") {
+      const env = { ...variables.inherited, ...variables.expandAll(server.env) };
+      return new ProgramTransport(new Program(server.command, { ...place, env }));
+    }
+    // A redirection would take the headers to an address that nobody declared.
+    const requestInit = {
+      headers: variables.expandAll(server.headers),
+      redirect: "error",
+    } as const;
+    return new StreamableHTTPClientTransport(new URL(variables.expand(server.url)), {
+      requestInit,
+    });
+  }
+
+  /** The SDK never removes its listener from a signal, so each request gets one of its own. */
+  #limits(signal: AbortSignal) {
+    return { signal: AbortSignal.any([signal]), timeout: this.server.timeoutMs };
+  }
+
+  /** Gives up a connection that has failed, and says why in one sentence. */
+  async #drop(error: unknown): Promise<string> {
+    const transport = this.#open?.transport;
+    await this.close();
+    const program = transport instanceof ProgramTransport ? transport : undefined;
+    const hide = (text = "") => this.#variables.hideIn(text);
+    let cause = program?.ending ? `it ${program.ending}` : rootCause(error);
+    if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) {
+      cause = `it did not answer within ${formatDuration(this.server.timeoutMs)}`;
+    }
+    const line = hide(cause)
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .slice(0, LONGEST_CAUSE);
+    return `${line}${lastLines(hide(program?.errors))}.`;
+  }
+}
+
+/** The server is alive, and has said no. */
+function isAnswer(error: unknown): error is McpError {
+  const silences = [ErrorCode.RequestTimeout, ErrorCode.ConnectionClosed];
+  return error instanceof McpError && !silences.includes(error.code);
+}
+
+function rootCause(error: unknown): string {
+  const inner = error instanceof Error && error.cause ? rootCause(error.cause) : "";
+  return inner || errorMessage(error);
+}

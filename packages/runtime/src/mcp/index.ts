@@ -1,0 +1,2 @@
+export { McpConnection } from "./connection.js";
+export type { McpToolListing } from "./tool-list.js";

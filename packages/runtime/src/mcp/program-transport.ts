@@ -1,0 +1,70 @@
+import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import type { Program } from "../program.js";
+
+const KEPT_ERRORS = 4000;
+const LONGEST_MESSAGE_MIB = 10;
+
+/** The SDK's own transport starts a process that no later host could find, and ends only that one. */
+export class ProgramTransport implements Transport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+  /** Why the server is gone, once it is. */
+  ending: string | undefined;
+  /** The end of its standard error. */
+  errors = "";
+  readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_MIB * 2 ** 20 });
+  #closing: Promise<void> | undefined;
+
+  constructor(readonly program: Program) {}
+
+  async start(): Promise<void> {
+    const { child, exited, started } = this.program;
+    child.stderr.setEncoding("utf8").on("data", (text) => {
+      this.errors = (this.errors + text).slice(-KEPT_ERRORS);
+    });
+    child.stdout.on("data", (chunk) => this.#receive(chunk));
+    exited.then((failure) => this.#giveUp(failure ?? "exited"));
+    await started;
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.program.child.stdin.write(serializeMessage(message));
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.program.end().finally(async () => {
+      // Lets in what it wrote last.
+      await new Promise(setImmediate);
+      for (const stream of this.program.child.stdio) stream?.destroy();
+      this.onclose?.();
+    });
+    return this.#closing;
+  }
+
+  #giveUp(why: string): void {
+    if (!this.#closing) this.ending = why;
+    // A failure to end it is thrown to whoever closes the connection.
+    this.close().catch(() => {});
+  }
+
+  #receive(chunk: Buffer): void {
+    try {
+      this.#buffer.append(chunk);
+    } catch {
+      this.#giveUp(`sent a message of over ${LONGEST_MESSAGE_MIB} MiB`);
+    }
+    for (let message = this.#next(); message; message = this.#next()) this.onmessage?.(message);
+  }
+
+  #next(): JSONRPCMessage | null {
+    for (;;) {
+      try {
+        return this.#buffer.readMessage();
+      } catch {
+        // Many servers log to standard output. Such a line is no message.
+      }
+    }
+  }
+}

@@ -1,3 +1,4 @@
+export { formatAmount, formatUsd } from "./amounts.js";
 export { type Clock, systemClock } from "./clock.js";
 export { type Diagnostic, formatDiagnostic, throwOnErrors } from "./diagnostics.js";
 export { formatDuration, parseDuration } from "./duration.js";
@@ -7,4 +8,4 @@ export { type IdKind, type Ids, randomIds } from "./ids.js";
 export { mcpName, parseMcpName } from "./mcp-name.js";
 export { nearest } from "./nearest.js";
 export { BUILT_IN_TOOLS } from "./tools.js";
-export { addUsage, NO_USAGE, type Usage } from "./usage.js";
+export { addUsage, inputOf, NO_USAGE, tokensIn, type Usage } from "./usage.js";

@@ -21,3 +21,12 @@ export function addUsage(a: Usage, b: Usage): Usage {
     cache_read_input_tokens: a.cache_read_input_tokens + b.cache_read_input_tokens,
   };
 }
+
+/** All that the model read, from the cache or not. */
+export function inputOf(usage: Usage): number {
+  return usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens;
+}
+
+export function tokensIn(usage: Usage): number {
+  return inputOf(usage) + usage.output_tokens;
+}

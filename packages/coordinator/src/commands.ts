@@ -1,4 +1,5 @@
 import type { Usage } from "@troupe/core";
+import type { Budget } from "@troupe/declarations";
 import type { BorderCommand } from "./border/types.js";
 import type { OwnerCommand } from "./machines/types.js";
 import type { Cause, Outage, Party, RuleDue } from "./state.js";
@@ -61,7 +62,7 @@ export interface AskForRules extends Omit<RuleDue, "subject"> {
 export type Command =
   | Send
   | Reply
-  | { type: "resume"; from: Party }
+  | { type: "resume"; from: Party; budget?: Budget }
   | { type: "withdraw"; from: Party; thread: string }
   /** Another operation has given up the working copy. */
   | { type: "offer-lease" }

@@ -1,6 +1,8 @@
 import type { Warning } from "@troupe/core";
 import { arrive } from "./border/arrive.js";
 import { afterCrossing, afterLineCheck, checkBorder } from "./border/end.js";
+import { billFor } from "./budgets/bill.js";
+import { refuseUncountable } from "./budgets/stop.js";
 import { withdraw } from "./close.js";
 import type { Command } from "./commands.js";
 import { type Context, Draft } from "./draft.js";
@@ -34,6 +36,7 @@ export function decide(state: State | undefined, command: Command, context: Cont
   const draft = new Draft(state, context);
   const message = carryOut(draft, command);
   settle(draft);
+  if (command.type === "send") refuseUncountable(draft);
   const { facts, warnings } = draft;
   const effects = owedEffects(draft.state, context.catalogue);
   return { facts, state: draft.state, effects, message, warnings };
@@ -46,7 +49,7 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
     case "reply":
       return reply(draft, command);
     case "resume":
-      return void resume(draft, command.from);
+      return void resume(draft, command.from, command.budget);
     case "withdraw":
       return void withdraw(draft, command.from, command.thread);
     case "offer-lease":
@@ -58,7 +61,11 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
     case "start-turn":
       return void startTurn(draft, command.session, command.turn);
     case "record-usage":
-      return void draft.record({ ...command, type: "model-answered" });
+      return void draft.record({
+        ...command,
+        type: "model-answered",
+        bill: billFor(draft, command),
+      });
     case "record-outage":
       return void draft.record({ ...command, type: "outage-changed" });
     case "record-compaction":

@@ -1,5 +1,6 @@
 import type { Usage } from "@troupe/core";
 import type { Border, BorderFact, Chain } from "./border/types.js";
+import type { Bill, BudgetRaised } from "./budgets/types.js";
 import type { OwnerFact } from "./machines/types.js";
 import type { Cause, Entry, Message, Outage, RuleDue, Thread } from "./state.js";
 
@@ -27,7 +28,14 @@ export type Fact =
   /** Delivers the session's whole inbox. */
   | { type: "turn-started"; session: string }
   /** `broken`: the response broke off. Its tokens count, but it uses up none of `max_turns`. */
-  | { type: "model-answered"; session: string; model: string; usage: Usage; broken?: boolean }
+  | {
+      type: "model-answered";
+      session: string;
+      model: string;
+      usage: Usage;
+      broken?: boolean;
+      bill?: Bill;
+    }
   | { type: "outage-changed"; session: string; outage: Outage | null }
   | { type: "context-compacted"; session: string }
   | { type: "turn-ended"; session: string }
@@ -39,6 +47,7 @@ export type Fact =
   | { type: "lease-granted" }
   | { type: "lease-forgone" }
   | { type: "line-checked" }
+  | BudgetRaised
   | RoundFact
   | BorderFact
   | OwnerFact;

@@ -1,5 +1,6 @@
 import { addUsage, NO_USAGE } from "@troupe/core";
 import { afterBorderMessage, afterBorderTurn, evolveBorder, newBorder } from "./border/evolve.js";
+import { afterRaise, afterRequestBilled } from "./budgets/accounts.js";
 import type { Fact } from "./events.js";
 import { evolveOwner, FIRST_OWNER } from "./machines/evolve.js";
 import { hasUnreadRequest, sessionOf, threadOf } from "./queries.js";
@@ -98,7 +99,9 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
     }
     case "model-answered":
       return withSession(
-        withOperation(state, { usage: addUsage(state.operation.usage, fact.usage) }),
+        withOperation(afterRequestBilled(state, fact), {
+          usage: addUsage(state.operation.usage, fact.usage),
+        }),
         fact.session,
         ({ requests, usage, readings }) => ({
           requests: fact.broken ? requests : requests + 1,
@@ -106,6 +109,8 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
           readings: readings.map((reading) => ({ ...reading, counts: true })),
         }),
       );
+    case "budget-raised":
+      return afterRaise(state, fact);
     case "outage-changed":
       return withSession(state, fact.session, () => ({ outage: fact.outage }));
     case "context-compacted":

@@ -1,5 +1,6 @@
 import type { Usage } from "@troupe/core";
 import type { Border, Chain } from "./border/types.js";
+import type { Account } from "./budgets/types.js";
 import type { Owner } from "./machines/types.js";
 
 /**
@@ -20,6 +21,7 @@ export interface Operation {
   open: boolean;
   openedAt: number;
   usage: Usage;
+  account?: Account;
   /** Its claim on the working copy. */
   lease: "none" | "wanted" | "held";
   /** Whether its place in the line has been checked for a circle of waiting chains. */
@@ -80,6 +82,7 @@ export interface Round {
   earlier: string[];
   /** Whether the sender is still there to hear of a refused precondition. */
   attended: boolean;
+  account?: Account;
 }
 
 /** How a round came to the step it is at. */
@@ -118,6 +121,9 @@ export interface Session {
   /** Model requests since its last answer. */
   requests: number;
   usage: Usage;
+  account?: Account;
+  /** The turn during which a budget was last raised, and which the old one may have cut short. */
+  raisedInTurn?: number;
   cause: Cause | null;
   /** What its running turn is waiting out, if anything. */
   outage?: Outage | null;

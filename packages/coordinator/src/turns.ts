@@ -1,10 +1,12 @@
 import { TroupeError } from "@troupe/core";
-import type { Settings } from "@troupe/declarations";
+import type { Budget } from "@troupe/declarations";
+import { raiseBudgets } from "./budgets/raise.js";
+import { budgetStop } from "./budgets/stop.js";
 import type { EndTurn } from "./commands.js";
-import type { Draft } from "./draft.js";
+import type { Catalogue, Draft } from "./draft.js";
 import { interruptedSessions, outstandingOf, owesAnswer, sessionOf } from "./queries.js";
 import { finishSummary } from "./rounds/finish.js";
-import type { Party, Session } from "./state.js";
+import type { Party, Session, State } from "./state.js";
 import type { Silence } from "./wording.js";
 
 export function startTurn(draft: Draft, id: string, turn: number): void {
@@ -14,8 +16,8 @@ export function startTurn(draft: Draft, id: string, turn: number): void {
   }
 }
 
-export function mayRequest(session: Session, settings: Settings): boolean {
-  return session.requests < settings.maxTurns;
+export function mayRequest(state: State, catalogue: Catalogue, session: Session): boolean {
+  return session.requests < catalogue.settings.maxTurns && !budgetStop(state, catalogue, [session]);
 }
 
 /** A turn that leaves its thread unanswered is followed by a wake-up, a reminder or an escalation. */
@@ -29,6 +31,9 @@ export function endTurn(draft: Draft, { session: id, turn, outcome, lastWords }:
     draft.record({ type: "turn-interrupted", session: id, cause });
     return;
   }
+  // A summary that has been written needs no further request.
+  const written = session.role === "summary" && lastWords !== "";
+  if (owesAnswer(draft.state, session) && !written && pauseForBudget(draft, session)) return;
   draft.record({ type: "turn-ended", session: id });
   if (!owesAnswer(draft.state, session)) return;
   if (session.role === "summary") {
@@ -38,11 +43,21 @@ export function endTurn(draft: Draft, { session: id, turn, outcome, lastWords }:
 
   const escalate = (why: Silence) => substitute(draft, session, why, lastWords);
   if (outcome.kind === "stuck") escalate(outcome);
-  else if (!mayRequest(session, settings))
+  else if (session.requests >= settings.maxTurns)
     escalate({ kind: "max-turns", limit: settings.maxTurns });
   else if (session.inbox.length > 0 || outstandingOf(draft.state, session).length > 0) return;
   else if (session.reminded) escalate({ kind: "no-answer" });
   else draft.record({ type: "session-reminded", session: id });
+}
+
+/** A turn that a budget may have cut short is not the persona's silence. Says whether this is one. */
+function pauseForBudget(draft: Draft, session: Session): boolean {
+  const cause = budgetStop(draft.state, draft.context.catalogue, [session]);
+  if (cause) draft.record({ type: "turn-interrupted", session: session.id, cause });
+  else if (session.raisedInTurn === session.turn) {
+    draft.record({ type: "turn-queued", session: session.id });
+  } else return false;
+  return true;
 }
 
 function substitute(draft: Draft, session: Session, why: Silence, lastWords: string): void {
@@ -55,7 +70,7 @@ function substitute(draft: Draft, session: Session, why: Silence, lastWords: str
   });
 }
 
-export function resume(draft: Draft, from: Party): void {
+export function resume(draft: Draft, from: Party, budget: Budget = {}): void {
   if (from.kind !== "person") {
     throw new TroupeError("refused", "people_only", "Only a person may resume an operation.");
   }
@@ -68,5 +83,6 @@ export function resume(draft: Draft, from: Party): void {
       `Operation ${id} is not interrupted. \`nxc status --thread ${id}\` shows where it stands.`,
     );
   }
+  raiseBudgets(draft, sessions, budget);
   for (const { id } of sessions) draft.record({ type: "turn-queued", session: id });
 }

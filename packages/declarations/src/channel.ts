@@ -1,3 +1,4 @@
+import type { Budget } from "./budgets/budget.js";
 import type { Declaration, Stage } from "./persona.js";
 import type { RuleBindings } from "./rules/rule.js";
 
@@ -21,6 +22,8 @@ export interface Channel extends RuleBindings {
   /** Empty unless the channel declares steps. */
   steps: Step[];
   reworkNotice?: string;
+  /** For each of its rounds. */
+  budget?: Budget;
   declaration: Pick<Declaration, "file" | "origin" | "hash">;
 }
 

@@ -1,3 +1,4 @@
+export { type Budget, priceOf } from "./budgets/budget.js";
 export { type Channel, castOf, channelsFor, type Precondition, type Step } from "./channel.js";
 export type { ParseCache } from "./files/load-file.js";
 export { migrateFolder } from "./migrate.js";
@@ -14,7 +15,13 @@ export {
 export type { Rule, RuleBindings, RuleGuard } from "./rules/rule.js";
 export { type McpServer, runtimeKind } from "./runtimes/runtime.js";
 export { unenforceableGuards } from "./runtimes/unenforceable.js";
-export { DEFAULT_SETTINGS, DEFAULT_STAGE, modelFor, type Settings } from "./settings.js";
+export {
+  DEFAULT_SETTINGS,
+  DEFAULT_STAGE,
+  modelFor,
+  type Settings,
+  summaryModelFor,
+} from "./settings.js";
 export { loadTeam, type Team } from "./team.js";
 export { parsePath } from "./workflows/expression.js";
 export {

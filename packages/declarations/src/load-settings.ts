@@ -29,13 +29,16 @@ export async function loadSettings(
   };
 }
 
-function withDefaults({ models, max_sessions, max_turns, max_outage }: DeclaredSettings): Settings {
+function withDefaults(declared: DeclaredSettings): Settings {
+  const { models, max_sessions, max_turns, max_outage, budget, prices } = declared;
   const chosen = Object.entries(models ?? {}).filter(([, id]) => id);
   return {
     models: { ...DEFAULT_SETTINGS.models, ...Object.fromEntries(chosen) },
     maxSessions: max_sessions ?? DEFAULT_SETTINGS.maxSessions,
     maxTurns: max_turns ?? DEFAULT_SETTINGS.maxTurns,
     maxOutageMs: parseDuration(max_outage ?? "") ?? DEFAULT_SETTINGS.maxOutageMs,
+    ...(budget && { budget }),
+    ...(prices && { prices }),
   };
 }
 

@@ -1,5 +1,6 @@
 import { parseDuration } from "@troupe/core";
 import { z } from "zod";
+import { budgetSettingsShape } from "./budgets/schema.js";
 import type { Checked } from "./problem.js";
 import { type Places, placesAt } from "./runtimes/places.js";
 import { runtimeSettingsShape } from "./runtimes/schema.js";
@@ -32,6 +33,7 @@ export const settingsSchema = z.strictObject({
   max_sessions: count("How many sessions run at once; the rest queue in order."),
   max_turns: count("How many model requests a session makes before it must answer."),
   ...runtimeSettingsShape,
+  ...budgetSettingsShape,
   max_outage: z
     .string(DURATION)
     .refine((text) => parseDuration(text) !== undefined, DURATION)

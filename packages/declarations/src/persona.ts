@@ -1,3 +1,4 @@
+import type { Budget } from "./budgets/budget.js";
 import type { RuleBindings } from "./rules/rule.js";
 
 export type Stage = "intern" | "junior" | "senior" | "principal";
@@ -51,6 +52,8 @@ export interface Profile extends RuleBindings {
   machine?: string;
   /** Its own, or else the workspace's. Absent means the built-in one. */
   runtime?: string;
+  /** For each of its sessions. */
+  budget?: Budget;
   declaration: Declaration;
 }
 

@@ -1,8 +1,10 @@
+import type { BudgetSettings } from "./budgets/budget.js";
+import type { Channel } from "./channel.js";
 import type { ModelName, Profile, Stage } from "./persona.js";
 import type { RuntimeSettings } from "./runtimes/runtime.js";
 
 /** `nxs.yaml`, with its defaults filled in. It is stored with operations, as a `Profile` is. */
-export interface Settings extends RuntimeSettings {
+export interface Settings extends RuntimeSettings, BudgetSettings {
   /** The model id of each band. */
   models: Record<Stage, string>;
   maxSessions: number;
@@ -34,4 +36,11 @@ export const DEFAULT_SETTINGS: Settings = {
 /** A named model wins over a band. */
 export function modelFor(persona: Pick<Profile, "model" | "stage">, settings: Settings): string {
   return persona.model ? MODEL_IDS[persona.model] : settings.models[persona.stage ?? DEFAULT_STAGE];
+}
+
+/** `summary_model` names a band, a model or a model id. */
+export function summaryModelFor({ summary }: Pick<Channel, "summary">, settings: Settings): string {
+  const named = summary?.model ?? DEFAULT_STAGE;
+  if (Object.hasOwn(settings.models, named)) return settings.models[named as Stage];
+  return Object.hasOwn(MODEL_IDS, named) ? MODEL_IDS[named as ModelName] : named;
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "@troupe/core";
+import { unpricedBudgets } from "./budgets/unpriced.js";
 import type { Channel } from "./channel.js";
 import type { ParseCache } from "./files/load-file.js";
 import { loadSettings } from "./load-settings.js";
@@ -67,6 +68,7 @@ export async function loadTeam(options: {
     diagnostics: byPlace([
       ...withoutToolAdvice(diagnostics, sorted),
       ...ofRuntimes,
+      ...unpricedBudgets(entries, settingsFile),
       ...links.diagnostics,
       ...linkPersonas(entries),
       ...ofSettings,

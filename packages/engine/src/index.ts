@@ -8,6 +8,7 @@ export type * from "./api/rules.js";
 export type * from "./api/setup.js";
 export type * from "./api/team.js";
 export type * from "./api/trust.js";
+export type * from "./api/usage.js";
 export type * from "./api/workflows.js";
 export type * from "./api/workspace.js";
 export { openWorkspace } from "./open.js";

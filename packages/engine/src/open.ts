@@ -10,6 +10,7 @@ import { memoryApi } from "./memory/index.js";
 import { rulesApi } from "./rules/index.js";
 import { setupApi } from "./setup/index.js";
 import { teamApi } from "./team/index.js";
+import { usageApi } from "./usage/index.js";
 import { workflowsApi } from "./workflows/index.js";
 import { identify } from "./workspace/caller.js";
 import { explainFailure } from "./workspace/failures.js";
@@ -39,6 +40,7 @@ function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
     ...setupApi(bind),
     ...teamApi(bind),
     ...chatApi(bind),
+    ...usageApi(bind),
     ...identityApi(bind),
     ...eventsApi(bind),
     board: boardApi(bind),

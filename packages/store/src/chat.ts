@@ -15,6 +15,7 @@ import { messageTable } from "./messages.js";
 import { missedTable } from "./missed.js";
 import { operationTables } from "./operations.js";
 import { outboxTable } from "./outbox.js";
+import { spendingTables } from "./spending/spending.js";
 
 export interface Change {
   before: State | undefined;
@@ -31,6 +32,7 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
   const outbox = outboxTable(db);
   const leases = leaseTable(db);
   const missed = missedTable(db);
+  const spending = spendingTables(db);
 
   function noteIfMissed(state: State, { id, kind, thread }: Message): void {
     const { opener } = threadOf(state, thread);
@@ -47,6 +49,7 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
     outbox,
     leases,
     missed,
+    spending,
 
     /** Appends the events, updates the tables and queues the effects. Call it inside `write`. */
     commit({ before, after, events, effects }: Change): void {
@@ -60,6 +63,10 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
           noteIfMissed(after, fact.message);
         }
         if (fact.type === "session-opened") lastRuns.set(fact.persona, fact.declaration);
+        if (fact.type === "model-answered" && fact.bill) {
+          const { persona } = sessionOf(after, fact.session);
+          spending.add({ operation: after.operation.id, persona, ...fact.bill, ...fact.usage }, at);
+        }
       }
       const [had, has] = [before, after].map((state) => state && state.operation.lease !== "none");
       if (has && !had) leases.join(after.operation.id);

@@ -9,6 +9,7 @@ export const chat: Area = {
     "chat status": () => import("./chat/status.js"),
     "chat resume": () => import("./chat/resume.js"),
     "chat withdraw": () => import("./chat/withdraw.js"),
+    "chat usage": () => import("./chat/usage.js"),
     "chat search": () => import("./chat/search.js"),
     "chat threads list": () => import("./chat/threads/list.js"),
     "chat threads show": () => import("./chat/threads/show.js"),

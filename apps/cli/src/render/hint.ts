@@ -1,3 +1,4 @@
+import type { Cause } from "@troupe/engine";
 import { cyan, type Text } from "../terminal/text.js";
 
 const hint = (purpose: string, command: string): Text => [`${purpose}: `, cyan(command)];
@@ -20,6 +21,11 @@ export const hints = {
   send: (to: string) => hint("Give someone work", `nxc send --to ${to} "…" --wait`),
   all: () => hint("See the ended ones", "nxc status --all"),
 };
+
+/** A budget's cause holds its own command, and a plain `resume` would be refused. */
+export function resumeHints(thread: string, cause: Cause | null | undefined): Text[] {
+  return cause?.code.startsWith("budget_") ? [] : [hints.resume(thread)];
+}
 
 /** The ways to answer an escalation. */
 export function decisionHints(thread: string, target: string, acceptable = false): Text[] {

@@ -1,3 +1,5 @@
+import { formatAmount } from "@troupe/core";
+
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 /**
@@ -41,7 +43,7 @@ export function oneLine(text: string, limit = 100): string {
   return characters.length <= limit ? flat : `${characters.slice(0, limit - 1).join("")}…`;
 }
 
-export const number = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+export const number = formatAmount;
 
 export function count(amount: number, noun: string): string {
   return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;

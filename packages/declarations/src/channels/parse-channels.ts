@@ -127,6 +127,7 @@ function channelOf(
       expect: expect?.trim(),
     })),
     reworkNotice: trimmed(fields.rework_notice),
+    budget: fields.budget,
   };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { budgetSchema } from "../budgets/schema.js";
 import { ruleBindingsShape } from "../rules/schema.js";
 import { flag, oneOf, STAGES, text } from "../yaml/fields.js";
 
@@ -61,6 +62,7 @@ export const channelSchema = z.object({
   preconditions: z.array(preconditionSchema).nullish().describe("Checks run before every step."),
   steps: z.array(stepSchema).nullish().describe("The steps of a round, which starts at the first."),
   rework_notice: text("What a step is told when work comes back. {pass} and {max} are filled in."),
+  budget: budgetSchema("What each round may spend, with all the work under it."),
   ...ruleBindingsShape,
 });
 

@@ -19,6 +19,7 @@ export function withDefaults(nxs: NxsFields): NxsProfile {
     workingTree: nxs.working_tree ?? "shared",
     machine: trimmed(nxs.machine),
     runtime: trimmed(nxs.runtime),
+    budget: nxs.budget,
   };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { budgetSchema } from "../budgets/schema.js";
 import { ruleBindingsShape } from "../rules/schema.js";
 import { flag, oneOf, STAGES, text } from "../yaml/fields.js";
 
@@ -61,6 +62,7 @@ export const nxsSchema = z.object({
   ),
   machine: text("The id or name of the machine it runs on. Default: where the chat starts."),
   runtime: text("What it runs on: anthropic, claude-code, or one of the runtimes in nxs.yaml."),
+  budget: budgetSchema("What each of its sessions may spend, its commissions apart."),
   ...ruleBindingsShape,
 });
 

@@ -29,6 +29,7 @@ const RESTRICTIONS: Restriction[] = [
     what: 'a guard with "before"',
     isIn: (it) => "guards" in it && it.guards?.some(holdsCalls),
   },
+  { key: "budget", what: "a budget", isIn: (it) => "budget" in it && it.budget },
 ];
 
 const narrows = ({ permissions }: Partial<Profile>) =>

@@ -7,13 +7,14 @@ import type { RulesApi } from "./rules.js";
 import type { SetupApi } from "./setup.js";
 import type { TeamApi } from "./team.js";
 import type { IdentityApi } from "./trust.js";
+import type { UsageApi } from "./usage.js";
 import type { WorkflowsApi } from "./workflows.js";
 
 /**
  * The public API. Results have the shapes that the commands print with `--json`, and instants in
  * them are RFC 3339 text. Every failure is a `TroupeError`.
  */
-export interface Workspace extends SetupApi, TeamApi, ChatApi, IdentityApi, EventsApi {
+export interface Workspace extends SetupApi, TeamApi, ChatApi, UsageApi, IdentityApi, EventsApi {
   /** The workspace's folder, absolute. */
   readonly root: string;
   readonly board: BoardApi;

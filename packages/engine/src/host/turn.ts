@@ -1,4 +1,4 @@
-import { mayRequest, sessionOf } from "@troupe/coordinator";
+import { mayRequest, modelOf, sessionOf } from "@troupe/coordinator";
 import type { TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
 import type { Gates } from "@troupe/runtime/gates";
 import { catalogueOf } from "../team/read.js";
@@ -11,8 +11,10 @@ import type { Keyring } from "./credentials.js";
 import { holdCall, withDueRules } from "./guards.js";
 import { inputFor } from "./input.js";
 import { intercept } from "./intercept.js";
+import { runtimeFor } from "./runtimes.js";
 import { shellEnvironment } from "./shell.js";
-import { composeSpec, logSpec, modelOf, type SessionSpec } from "./spec.js";
+import { composeSpec, logSpec, type SessionSpec } from "./spec.js";
+import { withTools } from "./tools.js";
 
 /** Since when a turn has been waiting for the model. A running tool or an outage is not silence. */
 export interface Pulse {
@@ -39,10 +41,13 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   const { site, operation, keyring, signal } = context;
   let outcome: TurnOutcome;
   try {
-    const { builtInRuntime } = await import("@troupe/runtime");
+    const runtime = await runtimeFor(site, operation, session);
     const started = begin(site, operation, { session, turn });
     if (!started) return;
-    outcome = await builtInRuntime.runTurn(turnOf(context, session, started));
+    const holder = { site, operation, session, spec: started.spec };
+    outcome = await withTools(holder, turnOf(context, session, started), (it) =>
+      runtime.runTurn(it),
+    );
   } catch (error) {
     const { code, message } = explainFailure(error, site.root);
     outcome = { kind: "interrupted", code, msg: message };
@@ -95,14 +100,14 @@ function turnOf(
     transcript: {
       read: contextReader(store, session),
       append(entry) {
-        pulse.silentSince = undefined;
+        pulse.silentSince = entry.kind === "output" ? clock.now() : undefined;
         append(site, operation, session, entry);
       },
     },
     hasReplied: () => current().replied || current().phase !== "running",
     mayRequest() {
       pulse.silentSince = clock.now();
-      return mayRequest(current(), catalogue.settings);
+      return mayRequest(state(), catalogue, current());
     },
     outages: {
       gates,
@@ -122,10 +127,7 @@ function turnOf(
 
 function append(site: Site, operation: string, session: string, entry: TranscriptEntry): void {
   site.write((store) => {
-    const whole =
-      entry.kind === "result"
-        ? withDueRules(site, operation, session, entry)
-        : entry;
+    const whole = entry.kind === "result" ? withDueRules(site, operation, session, entry) : entry;
     store.transcripts.append(operation, session, whole, site.clock.now());
     if (!("usage" in entry)) return;
     const { model, usage } = entry;
@@ -145,6 +147,7 @@ function append(site: Site, operation: string, session: string, entry: Transcrip
 
 function lastWordsOf({ store }: Site, session: string): string {
   const speeches = store.transcripts.ofSession(session).map(({ entry }) => {
+    if (entry.kind === "output") return entry.text;
     if (entry.kind !== "response") return "";
     return entry.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
   });

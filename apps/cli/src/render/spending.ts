@@ -1,0 +1,58 @@
+import { formatUsd, inputOf } from "@troupe/core";
+import type { Spending, UsageReport } from "@troupe/engine";
+import {
+  bold,
+  count,
+  dim,
+  number,
+  oneLine,
+  paragraphs,
+  type Text,
+  table,
+} from "../terminal/text.js";
+import { renderUsage } from "./usage.js";
+
+const OPERATIONS_SHOWN = 20;
+const COLUMNS = ["REQUESTS", "IN", "CACHED", "OUT", "COST"];
+
+export function renderSpending({ since, total, operations, personas, models }: UsageReport): Text {
+  const period = since ? ` since ${since}` : "";
+  if (total.requests === 0) return `No model has been asked${period}.`;
+  const hidden = operations.length - OPERATIONS_SHOWN;
+  const unpriced = models.filter(({ cost_usd }) => cost_usd === null).map(({ model }) => model);
+  const notes = [
+    ...(hidden > 0 ? [`--json also lists ${count(hidden, "smaller operation")}.`] : []),
+    ...(unpriced.length > 0
+      ? [`No price was set for ${unpriced.join(", ")}. See \`nxc guide budgets\`.`]
+      : []),
+  ];
+  return paragraphs([
+    bold(`${count(total.requests, "request")}${period}: ${renderUsage(total, total.cost_usd)}`),
+    table(
+      ["OPERATION", ...COLUMNS, "SUBJECT"],
+      operations
+        .slice(0, OPERATIONS_SHOWN)
+        .map((row) => [row.root, ...cells(row), oneLine(row.subject, 40)]),
+    ),
+    table(
+      ["PERSONA", ...COLUMNS],
+      personas.map((row) => [row.persona, ...cells(row)]),
+    ),
+    table(
+      ["MODEL", ...COLUMNS],
+      models.map((row) => [row.model, ...cells(row)]),
+    ),
+    ...notes.map(dim),
+  ]);
+}
+
+function cells(spending: Spending): string[] {
+  const { requests, cache_share, output_tokens, cost_usd } = spending;
+  return [
+    number(requests),
+    number(inputOf(spending)),
+    `${Math.round(cache_share * 100)}%`,
+    number(output_tokens),
+    cost_usd === null ? "-" : formatUsd(cost_usd),
+  ];
+}

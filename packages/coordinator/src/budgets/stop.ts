@@ -1,0 +1,74 @@
+import { formatAmount, formatUsd, TroupeError } from "@troupe/core";
+import { priceOf, runtimeKind } from "@troupe/declarations";
+import type { Catalogue, Draft } from "../draft.js";
+import { modelOf } from "../model.js";
+import { sessionOf } from "../queries.js";
+import type { Cause, Session, State } from "../state.js";
+import { isReached, type Limit, limitsOver, UNITS } from "./limits.js";
+import type { Unit } from "./types.js";
+
+const UNENFORCEABLE = "budget_unenforceable";
+
+/** Why a budget lets these sessions make no further request, if one does. */
+export function budgetStop(
+  state: State,
+  catalogue: Catalogue,
+  sessions: readonly Session[],
+): Cause | undefined {
+  const root = state.operation.id;
+  for (const session of sessions) {
+    const fault = whyUncountable(state, catalogue, session);
+    if (!fault) continue;
+    const remedy = `An operation keeps the declarations it began with, so put that right, run \`nxc withdraw --thread ${root}\` and send again.`;
+    return { code: UNENFORCEABLE, msg: `${fault} ${remedy}` };
+  }
+  const reached = sessions.flatMap((it) => limitsOver(state, catalogue, it)).filter(isReached);
+  return reached.length > 0 ? { code: "budget_reached", msg: explain(root, reached) } : undefined;
+}
+
+/** Work that a budget could not count is refused while its sender can still choose otherwise. */
+export function refuseUncountable({ facts, state, context }: Draft): void {
+  for (const fact of facts) {
+    if (fact.type !== "session-opened") continue;
+    const fault = whyUncountable(state, context.catalogue, sessionOf(state, fact.session));
+    if (fault) throw new TroupeError("refused", UNENFORCEABLE, `${fault} Nothing was sent.`);
+  }
+}
+
+function whyUncountable(state: State, catalogue: Catalogue, session: Session): string | undefined {
+  const limits = limitsOver(state, catalogue, session);
+  const [any] = limits;
+  if (!any) return undefined;
+  const persona = catalogue.persona(session.persona);
+  if (persona && runtimeKind(persona) === "command") {
+    return `There is a budget for ${any.name}, but ${persona.handle} runs on a command runtime, which reports no tokens.`;
+  }
+  const inUsd = limits.find(({ unit }) => unit === "usd");
+  const model = modelOf(catalogue, state, session);
+  if (!inUsd || priceOf(catalogue.settings, model)) return undefined;
+  return `The budget of ${inUsd.name} is in dollars, but ${session.persona} uses ${model}, which has no entry under "prices" in nxs.yaml.`;
+}
+
+/** Of each unit it names the budget that has spent most, since one flag has to clear them all. */
+function explain(root: string, reached: Limit[]): string {
+  const largest = UNITS.flatMap((unit) => {
+    const ofUnit = reached.filter((limit) => limit.unit === unit);
+    return ofUnit.sort((a, b) => b.spent - a.spent).slice(0, 1);
+  });
+  const facts = largest.map(
+    ({ name, unit, spent, allowed }) =>
+      `The budget of ${name} is ${amount(unit, allowed)}, and it has spent ${amount(unit, spent)}.`,
+  );
+  const flags = largest.map((limit) => `--budget-${limit.unit} ${asMuchAgain(limit)}`);
+  return `${facts.join(" ")} To go on, raise it: \`nxc resume --thread ${root} ${flags.join(" ")}\`.`;
+}
+
+/** What is spent and the declared budget once more, dollars rounded up to the cent. */
+function asMuchAgain({ unit, spent, declared }: Limit): number {
+  const sum = spent + declared;
+  return unit === "tokens" ? sum : Math.ceil(Math.round(sum * 1e9) / 1e7) / 100;
+}
+
+export function amount(unit: Unit, value: number): string {
+  return unit === "usd" ? formatUsd(value) : `${formatAmount(value)} tokens`;
+}

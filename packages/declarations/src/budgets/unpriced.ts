@@ -1,0 +1,83 @@
+import type { Diagnostic } from "@troupe/core";
+import type { Channel, Step } from "../channel.js";
+import type { Profile, Stage } from "../persona.js";
+import { error, inFile, quoted, START } from "../problem.js";
+import type { SettingsFile } from "../runtimes/link-runtimes.js";
+import { runtimeKind } from "../runtimes/runtime.js";
+import { modelFor, type Settings, summaryModelFor } from "../settings.js";
+import type { Entry } from "../team/entry.js";
+import { priceOf } from "./budget.js";
+
+/** A model, and the persona or the summarizing channel that asks it. */
+interface Use {
+  by: string;
+  model: string;
+}
+
+/**
+ * Every budget in dollars under which the declarations put a model with no price. Whom a member of a
+ * channel commissions is not declared, so that is checked when it happens.
+ */
+export function unpricedBudgets(
+  entries: ReadonlyMap<string, Entry>,
+  { file, settings, places }: SettingsFile,
+): Diagnostic[] {
+  const limited = [...entries.values()].filter(({ value }) => value?.budget?.usd);
+  if (!places || (limited.length === 0 && !settings.budget?.usd)) return [];
+  const under = (names: string[]) => usesUnder(names, entries, settings);
+  const addressed = [...entries].filter(([, { value }]) => value && isAddressable(value));
+  const all = under(addressed.map(([name]) => name));
+
+  const problems = (uses: Use[], at = START) => {
+    const unpriced = uses.filter(({ model }) => !priceOf(settings, model));
+    const users = new Map(unpriced.toReversed().map(({ model, by }) => [model, by]));
+    return [...users].map(([model, by]) =>
+      error(
+        "unpriced_model",
+        at,
+        `This budget is in dollars, but ${quoted(by)} uses ${quoted(model)}, which has no price.`,
+        `Add ${quoted(model)} under "prices" in nxs.yaml, with its input, output, cache_read and cache_write in dollars a million tokens. Or set the budget in tokens.`,
+      ),
+    );
+  };
+  return [
+    ...inFile(file, settings.budget?.usd ? problems(all, places.budget) : []),
+    ...limited.flatMap(({ kind, claim: { name }, file, places }) => {
+      const uses = kind === "channel" ? under([name]) : all.filter(({ by }) => by === name);
+      return inFile(file, problems(uses, places?.budget));
+    }),
+  ];
+}
+
+function isAddressable(declared: Profile | Channel): boolean {
+  if (!("addressable" in declared)) return true;
+  const { humans, personas, external } = declared.addressable;
+  return humans || personas === "all" || personas.length + external.length > 0;
+}
+
+/** The models that sending to these names leads to. A step's stage holds for all below it. */
+function usesUnder(
+  names: string[],
+  entries: ReadonlyMap<string, Entry>,
+  settings: Settings,
+): Use[] {
+  const seen = new Set<string>();
+  function visit(name: string, stage: Stage | undefined): Use[] {
+    const entry = entries.get(name);
+    if (!entry?.value || seen.has(`${name} ${stage}`)) return [];
+    seen.add(`${name} ${stage}`);
+    if (entry.kind === "persona") {
+      const persona = entry.value;
+      const model = modelFor({ model: persona.model, stage: stage ?? persona.stage }, settings);
+      return runtimeKind(persona) === "command" ? [] : [{ by: name, model }];
+    }
+    const { members, steps, summary } = entry.value;
+    const posts: Pick<Step, "target" | "stage">[] =
+      steps.length > 0 ? steps : members.map((target) => ({ target }));
+    return [
+      ...posts.flatMap((post) => visit(post.target, post.stage ?? stage)),
+      ...(summary ? [{ by: name, model: summaryModelFor(entry.value, settings) }] : []),
+    ];
+  }
+  return names.flatMap((name) => visit(name, undefined));
+}

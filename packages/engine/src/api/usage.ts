@@ -1,0 +1,30 @@
+import type { Usage } from "@troupe/core";
+
+/** What the models were asked, and what it cost. */
+export interface UsageApi {
+  /** All requests on record, or those of the last `sinceMs` milliseconds. */
+  usage(options?: { sinceMs?: number }): Promise<UsageReport>;
+}
+
+/** Each list is ordered by tokens, the most first, and adds up to `total`. */
+export interface UsageReport {
+  /** The start of the period, if one was asked for. */
+  since: string | null;
+  total: Spending;
+  /** `subject` is empty for a session, which may not read every operation. */
+  operations: (Spending & { root: string; subject: string })[];
+  /** Channels' summaries go under `__channel__`. */
+  personas: (Spending & { persona: string })[];
+  /** By the model that was asked for. */
+  models: (Spending & { model: string })[];
+}
+
+export interface Spending extends Usage {
+  requests: number;
+  /** The four kinds together, which is what a budget counts. */
+  tokens: number;
+  /** How much of all input was read from the cache, from 0 to 1. */
+  cache_share: number;
+  /** Null if any of the requests went to a model with no price. */
+  cost_usd: number | null;
+}

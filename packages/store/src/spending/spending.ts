@@ -1,0 +1,92 @@
+import type { Usage } from "@troupe/core";
+import { and, count, eq, gte, sql } from "drizzle-orm";
+import type { Database } from "../database.js";
+import { excluded, lazily, param, params } from "../prepared.js";
+import { threads } from "../schema.js";
+import { charges, spending } from "./schema.js";
+
+interface Charge extends Usage {
+  operation: string;
+  persona: string;
+  model: string;
+  /** In billionths of a dollar. Null for a model with no price. */
+  cost: number | null;
+}
+
+export interface Spent extends Charge {
+  requests: number;
+  /** Of the operation's root. */
+  subject: string;
+}
+
+const COUNTS = [
+  "input_tokens",
+  "output_tokens",
+  "cache_creation_input_tokens",
+  "cache_read_input_tokens",
+  "cost",
+] as const;
+
+type Count = (typeof COUNTS)[number];
+
+function forCounts<T>(make: (name: Count) => T): Record<Count, T> {
+  return Object.fromEntries(COUNTS.map((name) => [name, make(name)])) as Record<Count, T>;
+}
+
+/** Running totals, so that a report costs a row for each of them and not one for each request. */
+export function spendingTables(db: Database) {
+  const addToTotal = lazily(() =>
+    db
+      .insert(spending)
+      .values({
+        ...params("operation", "persona", "model", ...COUNTS),
+        firstAt: param("at"),
+        lastAt: param("at"),
+        requests: 1,
+      })
+      .onConflictDoUpdate({
+        target: [spending.operation, spending.persona, spending.model],
+        set: {
+          firstAt: sql`min(${spending.firstAt}, ${excluded("first_at")})`,
+          lastAt: sql`max(${spending.lastAt}, ${excluded("last_at")})`,
+          requests: sql`${spending.requests} + 1`,
+          ...forCounts((name) => sql`${spending[name]} + ${excluded(name)}`),
+        },
+      })
+      .returning({ total: spending.seq })
+      .prepare(),
+  );
+  const addCharge = lazily(() =>
+    db
+      .insert(charges)
+      .values(params("total", "at", ...COUNTS))
+      .prepare(),
+  );
+  const laterPart = lazily(() =>
+    db
+      .select({ requests: count(), ...forCounts((name) => sql<number>`sum(${charges[name]})`) })
+      .from(charges)
+      .where(and(eq(charges.total, param("total")), gte(charges.at, param("from"))))
+      .prepare(),
+  );
+
+  return {
+    add(charge: Charge, at: number): void {
+      addCharge().run({ ...charge, at, ...addToTotal().get({ ...charge, at }) });
+    },
+    /** What was spent at that instant or later. */
+    since(from: number): Spent[] {
+      const subject = sql<string>`json_extract(${threads.record}, '$.subject')`;
+      const rows = db
+        .select({ total: spending, subject })
+        .from(spending)
+        .innerJoin(threads, eq(threads.id, spending.operation))
+        .where(gte(spending.lastAt, from))
+        .all();
+      return rows.map(({ total, subject }) => {
+        const part = total.firstAt < from ? laterPart().get({ total: total.seq, from }) : {};
+        return { ...total, ...part, subject };
+      });
+    },
+  };
+}

@@ -90,6 +90,17 @@ test("an answer that crossed a newer request leaves the thread open", () => {
   expect(states()).toEqual(["completed", "completed"]);
 });
 
+test("a thread that the other side has closed takes no further request", () => {
+  const { app, lib, cross, states } = consultation();
+  cross();
+  lib.says("pm", "1.0");
+  lib.withdraw("t_2");
+  cross();
+  expect(states()).toEqual(["completed", "canceled"]);
+  app.start("s_1");
+  expect(() => app.reply({ as: "s_1", thread: "t_2" })).toThrow(refusal("thread_closed"));
+});
+
 test("a passage that comes twice changes nothing, and one from a third workspace is refused", () => {
   const { app, lib, passageFrom } = consultation();
   const passage = passageFrom(app);

@@ -1,5 +1,5 @@
 import { borderOf, nextPassage, type Passage, threadOf } from "@troupe/coordinator";
-import { sealEnvelope } from "@troupe/sync/envelope";
+import { type Envelope, sealEnvelope } from "@troupe/sync/envelope";
 import { workspaceKey } from "../identity/keys.js";
 import { workspaceName } from "../identity/name.js";
 import { dispatch } from "../workspace/dispatch.js";
@@ -19,20 +19,25 @@ export async function cross(errand: Errand, effect: { thread: string; number: nu
   const thread = threadOf(state, effect.thread);
   const passage = nextPassage(state, thread, site.store.messages.get);
   if (passage?.number !== effect.number) return;
+
+  let isStored = false;
   const refusal = await persist(errand, () =>
-    visit(site, borderOf(thread).workspace, (there) => deliver(errand, there, passage)),
+    visit(site, borderOf(thread).workspace, async (there) => {
+      await receive(there, envelopeFor(site, there, passage));
+      isStored = true;
+      await attend(there, trusts(site, there) ? errand.credentials() : {});
+    }),
   );
   if (signal.aborted) return;
+  // What is stored there stands even if no host would start, and the next one finds it.
+  const outcome = refusal && !isStored ? { refusal } : {};
   const { number } = passage;
-  const outcome = refusal && { refusal };
   dispatch(site, operation, { type: "crossed", thread: thread.id, number, ...outcome });
 }
 
-async function deliver({ site, credentials }: Errand, there: Site, passage: Passage) {
+function envelopeFor(site: Site, there: Site, passage: Passage): Envelope {
   // Work is still called off in a workspace that has lost our trust, but it is told nothing else.
   if (passage.content.kind !== "end") checkTrusts(site, there);
   const to = { name: nameOf(there), key: workspaceKey(there.files).key };
-  const letter = { from: workspaceName(site), to, passage };
-  await receive(there, sealEnvelope(workspaceKey(site.files), letter));
-  await attend(there, trusts(site, there) ? credentials() : {});
+  return sealEnvelope(workspaceKey(site.files), { from: workspaceName(site), to, passage });
 }

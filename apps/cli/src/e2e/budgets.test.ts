@@ -28,7 +28,7 @@ test("a budget interrupts the work, and the command that it names continues it",
   await type(`resume --thread ${thread} --budget-usd 0.3`);
   await type(`resume --thread ${thread} --budget-tokens 5M`);
   await type(/`nxc (.*)`/.exec(cause.msg)[1]);
-  expect((await project.wait(thread)).answer).toBe("Done.");
+  expect((await project.wait(thread)).answer).toBe("Done.\n");
   expect(project.read("log")).toBe("once\n");
   await type("usage");
   expect((await project.nxc(["usage", "--since", "1h"])).total.cost_usd).toBe(0.78);

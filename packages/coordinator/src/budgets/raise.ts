@@ -9,15 +9,18 @@ import type { Unit } from "./types.js";
 /** Raises the budgets that stopped these sessions, and refuses if one would stop again at once. */
 export function raiseBudgets(draft: Draft, sessions: readonly Session[], wanted: Budget): void {
   checkAmounts(wanted);
+  const stopNow = () => budgetStop(draft.state, draft.context.catalogue, sessions);
+  const stop = stopNow();
   const idle: string[] = [];
   for (const unit of UNITS) {
     const to = wanted[unit];
     if (to === undefined || raise(draft, sessions, unit, to)) continue;
     idle.push(`No budget here is below ${amount(unit, to)}, so leave --budget-${unit} out.`);
   }
-  const stop = budgetStop(draft.state, draft.context.catalogue, sessions);
-  if (stop) {
-    throw new TroupeError("refused", stop.code, `The work would stop again at once. ${stop.msg}`);
+  // A refusal stores no raise, so it speaks of the budgets as they stood.
+  if (stop && stopNow()) {
+    const msg = `The work would stop again at once, so nothing was changed. ${stop.msg}`;
+    throw new TroupeError("refused", stop.code, msg);
   }
   if (idle.length > 0) throw new TroupeError("conflict", "nothing_to_raise", idle.join(" "));
 }

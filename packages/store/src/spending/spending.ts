@@ -1,5 +1,5 @@
 import type { Usage } from "@troupe/core";
-import { and, count, eq, gte, sql } from "drizzle-orm";
+import { and, count, eq, getTableColumns, gte, sql } from "drizzle-orm";
 import type { Database } from "../database.js";
 import { excluded, lazily, param, params } from "../prepared.js";
 import { threads } from "../schema.js";
@@ -78,15 +78,14 @@ export function spendingTables(db: Database) {
     since(from: number): Spent[] {
       const subject = sql<string>`json_extract(${threads.record}, '$.subject')`;
       const rows = db
-        .select({ total: spending, subject })
+        .select({ ...getTableColumns(spending), subject })
         .from(spending)
         .innerJoin(threads, eq(threads.id, spending.operation))
         .where(gte(spending.lastAt, from))
         .all();
-      return rows.map(({ total, subject }) => {
-        const part = total.firstAt < from ? laterPart().get({ total: total.seq, from }) : {};
-        return { ...total, ...part, subject };
-      });
+      return rows.map((row) =>
+        row.firstAt < from ? { ...row, ...laterPart().get({ total: row.seq, from }) } : row,
+      );
     },
   };
 }

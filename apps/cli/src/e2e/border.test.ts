@@ -115,19 +115,22 @@ test("each refusal says why", async () => {
   expect((await lib.nxc("threads", "list")).threads).toEqual([]);
 });
 
-test("two personas that keep asking each other stop at the depth limit", async () => {
-  const pm = ({ step, system, lastText }) => {
-    const other = system.includes("trusts acme/lib") ? "acme/lib/pm" : "acme/app/pm";
-    if (step === 0) return commission(other, "Ask again.");
-    return /depth limit/.test(lastText) ? reply("depth limit") : say("Waiting.");
-  };
+test("the depth limit holds for the whole chain", async () => {
+  // Nested channels put the lead at depth 30 without thirty sessions.
+  const channels = Array.from({ length: 30 }, (_, i) => [
+    `.nxs-personas/channels/c${i}.yaml`,
+    `name: c${i}\nmembers: [${i === 29 ? "lead" : `c${i + 1}`}]\n`,
+  ]);
   const { project, lib } = await neighbours(
-    { pm },
-    { app: skill("pm", `nxs: {${OPEN.replace("{", "{humans: true, ")}}`) },
+    {
+      lead: [commission("acme/lib/pm", "Ask me back."), say("Waiting."), reply("Done.")],
+      pm: [commission("acme/app/lead", "Well?"), reply("I could not.")],
+    },
+    { app: { ...skill("lead"), ...Object.fromEntries(channels) } },
   );
-  expect((await project.ask("pm")).answer).toContain("depth limit");
-  const { threads } = await lib.nxc("threads", "list");
-  expect(Math.max(...threads.map(({ depth }) => depth))).toBe(31);
+  expect((await project.ask("c0")).outcome).toBe("answered");
+  expect((await lib.shared()).depth).toBe(31);
+  expect(project.requestsOf("pm")[1].lastText).toContain("depth limit of 32");
 });
 
 test("a withdrawal stops the persona in the other workspace", async () => {

@@ -4,6 +4,9 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  '@anthropic-ai/claude-agent-sdk': '-'
+
 importers:
 
   .:
@@ -431,6 +434,30 @@ importers:
       '@troupe/cli':
         specifier: workspace:*
         version: link:../apps/cli
+      '@troupe/composer':
+        specifier: workspace:*
+        version: link:../packages/composer
+      '@troupe/coordinator':
+        specifier: workspace:*
+        version: link:../packages/coordinator
+      '@troupe/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@troupe/declarations':
+        specifier: workspace:*
+        version: link:../packages/declarations
+      '@troupe/engine':
+        specifier: workspace:*
+        version: link:../packages/engine
+      '@troupe/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
+      '@troupe/store':
+        specifier: workspace:*
+        version: link:../packages/store
+      '@troupe/sync':
+        specifier: workspace:*
+        version: link:../packages/sync
       '@troupe/testing':
         specifier: workspace:*
         version: link:../packages/testing

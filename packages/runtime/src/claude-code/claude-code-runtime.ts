@@ -1,9 +1,8 @@
-import { mkdirSync } from "node:fs";
 import { modelVariables } from "../credentials.js";
 import { outcomeOf, toExchanges } from "../exchanges.js";
 import { checkVariables } from "../request-failure.js";
 import type { Runtime } from "../turn.js";
-import { openTurn } from "./opening.js";
+import { markSaved, openTurn } from "./opening.js";
 import { type ClaudeCodeOptions, sessionOptions } from "./options.js";
 import { Run } from "./run.js";
 import { loadSdk } from "./sdk.js";
@@ -20,12 +19,12 @@ export function claudeCodeRuntime(options: ClaudeCodeOptions): Runtime {
       const sdk = await loadSdk();
       if (turn.signal.aborted || !turn.mayRequest()) return { kind: "ended" };
 
-      mkdirSync(options.folder, { recursive: true, mode: 0o700 });
       const { prompt, resumes } = openTurn(turn, options.folder);
-      return new Run(turn).toEnd(sdk, prompt, {
-        ...sessionOptions(turn, options),
-        continue: resumes,
-      });
+      const run = new Run(turn);
+      const start = { ...sessionOptions(turn, options), continue: resumes };
+      const outcome = await run.toEnd(sdk, prompt, start);
+      if (run.isSaved && outcome.kind === "ended") markSaved(options.folder);
+      return outcome;
     },
   };
 }

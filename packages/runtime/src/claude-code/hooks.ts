@@ -46,8 +46,9 @@ export function hooksFor(turn: Turn, tools: Tools, run: Run) {
       const additionalContext = turn.restate(runtimeTexts.summarized);
       return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } };
     }, "compact"),
-    PostCompact: hook(async ({ compact_summary: text }: { compact_summary: string }) => {
+    PostCompact: hook(async ({ compact_summary: summary }: { compact_summary: string }) => {
       const usage = difference(await usageSoFar(run.query()), beforeSummary);
+      const text = turn.restate(summary);
       turn.transcript.append({ kind: "compaction", text, model: turn.model, usage });
       if (!turn.mayRequest()) run.stop();
       return {};

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runtimeTexts } from "@troupe/composer";
 import { callsOf, toExchanges } from "../exchanges.js";
@@ -6,7 +6,16 @@ import { OUTCOME_UNKNOWN } from "../messages.js";
 import { splitTranscript } from "../recollection.js";
 import type { Turn } from "../turn.js";
 
-/** What Claude Code is told, and whether it continues the conversation that it has kept. */
+const mark = (folder: string) => join(folder, "saved-whole");
+
+export function markSaved(folder: string): void {
+  writeFileSync(mark(folder), "");
+}
+
+/**
+ * What Claude Code is told, and whether it continues its own copy of the conversation. A copy from a
+ * run that was cut short may lack its last steps, so the transcript is retold in its place.
+ */
 export function openTurn(
   { transcript }: Turn,
   folder: string,
@@ -16,17 +25,11 @@ export function openTurn(
   for (const { id } of open) {
     transcript.append({ kind: "result", tool_use_id: id, ...OUTCOME_UNKNOWN });
   }
-  const entries = transcript.read();
-  const { history, inputs, latest } = splitTranscript(entries);
-  const cutShort = open.length > 0 || inputs.length === 0;
-  const prompt = [...(cutShort ? [runtimeTexts.interrupted] : []), ...inputs].join("\n\n");
-  if (latest.length === entries.length) return { prompt, resumes: false };
-  if (hasConversation(folder)) return { prompt, resumes: true };
-  return { prompt: runtimeTexts.withHistory(history, prompt), resumes: false };
-}
+  const resumes = existsSync(mark(folder));
+  rmSync(resumes ? mark(folder) : folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
 
-function hasConversation(folder: string): boolean {
-  const projects = join(folder, "projects");
-  const files = existsSync(projects) ? readdirSync(projects, { recursive: true }) : [];
-  return files.some((file) => String(file).endsWith(".jsonl"));
+  const { history, inputs } = splitTranscript(transcript.read());
+  const news = inputs.length > 0 ? inputs.join("\n\n") : runtimeTexts.interrupted;
+  return { prompt: resumes ? news : runtimeTexts.withHistory(history, news), resumes };
 }

@@ -14,6 +14,8 @@ const KEPT_ERRORS = 2000;
 
 /** One process of Claude Code, from its start until nothing of it is left. */
 export class Run {
+  /** Whether it left by itself, having saved its copy of the conversation. */
+  isSaved = false;
   readonly #turn: Turn;
   readonly #stopping = new AbortController();
   readonly #recorder: Recorder;
@@ -47,6 +49,7 @@ export class Run {
     try {
       this.#query = sdk.query({ prompt, options: { ...options, ...this.#wiring() } });
       for await (const message of this.#query) this.#hearOrFail(message);
+      this.isSaved = !this.#stopping.signal.aborted;
     } catch (error) {
       this.#outcome ??= this.#failure("runtime_failed", `${errorMessage(error)} ${this.#errors}`);
     } finally {
@@ -66,6 +69,8 @@ export class Run {
 
   stop(outcome: TurnOutcome = { kind: "ended" }): void {
     this.#outcome ??= outcome;
+    // Asked politely, it would answer its open call itself and make one more request.
+    this.#program?.child.kill("SIGKILL");
     this.#stopping.abort();
     // `toEnd` waits for the same ending, and throws its failure.
     this.#program?.end().catch(() => {});
@@ -99,6 +104,7 @@ export class Run {
   }
 
   #hearOrFail(message: SdkMessage): void {
+    if (this.#stopping.signal.aborted) return;
     try {
       this.#recorder.hear(message);
       this.#steer(message);

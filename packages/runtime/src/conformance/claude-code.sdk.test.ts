@@ -93,7 +93,15 @@ describe("the claude-code runtime", () => {
     const session = await sessionOn(create, [brokenStream(bash("touch a")), say("Done.")]);
     await session.run();
     expect(session.has("a")).toBe(false);
-    expect(kinds(session)).toMatch(/^input discarded/);
+    expect(kinds(session)).toMatch(/^input (discarded )?response$/);
+  });
+
+  it("continues its own conversation in a later turn", async () => {
+    const agent = await modelAgent(create);
+    await agent.run();
+    agent.transcript.push({ kind: "input", text: "One more thing." });
+    await agent.run();
+    expect(agent.server.requests.map(({ step }) => step)).toEqual([0, 1]);
   });
 
   it("retells the conversation when Claude Code's own copy is gone", async () => {

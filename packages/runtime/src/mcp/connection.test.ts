@@ -1,0 +1,120 @@
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { temporaryFolder } from "@troupe/testing";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { isRunning } from "../turn.fixture.js";
+import { McpConnection } from "./index.js";
+import { notesServer } from "./notes-server.fixture.mjs";
+
+const NOTES = [process.execPath, join(import.meta.dirname, "notes-server.fixture.mjs")];
+const reference = (name) => `\${${name}}`;
+
+function connect(declared = {}) {
+  const folder = temporaryFolder();
+  const groups = new Set();
+  const server = { transport: "stdio", command: NOTES, env: {}, timeoutMs: 30_000, ...declared };
+  const connection = new McpConnection("notes", server, {
+    cwd: folder.path,
+    env: { PATH: process.env.PATH, SECRET: "marmalade", OTHER: "private" },
+    processes: { started: (group) => groups.add(group), ended: (group) => groups.delete(group) },
+  });
+  onTestFinished(async () => {
+    await connection.close();
+    folder.remove();
+    expect([...groups]).toEqual([]);
+  });
+  const stop = new AbortController();
+  const pids = join(folder.path, "pids");
+  return {
+    server,
+    stop,
+    close: () => connection.close(),
+    list: () => connection.listTools(stop.signal),
+    call: (tool, input = {}) => connection.call(tool, input, stop.signal),
+    pids: () => (existsSync(pids) ? readFileSync(pids, "utf8").split(" ") : []),
+  };
+}
+
+describe("an MCP server on standard input and output", () => {
+  it("lists every page under names that the API takes, and answers calls", async () => {
+    const { list, call } = connect();
+    const names = ["add", "die", "flood", "hang", "picture", "read_env", "refuse"];
+    expect((await list()).map(({ name }) => name)).toEqual(
+      names.map((name) => `mcp__notes__${name}`),
+    );
+    expect(await call("add", { note: "milk" })).toEqual({ text: "Added milk.", isError: false });
+    expect((await call("picture")).text).toContain("image/png left out");
+    expect(await call("refuse")).toEqual({
+      text: expect.stringContaining("Not today"),
+      isError: true,
+    });
+  });
+
+  it("gets the variables that it is given and no others, and its failure quotes none", async () => {
+    const { call } = connect({ env: { TOKEN: `t-${reference("SECRET")}` } });
+    const env = JSON.parse((await call("read.env")).text);
+    expect([env.TOKEN, env.SECRET, env.OTHER]).toEqual(["t-marmalade", undefined, undefined]);
+    expect((await call("die")).text).toContain("it exited with code 3 (Bad token t-[hidden]).");
+    expect((await call("add", { note: "again" })).isError).toBe(false);
+  });
+
+  it.each([
+    [{ command: ["no-such-server"] }, /it could not be started \(.*no-such-server/],
+    [{ command: ["sleep", "600"], timeoutMs: 100 }, /it did not answer within/],
+    [{ env: { TOKEN: reference("UNSET") } }, /the host's environment has no UNSET/],
+  ])("says why %j does not start", async (declared, message) => {
+    await expect(connect(declared).list()).rejects.toMatchObject({
+      code: "mcp_server_failed",
+      message: expect.stringMatching(message),
+    });
+  });
+
+  it("is ended with its children when it hangs, and when it floods", async () => {
+    const { list, call, server, pids } = connect();
+    await list();
+    expect((await call("flood")).text).toContain("a message of over 10 MiB");
+    await list();
+    server.timeoutMs = 1000;
+    expect((await call("hang")).text).toContain("did not answer within 1s");
+    expect(pids().filter(isRunning)).toEqual([]);
+  });
+
+  it("gives up a call when the session stops", async () => {
+    const { call, stop, close, pids } = connect();
+    const hanging = call("hang");
+    await expect.poll(pids).toHaveLength(2);
+    stop.abort();
+    await expect(hanging).rejects.toThrow();
+    await close();
+    expect(pids().filter(isRunning)).toEqual([]);
+  });
+});
+
+describe("an MCP server on HTTP", () => {
+  it("is sent its headers, and its refusal or absence is told without them", async () => {
+    const http = createServer(async (request, response) => {
+      const { authorization } = request.headers;
+      if (authorization !== "Bearer marmalade")
+        return response.writeHead(401).end(`Bad ${authorization}`);
+      const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+      await notesServer().connect(transport);
+      return transport.handleRequest(request, response);
+    });
+    const shutDown = () => http.close().closeAllConnections();
+    onTestFinished(shutDown);
+    await once(http.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${http.address().port}/mcp`;
+    const using = (name) =>
+      connect({ transport: "http", url, headers: { Authorization: `Bearer ${reference(name)}` } });
+
+    const good = using("SECRET");
+    expect(await good.list()).toHaveLength(7);
+    expect((await good.call("picture")).isError).toBe(false);
+    await expect(using("OTHER").list()).rejects.toThrow("Bad Bearer [hidden]");
+    shutDown();
+    expect((await good.call("picture")).text).toContain("The MCP server notes gave no result");
+  });
+});

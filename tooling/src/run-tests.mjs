@@ -1,0 +1,17 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ROOT } from "./checkout.mjs";
+
+/** Runs vitest and counts. A run that fails with no failed test to show for it counts as one failure. */
+export function runTests(args = []) {
+  const folder = mkdtempSync(join(tmpdir(), "troupe-report-"));
+  const report = join(folder, "tests.json");
+  const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
+  const command = ["exec", "vitest", "run", ...reporters, ...args];
+  const ok = spawnSync("pnpm", command, { cwd: ROOT, stdio: "inherit" }).status === 0;
+  const counts = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {};
+  rmSync(folder, { recursive: true });
+  return { passed: counts.numPassedTests ?? 0, failed: counts.numFailedTests || (ok ? 0 : 1) };
+}

@@ -1,5 +1,5 @@
 import type { State } from "@troupe/coordinator";
-import { desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, lt } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { excluded, lazily, param, params } from "./prepared.js";
 import { operations, type PartTable, sessions, threads } from "./schema.js";
@@ -70,6 +70,25 @@ export function operationTables(db: Database) {
         .where(which === "open" ? eq(operations.open, true) : undefined)
         .orderBy(operations.seq);
       return rows.all().map(({ id }) => id);
+    },
+    /** The last of those ids, or the last that come before another. */
+    lastIds(which: "open" | "all", limit: number, before?: string): string[] {
+      const place = (id: string) => select().get({ id })?.seq ?? 0;
+      const rows = db
+        .select({ id: operations.id })
+        .from(operations)
+        .where(
+          and(
+            which === "open" ? eq(operations.open, true) : undefined,
+            before === undefined ? undefined : lt(operations.seq, place(before)),
+          ),
+        )
+        .orderBy(desc(operations.seq))
+        .limit(limit);
+      return rows
+        .all()
+        .map(({ id }) => id)
+        .reverse();
     },
     ofThread: threadRows.operationOf,
     ofSession: sessionRows.operationOf,

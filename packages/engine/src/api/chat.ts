@@ -15,7 +15,7 @@ export interface ChatApi {
   /** The messages that hold every word of the text and that the caller may read, best first. */
   search(request: SearchRequest): Promise<{ hits: SearchHit[] }>;
   /** The open operations; with `all` the ended ones too; with `thread` the one it belongs to. */
-  status(options?: { all?: boolean; thread?: string }): Promise<Status>;
+  status(options?: StatusOptions): Promise<Status>;
   /** The threads the caller may read, newest first. */
   threads(options?: { limit?: number }): Promise<{ threads: ThreadSummary[] }>;
   thread(id: string): Promise<ThreadView>;
@@ -124,6 +124,15 @@ export interface SearchHit {
   kind: MessageView["kind"];
   at: string;
   excerpt: string;
+}
+
+export interface StatusOptions {
+  all?: boolean;
+  thread?: string;
+  /** Only the newest so many. They still come oldest first. */
+  limit?: number;
+  /** Only those opened before this thread's operation: with `limit`, the next page. */
+  before?: string;
 }
 
 export interface Status {

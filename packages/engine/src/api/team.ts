@@ -51,6 +51,19 @@ export interface ChannelEntry {
   members: string[];
   description: string | null;
   origin: "workspace" | "user";
+  /** How its members take turns. */
+  flow: "parallel" | "sequential" | "steps";
+  /** Empty unless the flow is `steps`. A round starts at the first. */
+  steps: StepEntry[];
+}
+
+export interface StepEntry {
+  id: string;
+  target: string;
+  next: string | null;
+  /** Where a verdict sends the work back to. This and `max_passes` are null together. */
+  on_needs_rework: string | null;
+  max_passes: number | null;
 }
 
 export interface Check {

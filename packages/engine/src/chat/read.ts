@@ -1,25 +1,31 @@
 import { threadOf } from "@troupe/coordinator";
-import type { Status, ThreadSummary, ThreadView } from "../api/chat.js";
+import { TroupeError } from "@troupe/core";
+import type { Status, StatusOptions, ThreadSummary, ThreadView } from "../api/chat.js";
 import type { Call } from "../workspace/call.js";
 import { findThread } from "./find.js";
 import { isInSight, notVisible, sightFor } from "./sight.js";
 import { messageView, operationView, threadSummary } from "./views.js";
 
-export async function status(
-  call: Call,
-  options: { all?: boolean; thread?: string } = {},
-): Promise<Status> {
+export async function status(call: Call, options: StatusOptions = {}): Promise<Status> {
   const { site, host } = call;
   const { pid, obstacle } = await host.attend();
   const { store } = site;
   const operations = store.read(() => {
-    const ids =
-      options.thread === undefined
-        ? store.operations.ids(options.all ? "all" : "open")
-        : [findThread(site, options.thread).state.operation.id];
+    const ids = operationsMeant(call, options);
     return ids.map((id) => operationView(call, store.operations.load(id), obstacle));
   });
   return { host: pid === undefined ? null : { pid }, operations };
+}
+
+function operationsMeant({ site }: Call, options: StatusOptions): string[] {
+  const { all, thread, before, limit = Number.MAX_SAFE_INTEGER } = options;
+  if (!Number.isSafeInteger(limit) || limit < 1) {
+    const msg = `A limit of ${limit} is no use. Give a whole number above 0.`;
+    throw new TroupeError("validation", "invalid_limit", msg);
+  }
+  const rootOf = (id: string) => findThread(site, id).state.operation.id;
+  if (thread !== undefined) return [rootOf(thread)];
+  return site.store.operations.lastIds(all ? "all" : "open", limit, before && rootOf(before));
 }
 
 const THREADS_SHOWN = 50;

@@ -17,6 +17,14 @@ export async function list(call: Call): Promise<Listing> {
       members: channel.members,
       description: channel.description ?? null,
       origin: channel.declaration.origin,
+      flow: channel.steps.length > 0 ? "steps" : channel.flow,
+      steps: channel.steps.map(({ id, target, next, rework }) => ({
+        id,
+        target,
+        next: next ?? null,
+        on_needs_rework: rework?.step ?? null,
+        max_passes: rework?.maxPasses ?? null,
+      })),
     })),
     declarations: {
       path,

@@ -7,6 +7,7 @@ import { parserBuild } from "./parser-build.mjs";
 
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host/main.ts");
+const DAEMON = join(ROOT, "apps/daemon/src/main.ts");
 const MIGRATIONS = join(ROOT, "packages/store/src/migrations");
 const MANUAL = join(ROOT, "docs");
 const TEAMS = join(ROOT, "packages/engine/src/setup/teams");
@@ -41,7 +42,7 @@ function commandEntries() {
 export async function compile(folder, { types = false } = {}) {
   await build({
     config: false,
-    entry: { ...commandEntries(), host: HOST, ...LIBRARIES },
+    entry: { ...commandEntries(), nxsd: DAEMON, host: HOST, ...LIBRARIES },
     outDir: folder,
     tsconfig: join(ROOT, "tsconfig.bundle.json"),
     dts: types && { entry: LIBRARIES },

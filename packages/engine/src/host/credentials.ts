@@ -9,6 +9,7 @@ type Variables = Record<string, string>;
  */
 export class Keyring {
   readonly #inUse = new Map<string, Variables>();
+  #pinned = false;
 
   constructor(public newest: Variables) {}
 
@@ -16,7 +17,15 @@ export class Keyring {
     return !hasCredentials(this.newest);
   }
 
+  /** The daemon's own, which no caller's replace. While it has none, it takes what it is offered. */
+  pin(credentials: Variables): void {
+    const own = hasCredentials(credentials);
+    if (own || this.#pinned) this.newest = credentials;
+    this.#pinned = own;
+  }
+
   offer({ credentials, replace }: Nudge): void {
+    if (this.#pinned) return;
     if (hasCredentials(credentials) && (replace || this.isEmpty)) this.newest = credentials;
   }
 

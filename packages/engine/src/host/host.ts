@@ -36,6 +36,7 @@ export class Host {
   constructor(
     readonly site: Site,
     readonly keyring: Keyring,
+    readonly staysWhenIdle = false,
   ) {
     this.#gates = new Gates(site.clock);
   }
@@ -90,7 +91,7 @@ export class Host {
       for (const queued of fresh) if (!this.#tasks.has(queued.effect.key)) this.#carryOut(queued);
 
       const due = nextDue(fresh);
-      const idle = this.#tasks.size === 0 && due === undefined;
+      const idle = !this.staysWhenIdle && this.#tasks.size === 0 && due === undefined;
       leaveAt = idle ? (leaveAt ?? clock.now() + LINGER_MS) : undefined;
       if (leaveAt !== undefined && clock.now() >= leaveAt) return;
       const alarm = due ?? leaveAt;

@@ -6,7 +6,7 @@ import { prepareStateFolder } from "../workspace/state-folder.js";
 import { Keyring } from "./credentials.js";
 import { Host } from "./host.js";
 import { installCommands } from "./shell.js";
-import { listen, nudge } from "./socket.js";
+import { listen, type Nudge, nudge } from "./socket.js";
 
 export interface ServeOptions {
   credentials: Record<string, string>;
@@ -46,10 +46,15 @@ export async function serve(site: Site, options: ServeOptions): Promise<void> {
   }
 }
 
-async function runLocked(site: Site, host: Host, { signal, onHost }: ServeOptions) {
-  const socket = await listen(site.files.hostSocket, (message) => host.hear(message));
-  onHost?.(host);
+/** Runs a host whose lock the caller holds. */
+export async function runLocked(
+  site: Site,
+  host: Host,
+  { signal, onHost }: Omit<ServeOptions, "credentials">,
+) {
+  const socket = await listen(site.files.hostSocket, (message: Nudge) => host.hear(message));
   try {
+    onHost?.(host);
     await Promise.all(
       site.store.processGroups.all().map(async (group) => {
         await endLeftoverGroup(group);

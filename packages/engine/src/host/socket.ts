@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -21,11 +21,21 @@ export interface HostState {
 
 const ANSWER_MS = 5000;
 
-/** Only the holder of the host's lock calls this, so a socket that is there is a dead host's. */
-export async function listen(file: string, answer: (nudge: Nudge) => HostState) {
+/**
+ * Only the holder of the socket's lock calls this, so a socket that is there is a dead process's. A
+ * caller that says nothing has rung, and gets no answer.
+ */
+export async function listen<Message>(
+  file: string,
+  answer: (message: Message) => unknown,
+  onRing?: () => void,
+) {
   rmSync(file, { force: true });
+  const callers = new Set<Socket>();
   const server = createServer({ allowHalfOpen: true }, (socket) => {
     let received = "";
+    callers.add(socket);
+    socket.on("close", () => callers.delete(socket));
     socket.setEncoding("utf8").setTimeout(ANSWER_MS, () => socket.destroy());
     socket.on("error", () => socket.destroy());
     socket.on("data", (chunk) => {
@@ -33,7 +43,8 @@ export async function listen(file: string, answer: (nudge: Nudge) => HostState) 
     });
     socket.on("end", () => {
       try {
-        socket.end(JSON.stringify(answer(JSON.parse(received))));
+        if (received === "") onRing?.();
+        socket.end(received && JSON.stringify(answer(JSON.parse(received))));
       } catch {
         socket.destroy();
       }
@@ -43,24 +54,45 @@ export async function listen(file: string, answer: (nudge: Nudge) => HostState) 
   return {
     close(): void {
       server.close();
+      for (const socket of callers) socket.destroy();
       rmSync(file, { force: true });
     },
   };
 }
 
 /** The host's state, or undefined if none answers. */
-export async function nudge(file: string, message: Nudge): Promise<HostState | undefined> {
+export const nudge = (file: string, message: Nudge) => ask<HostState>(file, message);
+
+export async function ask<Answer>(file: string, message: object): Promise<Answer | undefined> {
   try {
-    const socket = await withShortPath(file, async (path): Promise<Socket> => {
-      const opening = connect(path);
-      await once(opening, "connect");
-      return opening;
-    });
+    const socket = await open(file);
     socket.setTimeout(ANSWER_MS, () => socket.destroy()).end(JSON.stringify(message));
     return JSON.parse(await text(socket));
   } catch {
     return undefined;
   }
+}
+
+/** Rings and waits for nothing, so a listener that is busy or stopped holds nobody up. */
+export async function ring(file: string): Promise<void> {
+  if (!existsSync(file)) return;
+  const socket = await open(file).catch(() => undefined);
+  socket?.destroy();
+}
+
+/** Stays on the line until the listener hangs up: when it leaves or dies, or after a few seconds. */
+export async function holdLine(file: string, signal: AbortSignal): Promise<void> {
+  const socket = await open(file).catch(() => undefined);
+  if (!socket) return;
+  await once(socket.resume(), "close", { signal }).catch(() => socket.destroy());
+}
+
+function open(file: string): Promise<Socket> {
+  return withShortPath(file, async (path) => {
+    const socket = connect(path).on("error", () => {});
+    await once(socket, "connect");
+    return socket;
+  });
 }
 
 /** A socket's path may have 103 bytes on macOS. A longer one is reached through a link to its folder. */

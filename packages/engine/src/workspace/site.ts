@@ -3,6 +3,7 @@ import { statSync } from "node:fs";
 import { type Clock, type Ids, randomIds, systemClock } from "@troupe/core";
 import type { TranscriptEntry } from "@troupe/runtime";
 import { openStore, type Store as StoreOf } from "@troupe/store";
+import { ring } from "../host/socket.js";
 import type { SessionSpec } from "../host/spec.js";
 import type { Environment } from "./locate.js";
 import { prepareStateFolder, type StateFiles, stateFiles } from "./state-folder.js";
@@ -14,6 +15,9 @@ export class Site {
   readonly files: StateFiles;
   /** Says `change` after each write by this process, perhaps before its commit: only schedule on it. */
   readonly events = new EventEmitter<{ change: []; close: [] }>().setMaxListeners(0);
+  /** Off in the daemon, which hears of its own writes as `change`. */
+  ringsDaemon = true;
+  #aboutToRing = false;
   #store: Store | undefined;
   #empty: Store | undefined;
 
@@ -47,7 +51,18 @@ export class Site {
     const store = this.#store;
     const result = store.write(() => work(store));
     this.events.emit("change");
+    this.#ringDaemon();
     return result;
+  }
+
+  /** Once the outermost transaction is over. With no daemon it costs one look for a file. */
+  #ringDaemon(): void {
+    if (!this.ringsDaemon || this.#aboutToRing) return;
+    this.#aboutToRing = true;
+    queueMicrotask(() => {
+      this.#aboutToRing = false;
+      void ring(this.files.daemonSocket);
+    });
   }
 
   close(): void {

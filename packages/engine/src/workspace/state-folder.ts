@@ -16,6 +16,8 @@ export function stateFiles(root: string) {
     parseCache: join(own, "parse-cache.json"),
     hostLock: join(own, "host.lock"),
     hostSocket: join(own, "host.sock"),
+    daemonLock: join(own, "daemon.lock"),
+    daemonSocket: join(own, "daemon.sock"),
     hostLog: join(own, "host.log"),
   };
 }

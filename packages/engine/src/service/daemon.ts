@@ -1,0 +1,121 @@
+import { mkdirSync, watch } from "node:fs";
+import { type Clock, errorMessage, systemClock, TroupeError } from "@troupe/core";
+import { hasCredentials, modelVariables } from "@troupe/runtime/credentials";
+import { tryLock } from "@troupe/store";
+import { listen } from "../host/socket.js";
+import { registeredWorkspaces } from "../identity/registry.js";
+import type { Environment } from "../workspace/locate.js";
+import { readEnvironmentFile } from "./environment-file.js";
+import { serviceFiles } from "./files.js";
+import { Censor, type Log } from "./log.js";
+import { Post } from "./post.js";
+import { pause } from "./retry.js";
+import { type DaemonState, daemonState } from "./state.js";
+
+/** A registration is noticed at once. A workspace that is moved or deleted sends no sign. */
+const RESCAN_MS = 10_000;
+
+/** Attends every workspace that is registered with one service instance. */
+export class Daemon {
+  readonly #files: ReturnType<typeof serviceFiles>;
+  readonly #env: Environment = {};
+  readonly #posts = new Set<Post>();
+  readonly #censor = new Censor();
+  #rest = new AbortController();
+  readonly #rescan = () => this.#rest.abort();
+  /** Never gives a secret away. */
+  readonly log: Log;
+
+  constructor(
+    readonly inherited: Environment,
+    log: Log,
+    readonly clock: Clock = systemClock,
+  ) {
+    this.#files = serviceFiles(inherited);
+    this.#censor.learn(inherited);
+    this.log = (event, details = {}) => log(event, this.#censor.clean(details));
+  }
+
+  /** Resolves after the signal, once every session has stopped where the next start continues it. */
+  async run(signal: AbortSignal): Promise<void> {
+    mkdirSync(this.#files.workspaces, { recursive: true, mode: 0o700 });
+    const lock = tryLock(this.#files.lock);
+    if (!lock) throw alreadyRunning(await daemonState(this.inherited));
+    try {
+      this.#readEnvironment();
+      const socket = await listen(this.#files.socket, () => this.#state());
+      this.log("started", { pid: process.pid, has_key: this.#state().has_key });
+      await this.#work(signal).finally(socket.close);
+      this.log("stopped");
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** Reads the list of workspaces and the environment file again. No session is interrupted. */
+  reload(): void {
+    try {
+      this.#readEnvironment();
+      for (const post of this.#posts) post.takeNewCredentials();
+      this.log("reloaded", { has_key: this.#state().has_key });
+    } catch (error) {
+      this.log("reload_failed", { error: errorMessage(error) });
+    }
+    this.#rescan();
+  }
+
+  async #work(signal: AbortSignal): Promise<void> {
+    const watcher = watch(this.#files.workspaces, this.#rescan).on("error", this.#rescan);
+    signal.addEventListener("abort", this.#rescan);
+    try {
+      while (!signal.aborted) {
+        this.#rest = new AbortController();
+        await this.#followList().catch((error) =>
+          this.log("list_failed", { error: errorMessage(error) }),
+        );
+        await pause(this.clock, RESCAN_MS, this.#rest.signal);
+      }
+    } finally {
+      watcher.close();
+      signal.removeEventListener("abort", this.#rescan);
+      await Promise.all([...this.#posts].map((post) => post.leave()));
+    }
+  }
+
+  async #followList(): Promise<void> {
+    const listed = registeredWorkspaces(this.inherited);
+    const posts = [...this.#posts];
+    const gone = posts.filter((post) => !listed.some((entry) => post.serves(entry)));
+    const added = listed.filter((entry) => !posts.some((post) => post.serves(entry)));
+    for (const post of gone) this.#posts.delete(post);
+    await Promise.all(gone.map((post) => post.leave()));
+    const surroundings = { env: this.#env, clock: this.clock, log: this.log };
+    for (const entry of added) this.#posts.add(new Post(entry, surroundings));
+  }
+
+  /** The file wins, except that it cannot move the daemon to another home or make it a session. */
+  #readEnvironment(): void {
+    const { variables, warning } = readEnvironmentFile(this.#files.environment);
+    const { HOME, NXS_SERVICE_INSTANCE } = this.inherited;
+    for (const name of Object.keys(this.#env)) delete this.#env[name];
+    Object.assign(this.#env, this.inherited, variables, { HOME, NXS_SERVICE_INSTANCE });
+    delete this.#env.NXC_SESSION;
+    delete this.#env.NXC_WORKSPACE;
+    this.#censor.learn(variables);
+    if (warning) this.log("environment_exposed", { error: warning });
+  }
+
+  #state(): DaemonState {
+    return this.#censor.clean({
+      pid: process.pid,
+      has_key: hasCredentials(modelVariables(this.#env)),
+      workspaces: [...this.#posts].map((post) => post.state),
+    });
+  }
+}
+
+function alreadyRunning(other: DaemonState | undefined): TroupeError {
+  const which = other ? ` as process ${other.pid}` : "";
+  const msg = `A daemon is already running${which}. Stop it, or set NXS_SERVICE_INSTANCE to run a separate one.`;
+  return new TroupeError("conflict", "daemon_running", msg);
+}

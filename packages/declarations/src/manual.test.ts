@@ -4,7 +4,7 @@ import { loadAll } from "./team.fixture.js";
 
 const NAMED_FENCE = /^```\w+ (\S+)\n(.*?)^```$/gms;
 
-test.each(["personas", "writing-declarations", "settings", "budgets"])(
+test.each(["personas", "writing-declarations", "settings", "budgets", "runtimes", "mcp-tools"])(
   "the files that the page %s shows load without a warning",
   async (topic) => {
     const page = readFileSync(new URL(`../../../docs/${topic}.md`, import.meta.url), "utf8");

@@ -4,8 +4,15 @@ import type { Duplex } from "node:stream";
 import { endGroup, identifyGroup, type ProcessGroup } from "./process-group.js";
 import type { Turn } from "./turn.js";
 
-/** Waits for a line on descriptor 3, so that nothing runs before the group is on record. */
-const LAUNCHER = 'read -r _ <&3 && exec "$@" 3<&-';
+/**
+ * Waits for a line on descriptor 3, so that nothing runs before the group is on record. The descriptor
+ * closes when the host dies, and a watcher then kills the group: an agent left alone goes on spending.
+ */
+const LAUNCHER = [
+  "read -r _ <&3 || exit",
+  "( (read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 & )",
+  'exec "$@" 3<&-',
+].join("; ");
 
 export interface ProgramPlace {
   cwd: string;
@@ -13,7 +20,7 @@ export interface ProgramPlace {
   processes: Turn["processes"];
 }
 
-/** Another program, in a process group of its own that the engine is told of. */
+/** Another program, in a process group of its own that the engine is told of. It dies with the host. */
 export class Program {
   readonly child: ChildProcessWithoutNullStreams;
   /** Resolves when the program may run, and rejects if it could not be put on record. */
@@ -50,8 +57,9 @@ export class Program {
       this.#place.processes.started(group);
       gate.write("\n");
       return group;
-    } finally {
-      gate.end();
+    } catch (error) {
+      gate.destroy();
+      throw error;
     }
   }
 
@@ -61,6 +69,7 @@ export class Program {
       async (group) => {
         this.child.stdin.destroy();
         await endGroup(group.pid);
+        this.child.stdio[3]?.destroy();
         this.#place.processes.ended(group);
       },
       () => {},

@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { callTool } from "@troupe/testing";
 import { expect, test } from "vitest";
+import { isRunning } from "./processes.fixture.js";
 import { DIST, reply, skill, startProject } from "./project.fixture.js";
 
 const SERVER = resolve(
@@ -87,7 +87,7 @@ test("an MCP tool is allowed, held and refused as declared", async () => {
   expect(project.read("notes.txt")).toBe("milk\n");
 });
 
-test("the next host ends a killed one's MCP server, and offers the same tools without it", async () => {
+test("an MCP server dies with its host, and the next host offers the same tools", async () => {
   const project = await startProject({
     files: { ...NOTES, ...skill("clerk", "allowed-tools: mcp__notes__*") },
     scripts: { clerk: [callTool("mcp__notes__hang", {}), reply("Done.")] },
@@ -97,15 +97,12 @@ test("the next host ends a killed one's MCP server, and offers the same tools wi
     .poll(() => existsSync(join(project.root, "pids")) && project.read("pids"))
     .toMatch(/\d \d/);
   await project.endHosts("SIGKILL");
+  await expect.poll(() => project.read("pids").split(" ").filter(isRunning)).toEqual([]);
 
   expect(await project.wait(thread_id)).toMatchObject({ outcome: "answered" });
   const [before, after] = project.requestsOf("clerk");
   expect(after.body.tools).toEqual(before.body.tools);
   expect(after.lastText).toContain("Outcome unknown");
-  const running = execFileSync("ps", ["-A", "-o", "pid=,stat="], { encoding: "utf8" });
-  expect(running).not.toMatch(
-    new RegExp(`^ *(${project.read("pids").replace(" ", "|")}) +[^Z ]`, "m"),
-  );
 });
 
 test("without its package, the claude-code runtime says what to install", async () => {

@@ -18,7 +18,7 @@ test.each([
     { ".nxs-personas/a--b/SKILL.md": skill(SOUND.replace("coder", "a--b")) },
   ],
   [["unknown_tool 4:16"], { [FILE]: skill(`${SOUND} WebFetch(a) WebFetch(b)`) }],
-  [[], { [FILE]: skill(`${SOUND} mcp__tracker__search mcp__tracker__*`) }],
+  [["unknown_mcp_server 4:1"], { [FILE]: skill(`${SOUND} mcp__tracker__search`) }],
   [["copied_engine_text 8:10"], sound("", "Work.\nThen run nxc reply --thread <id>.\n")],
   [["copied_engine_text 3:16"], older("system_prompt: End with nxc reply.")],
   [["retired_key 3:1", "retired_key 4:1"], older("address_book: []\nreports_to: ceo")],

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { say } from "@troupe/testing";
+import { expect, test } from "vitest";
+import { isRunning } from "./processes.fixture.js";
+import { bash, reply, skill, startProject } from "./project.fixture.js";
+
+const env = { NODE_PATH: process.env.NODE_PATH };
+const GUARD = "kind: guidance_acknowledged, subject: review.code.rubric";
+const GATEWAY = {
+  "gateway.yaml": `skills: {review.code.rubric: {verb: review, lifecycle: stable, body: "Cite each line."}}`,
+};
+
+/** Responses in order, whatever the conversation looks like. */
+const inTurn =
+  (...responses) =>
+  () =>
+    responses.shift();
+
+test("a persona on Claude Code is held by its guard again after a compaction, and is resumed", async () => {
+  const nearlyFull = { content: bash("touch b"), usage: { input_tokens: 990_000 } };
+  const script = inTurn(
+    [bash("touch a"), bash("touch a")],
+    nearlyFull,
+    say("<summary>Half is done.</summary>"),
+    bash("touch c"),
+    reply("Done."),
+    reply("Still done."),
+  );
+  const nxs = `nxs: {runtime: claude-code, guards: [{${GUARD}, before: ["Bash(touch *)"]}]}`;
+  const project = await startProject({
+    files: { ...skill("coder", nxs), ...GATEWAY },
+    scripts: { coder: script, other: script },
+    env,
+  });
+  const { answer, thread_id } = await project.ask("coder");
+  expect(answer).toBe("Done.\n");
+  expect(["a", "b", "c"].filter((name) => existsSync(join(project.root, name)))).toEqual(["b"]);
+  expect((await project.operation(thread_id)).usage.input_tokens).toBeGreaterThanOrEqual(990_000);
+
+  const again = await project.nxc(["reply", "--thread", thread_id, "Sure?", "--wait"]);
+  expect(again.answer).toBe("Still done.\n");
+  expect(project.server.requests.at(-1).step).toBeGreaterThan(0);
+});
+
+test("after its host is killed, nothing of it is left and no call runs again", async () => {
+  const project = await startProject({
+    files: skill("coder", "nxs: {runtime: claude-code}"),
+    scripts: {
+      coder: ({ lastText }) =>
+        lastText.includes("Outcome unknown")
+          ? reply("Recovered.")
+          : bash(
+              "echo once >> runs; echo $$ > shell; pgrep -P $PPID claude > draft; mv draft pid; sleep 600",
+            ),
+    },
+    env,
+  });
+  const { thread_id } = await project.send("coder");
+  await expect.poll(() => existsSync(join(project.root, "pid"))).toBe(true);
+  expect(isRunning(project.read("pid"))).toBe(true);
+  await project.endHosts("SIGKILL");
+  // With no host to ask, it would go on making requests.
+  await expect.poll(() => isRunning(project.read("pid"))).toBe(false);
+
+  expect(await project.wait(thread_id)).toMatchObject({ answer: "Recovered.\n" });
+  expect(project.read("runs")).toBe("once\n");
+  expect(isRunning(project.read("shell"))).toBe(false);
+});

@@ -1,32 +1,73 @@
-import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { errorCode, TroupeError } from "@troupe/core";
 import Sqlite from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+import { checkPages, closeUntouched, damage } from "./damage.js";
+import { underLock } from "./lock.js";
 
 export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 
 /** "Trpe". It tells our database from another program's file of the same name. */
 const APPLICATION_ID = 0x54727065;
 const BUSY_TIMEOUT_MS = 30_000;
+const SMALLEST_BYTES = 512;
+/** Checking a larger file would slow every command. Its damage is found by whoever reads that page. */
+const CHECKED_WHOLE_BYTES = 2 * 1024 * 1024;
 const MIGRATIONS = new URL("./migrations/", import.meta.url);
 
 /** Opens the file, creating and migrating it as needed. One that is not ours to open is left as it is. */
 export function openDatabase(file: string): Database {
-  // Closing a descriptor drops this process's locks on the file, so one that exists is not opened.
-  if (file !== ":memory:" && !existsSync(file)) closeSync(openSync(file, "a", 0o600));
+  const bytes = file === ":memory:" ? undefined : prepareFile(file);
   const sqlite = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     const migrations = readdirSync(MIGRATIONS)
       .filter((name) => name.endsWith(".sql"))
       .sort();
     const version = sqlite.transaction(() => checkedVersion(sqlite, migrations.length))();
+    const mustMigrate = version < migrations.length;
+    if (bytes !== undefined && (bytes <= CHECKED_WHOLE_BYTES || mustMigrate)) checkPages(sqlite);
     sqlite.pragma("synchronous = FULL");
-    if (version < migrations.length) migrate(sqlite, migrations);
+    enableWal(sqlite);
+    if (mustMigrate) migrate(sqlite, migrations);
     return drizzle(sqlite);
   } catch (error) {
-    sqlite.close();
+    closeUntouched(sqlite);
     throw error;
   }
+}
+
+/** The size of the file, which is created if there is none. */
+function prepareFile(file: string): number {
+  if (!existsSync(file)) underLock(`${file}.lock`, () => existsSync(file) || create(file));
+  const { size } = statSync(file);
+  // SQLite would take it for a new database, and delete its write-ahead log.
+  if (size < SMALLEST_BYTES) throw damage(`it holds only ${size} bytes`);
+  return size;
+}
+
+/** The file appears with its header in place, so an empty one is always one that lost its content. */
+function create(file: string): void {
+  const draft = `${file}.new`;
+  // A log without its database was left by one that has been moved away, and would damage this one.
+  for (const stale of [`${draft}-journal`, `${file}-wal`, `${file}-shm`]) {
+    rmSync(stale, { force: true });
+  }
+  writeFileSync(draft, "", { mode: 0o600 });
+  const sqlite = new Sqlite(draft);
+  try {
+    sqlite.pragma("journal_mode = WAL");
+  } finally {
+    sqlite.close();
+  }
+  renameSync(draft, file);
 }
 
 function checkedVersion(sqlite: Sqlite.Database, newest: number): number {
@@ -52,7 +93,6 @@ function checkedVersion(sqlite: Sqlite.Database, newest: number): number {
 
 /** The version is read again under the write lock, so of several first commands only one migrates. */
 function migrate(sqlite: Sqlite.Database, migrations: string[]): void {
-  enableWal(sqlite);
   sqlite
     .transaction(() => {
       for (const name of migrations.slice(checkedVersion(sqlite, migrations.length))) {
@@ -64,7 +104,10 @@ function migrate(sqlite: Sqlite.Database, migrations: string[]): void {
     .immediate();
 }
 
-/** SQLite does not wait when two connections switch to WAL at once: it fails one, to avoid a deadlock. */
+/**
+ * A restored backup has to be switched. SQLite does not wait when two connections do that at once: it
+ * fails one, to avoid a deadlock.
+ */
 function enableWal(sqlite: Sqlite.Database): void {
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {

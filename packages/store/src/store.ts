@@ -1,5 +1,6 @@
+import { copyDatabase } from "./backup.js";
 import { chatTables } from "./chat.js";
-import { openDatabase } from "./database.js";
+import { type Database, openDatabase } from "./database.js";
 import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
 import { eventLog } from "./log.js";
@@ -7,11 +8,15 @@ import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
 import { trustTable } from "./trust/trust.js";
 import { workflowTables } from "./workflows/tables.js";
 
-export type Store<Spec, Entry> = ReturnType<typeof openStore<Spec, Entry>>;
+export type Store<Spec, Entry> = ReturnType<typeof storeOn<Spec, Entry>>;
 
 /** The workspace's database. A session's spec and its transcript's entries are kept, not understood. */
-export function openStore<Spec, Entry>(file: string) {
-  const db = openDatabase(file);
+export function openStore<Spec, Entry>(file: string): Store<Spec, Entry> {
+  return storeOn(openDatabase(file));
+}
+
+/** The same, on a connection that is open already. */
+export function storeOn<Spec, Entry>(db: Database) {
   const sqlite = db.$client;
   const transaction = sqlite.transaction((work: () => unknown) => work());
   const log = eventLog(db);
@@ -32,6 +37,7 @@ export function openStore<Spec, Entry>(file: string) {
     /** Runs the work on one consistent view of the database. */
     read: <T>(work: () => T): T => transaction.deferred(work) as T,
 
+    copyTo: (file: string): Promise<void> => copyDatabase(db, file),
     close: (): void => void sqlite.close(),
   };
 }

@@ -1,6 +1,6 @@
 import type { Area } from "./area.js";
 
 export const setup: Area = {
-  commands: { init: () => import("./init.js") },
+  commands: { init: () => import("./init.js"), backup: () => import("./backup.js") },
   topics: {},
 };

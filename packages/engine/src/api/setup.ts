@@ -2,6 +2,8 @@
 export interface SetupApi {
   /** Copies a starter team into `.nxs-personas/`, and overwrites nothing. For a person only. */
   init(options?: { team?: string }): Promise<Initialized>;
+  /** Copies the database to a new file while the team runs, and overwrites nothing. For a person only. */
+  backup(request: { file: string; signal?: AbortSignal }): Promise<Backup>;
 }
 
 export interface Initialized {
@@ -13,4 +15,10 @@ export interface Initialized {
   created: string[];
   /** The team's personas and channels that were declared here already, and stay as they are. */
   kept: string[];
+}
+
+export interface Backup {
+  /** Absolute. A relative one is taken from the folder that the workspace was opened in. */
+  file: string;
+  bytes: number;
 }

@@ -1,5 +1,6 @@
 import type { ItemRecord, Status } from "@troupe/board";
 import { index, integer, primaryKey, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { json } from "../json-column.js";
 
 /** Its text is searched in `item_search`, an FTS5 table whose rowid is `seq`. */
 export const items = sqliteTable(
@@ -11,7 +12,7 @@ export const items = sqliteTable(
     status: text("status").$type<Status>(),
     parent: text("parent"),
     updatedAt: integer("updated_at").notNull(),
-    record: text("record", { mode: "json" }).$type<ItemRecord>().notNull(),
+    record: json<ItemRecord>("record"),
   },
   (table) => [
     index("items_by_status").on(table.status, table.updatedAt, table.id),

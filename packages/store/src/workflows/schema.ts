@@ -1,5 +1,6 @@
 import type { Instance } from "@troupe/workflows";
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { json } from "../json-column.js";
 
 /** What each instance's events add up to. */
 export const workflowInstances = sqliteTable("workflow_instances", {
@@ -7,5 +8,5 @@ export const workflowInstances = sqliteTable("workflow_instances", {
   id: text("id").notNull().unique(),
   runId: text("run_id").unique(),
   updatedAt: integer("updated_at").notNull(),
-  record: text("record", { mode: "json" }).$type<Instance>().notNull(),
+  record: json<Instance>("record"),
 });

@@ -4,35 +4,10 @@ import { DEFAULT_SETTINGS } from "@troupe/declarations";
 import { fakeClock, sequentialIds } from "@troupe/testing";
 import { expect } from "vitest";
 import { decide } from "./decide.js";
+import { channel, profile } from "./declared.fixture.js";
 import { evolve } from "./evolve.js";
 
 export const PERSON = { kind: "person", name: "user" };
-
-export function profile(handle, fields = {}) {
-  return {
-    handle,
-    addressable: { humans: true, personas: "all", external: [] },
-    workingTree: "shared",
-    declaration: { file: `/team/${handle}/SKILL.md`, hash: `hash-of-${handle}` },
-    ...fields,
-  };
-}
-
-/** A channel as the loader gives it. A step's target is a member without being listed. */
-export function channel(name, { members = [], steps = [], ...fields }) {
-  return {
-    name,
-    members: [...new Set([...members, ...steps.map(({ target }) => target)])],
-    kind: "group",
-    flow: "parallel",
-    expects: "all",
-    visibility: "requester_only",
-    workingTree: "shared",
-    preconditions: [],
-    steps,
-    ...fields,
-  };
-}
 
 /** Keeps what the composer would be given, in place of its prose. */
 function recordingWording(written) {

@@ -1,0 +1,3 @@
+export { channel, profile } from "./declared.fixture.js";
+export { violationsOf } from "./invariants.fixture.js";
+export { randomTeam } from "./random-team.fixture.js";

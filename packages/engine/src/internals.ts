@@ -1,0 +1,13 @@
+// What the simulation drives. None of it is part of the published API.
+export { withdraw } from "./chat/withdraw.js";
+export { reply, resume, send } from "./chat/write.js";
+export { Keyring } from "./host/credentials.js";
+export { Host } from "./host/host.js";
+export type { Launcher } from "./host/launchers.js";
+export { linkToHost } from "./host/link.js";
+export { type LiveCatalogue, liveCatalogue } from "./team/catalogue.js";
+export type { Rulebook } from "./team/rulebook.js";
+export type { Call } from "./workspace/call.js";
+export { identify } from "./workspace/caller.js";
+export { Binder } from "./workspace/services.js";
+export { Site, type Store } from "./workspace/site.js";

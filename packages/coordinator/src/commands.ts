@@ -24,6 +24,20 @@ export interface Reply {
   flag?: "escalate" | "needs-rework" | "accept";
   /** Another machine, which is to run the chat from here on. */
   machine?: string | undefined;
+  /** The id of its message, if its writer has been told one already. */
+  id?: string;
+}
+
+export interface Resume {
+  type: "resume";
+  from: Party;
+  budget?: Budget;
+}
+
+export interface Withdraw {
+  type: "withdraw";
+  from: Party;
+  thread: string;
 }
 
 export interface EndTurn {
@@ -62,8 +76,8 @@ export interface AskForRules extends Omit<RuleDue, "subject"> {
 export type Command =
   | Send
   | Reply
-  | { type: "resume"; from: Party; budget?: Budget }
-  | { type: "withdraw"; from: Party; thread: string }
+  | Resume
+  | Withdraw
   /** Another operation has given up the working copy. */
   | { type: "offer-lease" }
   | PreconditionsRan

@@ -86,6 +86,11 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
       return void takeOver(draft, command.machine);
     case "adopt":
       return void adopt(draft, command.refusal);
+    case "obey":
+      draft.record({ type: "order-settled", order: command.order });
+      return carryOut(draft, command.command);
+    case "refuse-order":
+      return void draft.record({ ...command, type: "order-settled" });
     case "end-turn":
       return void endTurn(draft, command);
   }

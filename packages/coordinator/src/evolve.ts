@@ -146,6 +146,7 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
     case "taken-over":
     case "operation-adopted":
     case "thread-adopted":
+    case "order-settled":
       return evolveOwner(state, fact, at);
     default:
       return evolveRound(state, fact, at);

@@ -15,6 +15,17 @@ export type { Effect } from "./effects.js";
 export type { Fact } from "./events.js";
 export { evolve } from "./evolve.js";
 export { exclusiveTurnOf } from "./lease.js";
+export { checkBody } from "./limits.js";
+export {
+  afterCommit,
+  type Commit,
+  isTakeOver,
+  lastEventOf,
+  lineTo,
+  stateOf,
+  winningLine,
+} from "./machines/history.js";
+export type { Order } from "./machines/types.js";
 export { modelOf } from "./model.js";
 export {
   childrenOf,
@@ -34,6 +45,7 @@ export { postsOf, type Terms, termsOf } from "./rounds/terms.js";
 export { bindingsOf, mergeBindings, unreadSubjects } from "./rules.js";
 export { findPersona } from "./send.js";
 export type {
+  Cause,
   Held,
   Message,
   MessageKind,

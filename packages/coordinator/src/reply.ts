@@ -129,7 +129,7 @@ function dropVerdict(draft: Draft): false {
   return false;
 }
 
-function askAgain(draft: Draft, thread: Thread, { from, body, flag }: Reply): Message {
+function askAgain(draft: Draft, thread: Thread, { from, body, flag, id }: Reply): Message {
   const { state } = draft;
   if (flag === "needs-rework") dropVerdict(draft);
   if (flag === "accept") checkAcceptable(thread);
@@ -150,7 +150,7 @@ function askAgain(draft: Draft, thread: Thread, { from, body, flag }: Reply): Me
       msg: `The operation is interrupted. \`nxc resume --thread ${thread.id}\` continues it.`,
     });
   }
-  const message = draft.post({ thread: thread.id, from, kind: "request", body });
+  const message = draft.post({ thread: thread.id, from, kind: "request", body, ...(id && { id }) });
   if (flag === "accept") accept(draft, thread, message.id);
   return message;
 }

@@ -1,6 +1,6 @@
 import type { Catalogue } from "./draft.js";
 import { lineOf, sessionOf, threadOf } from "./queries.js";
-import { channelOf, hasMember } from "./rounds/plan.js";
+import { hasMember } from "./rounds/plan.js";
 import type { Session, State, Thread } from "./state.js";
 
 /** A session, perhaps of another operation. A person is no reader in this sense: people read everything. */
@@ -35,7 +35,9 @@ export function sightOf(state: State, catalogue: Catalogue, thread: Thread, read
 
 /** A public channel treats everybody as a member. */
 function sightInChannel(catalogue: Catalogue, thread: Thread, reader: Reader): Sight {
-  const channel = channelOf(catalogue, thread.to);
+  const channel = catalogue.channel(thread.to);
+  // It ran on another machine's declarations, so its terms are not known here.
+  if (!channel) return "nothing";
   if (channel.kind !== "public" && !hasMember(catalogue, channel, reader.name)) return "nothing";
   return channel.visibility === "all_members" ? "all" : "requests";
 }

@@ -11,6 +11,7 @@ import type { Database } from "./database.js";
 import { lastRunTable } from "./frozen.js";
 import { leaseTable } from "./leases.js";
 import type { Event, eventLog } from "./log.js";
+import { syncTables } from "./machines/tables.js";
 import { messageTable } from "./messages.js";
 import { missedTable } from "./missed.js";
 import { operationTables } from "./operations.js";
@@ -34,6 +35,18 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
   const missed = missedTable(db);
   const spending = spendingTables(db);
 
+  const sync = syncTables(db);
+
+  /** Whether this machine carries out the operation's effects, now that these facts are in. */
+  function runsHere(operation: string, events: Event<Fact>[]): boolean {
+    for (const { fact } of events) {
+      if (fact.type !== "handed-over" && fact.type !== "taken-over") continue;
+      sync.placements.put(operation, { away: fact.machine !== sync.binding.get()?.machine });
+    }
+    const { away, untrusted } = sync.placements.of(operation);
+    return !away && !untrusted;
+  }
+
   function noteIfMissed(state: State, { id, kind, thread }: Message): void {
     const { opener } = threadOf(state, thread);
     if (kind === "request" || opener.kind !== "session") return;
@@ -50,14 +63,16 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
     leases,
     missed,
     spending,
+    sync,
 
     /** Appends the events, updates the tables and queues the effects. Call it inside `write`. */
     commit({ before, after, events, effects }: Change): void {
       const newest = events.at(-1);
       if (!newest) return;
-      for (const event of events) {
-        const { fact, at } = event;
-        log.append(event);
+      const { id } = after.operation;
+      log.appendCommit(events, { previous: operations.versionOf(id) ?? null });
+      for (const { fact, at } of events) {
+        if (fact.type === "order-settled") sync.orders.settle(fact.order, id, fact.refusal);
         if (fact.type === "message-posted") {
           messages.add({ ...fact.message, at });
           noteIfMissed(after, fact.message);
@@ -72,7 +87,7 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
       if (has && !had) leases.join(after.operation.id);
       if (had && !has) leases.leave(after.operation.id);
       operations.save(before, after, newest.id);
-      outbox.set(after.operation.id, effects);
+      outbox.set(id, runsHere(id, events) ? effects : []);
     },
   };
 }

@@ -20,6 +20,7 @@ export function blobTable(db: Database) {
     keep(hash: string, content: () => string): void {
       if (!hashes().get({ hash })) insert().run({ hash, content: content() });
     },
+    has: (hash: string): boolean => hashes().get({ hash }) !== undefined,
     get(hash: string): string {
       const row = contents().get({ hash });
       if (!row) throw new Error(`${hash} is not stored`);

@@ -1,6 +1,10 @@
 export { type Database, openDatabase } from "./database.js";
 export type { Edit } from "./edits/edits.js";
 export { tryLock, underLock } from "./lock.js";
+export { FORMAT, type LoggedEvent } from "./log.js";
+export type { Binding } from "./machines/binding.js";
+export type { Parked, StoredFrame } from "./machines/inbox.js";
+export type { StoredOrder } from "./machines/orders.js";
 export type { StoredMessage } from "./messages.js";
 export type { QueuedEffect } from "./outbox.js";
 export { openSearchIndex } from "./rules/search-index.js";
@@ -8,7 +12,3 @@ export type { TranscriptRow } from "./sessions.js";
 export type { Spent } from "./spending/spending.js";
 export { openStore, type Store, storeOn } from "./store.js";
 export type { Trusted } from "./trust/trust.js";
-export { FORMAT, type LoggedEvent } from "./log.js";
-export type { Binding } from "./machines/binding.js";
-export type { Parked, StoredFrame } from "./machines/inbox.js";
-export type { StoredOrder } from "./machines/orders.js";

@@ -1,10 +1,10 @@
-import { eq, gt, max } from "drizzle-orm";
+import { and, eq, gt, isNull, max, type SQL } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { lazily, param, params } from "./prepared.js";
 import { events } from "./schema.js";
 
 /** The version of the facts' shapes, stored with every event. */
-const FORMAT = 1;
+export const FORMAT = 1;
 
 export interface Event<Fact extends { type: string } = { type: string }> {
   /** Unique across machines. */
@@ -15,11 +15,28 @@ export interface Event<Fact extends { type: string } = { type: string }> {
   fact: Fact;
 }
 
+export type LoggedEvent = typeof events.$inferSelect;
+
+/** Where an event stands among those of all machines. */
+type Provenance = Pick<LoggedEvent, "previous" | "commit" | "machine" | "untrusted" | "lost">;
+
+const WRITTEN_HERE: Provenance = {
+  previous: null,
+  commit: null,
+  machine: null,
+  untrusted: false,
+  lost: false,
+};
+
 export function eventLog(db: Database) {
   const insert = lazily(() =>
     db
       .insert(events)
-      .values({ ...params("id", "stream", "author", "at", "fact"), format: FORMAT })
+      .values({
+        ...params("id", "stream", "author", "at", "fact"),
+        ...params("previous", "commit", "machine", "untrusted", "lost"),
+        format: FORMAT,
+      })
       .prepare(),
   );
   const newest = lazily(() =>
@@ -32,22 +49,40 @@ export function eventLog(db: Database) {
     db
       .select()
       .from(events)
-      .where(gt(events.seq, param("seq")))
+      .where(and(gt(events.seq, param("seq")), eq(events.lost, false)))
       .orderBy(events.seq)
       .prepare(),
   );
+  const select = (where: SQL | undefined) =>
+    db.select().from(events).where(where).orderBy(events.seq);
   return {
     /** A position after every event so far. */
     end: (): number => newest().get()?.seq ?? 0,
-    after: (seq: number): Event[] => later().all({ seq }),
-    append(event: Event): void {
-      insert().run({ ...event });
+    after: (seq: number): LoggedEvent[] => later().all({ seq }),
+    append(event: Event & Partial<Provenance>): void {
+      insert().run({ ...WRITTEN_HERE, ...event });
+    },
+    /** Appends the events of one decision, each naming the one before it. */
+    appendCommit(commit: Event[], provenance: Partial<Provenance>): void {
+      let previous = provenance.previous ?? null;
+      for (const event of commit) {
+        insert().run({ ...WRITTEN_HERE, ...event, ...provenance, previous, commit: commit[0]?.id });
+        previous = event.id;
+      }
+    },
+    writtenHere: (after: number, limit: number): LoggedEvent[] =>
+      select(and(gt(events.seq, after), isNull(events.machine)))
+        .limit(limit)
+        .all(),
+    withLost: (stream: string): LoggedEvent[] => select(eq(events.stream, stream)).all(),
+    setLost(id: string, lost: boolean): void {
+      db.update(events).set({ lost }).where(eq(events.id, id)).run();
     },
     has(id: string): boolean {
       return db.select({ id: events.id }).from(events).where(eq(events.id, id)).get() !== undefined;
     },
-    read(stream: string): (Event & { seq: number })[] {
-      return db.select().from(events).where(eq(events.stream, stream)).orderBy(events.seq).all();
+    read(stream: string): LoggedEvent[] {
+      return select(and(eq(events.stream, stream), eq(events.lost, false))).all();
     },
   };
 }

@@ -54,6 +54,8 @@ export function operationTables(db: Database) {
 
   return {
     load: (id: string): State => load(id),
+    /** The id of its newest event. */
+    versionOf: (id: string): string | undefined => select().get({ id })?.version,
     /** Writes the records that differ. */
     save(before: State | undefined, after: State, version: string): void {
       const { id, open } = after.operation;

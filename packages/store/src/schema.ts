@@ -1,7 +1,7 @@
 import type { Effect, MessageKind, Operation, Party, Session, Thread } from "@troupe/coordinator";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { json } from "./json-column.js";
 
-const json = <T>(name: string) => text(name, { mode: "json" }).$type<T>().notNull();
 const flag = (name: string) => integer(name, { mode: "boolean" }).notNull();
 
 /** The log. The tables down to `outbox` are what these events add up to. */
@@ -16,6 +16,15 @@ export const events = sqliteTable(
     author: text("author").notNull(),
     at: integer("at").notNull(),
     fact: json<{ type: string }>("fact"),
+    /** For an operation's event: the event before it, and the first that was decided with it. */
+    previous: text("previous"),
+    commit: text("commit"),
+    /** The machine that it came from. Null: it was written here. */
+    machine: text("machine"),
+    /** That machine was not trusted when it arrived. */
+    untrusted: flag("untrusted").default(false),
+    /** A take-over has overruled it. */
+    lost: flag("lost").default(false),
   },
   (table) => [index("events_by_stream").on(table.stream)],
 );

@@ -8,6 +8,8 @@ export const FIRST_OWNER: Owner = { machine: null, epoch: 0, leavingFor: null, a
 export function evolveOwner(state: State, fact: OwnerFact, at: number): State {
   const { owner } = state.operation;
   switch (fact.type) {
+    case "order-settled":
+      return state;
     case "hand-over-asked":
       return withOperation(state, { owner: { ...owner, leavingFor: fact.machine } });
     case "handed-over":

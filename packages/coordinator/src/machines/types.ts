@@ -1,4 +1,5 @@
-import type { Cause } from "../state.js";
+import type { Reply, Resume, Withdraw } from "../commands.js";
+import type { Cause, Party } from "../state.js";
 
 /** Which machine decides for an operation. */
 export interface Owner {
@@ -18,10 +19,17 @@ export type OwnerFact =
   | { type: "taken-over"; machine: string }
   | { type: "operation-adopted"; catalogue: string }
   /** The session is given the thread so far, and the requests that nobody has read. */
-  | { type: "thread-adopted"; thread: string; session: string };
+  | { type: "thread-adopted"; thread: string; session: string }
+  | { type: "order-settled"; order: string; refusal?: Cause | undefined };
+
+/** What a person may ask of a chat that another machine owns. */
+export type Order = Reply | Resume | Withdraw;
 
 export type OwnerCommand =
   /** Decided by the machine that takes, and not by the owner. */
   | { type: "take-over"; machine: string }
   /** Decided on the new owner's declarations. `refusal`: they do not load. */
-  | { type: "adopt"; refusal?: Cause };
+  | { type: "adopt"; refusal?: Cause }
+  /** The acknowledgement is in the commit that carries the order out, so that happens once. */
+  | { type: "obey"; order: string; from: Party; command: Order }
+  | { type: "refuse-order"; order: string; refusal: Cause };

@@ -20,7 +20,7 @@ export function editedTables(db: Database, log: ReturnType<typeof eventLog>) {
      * Logs an edit from this machine or another and updates the tables, or returns false if it is
      * already logged. The same edits give the same state in any order. Call it inside `write`.
      */
-    applyEdit(edit: Edit): boolean {
+    applyEdit(edit: Edit & { machine?: string }): boolean {
       if (log.has(edit.id)) return false;
       log.append(edit);
       const { fact } = edit;

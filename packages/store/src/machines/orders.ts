@@ -1,0 +1,44 @@
+import type { Cause } from "@troupe/coordinator";
+import { eq, type SQL } from "drizzle-orm";
+import type { Database } from "../database.js";
+import { type GivenOrder, orders } from "./schema.js";
+
+export interface StoredOrder extends GivenOrder {
+  id: string;
+  operation: string;
+  settled: boolean;
+  refusal: Cause | null;
+}
+
+/** What people have asked of chats that other machines own. An order and its answer come in any order. */
+export function orderTable(db: Database) {
+  function select(where: SQL): StoredOrder[] {
+    const rows = db.select().from(orders).where(where).orderBy(orders.seq).all();
+    return rows.flatMap(({ given, seq: _, ...row }) => (given ? [{ ...given, ...row }] : []));
+  }
+
+  function put(row: typeof orders.$inferInsert, setWhere: SQL | undefined): void {
+    db.insert(orders)
+      .values(row)
+      .onConflictDoUpdate({ target: orders.id, set: row, setWhere })
+      .run();
+  }
+
+  return {
+    of: (operation: string) => select(eq(orders.operation, operation)),
+    pending: () => select(eq(orders.settled, false)),
+    /** An id is given once: a second order under it changes nothing. */
+    give(id: string, operation: string, given: GivenOrder): void {
+      if (select(eq(orders.id, id)).length > 0) return;
+      put({ id, operation, given }, eq(orders.operation, operation));
+    },
+    settle(id: string, operation: string, refusal: Cause | undefined): void {
+      const row = { id, operation, settled: true, refusal: refusal ?? null };
+      put(row, eq(orders.operation, operation));
+    },
+    reopenAll(operation: string): void {
+      const open = { settled: false, refusal: null };
+      db.update(orders).set(open).where(eq(orders.operation, operation)).run();
+    },
+  };
+}

@@ -3,6 +3,10 @@ import type { Area } from "./area.js";
 export const sync: Area = {
   commands: {
     name: () => import("./name.js"),
+    "sync daemon": () => import("./sync/daemon/run.js"),
+    "sync daemon install": () => import("./sync/daemon/install.js"),
+    "sync daemon status": () => import("./sync/daemon/status.js"),
+    "sync daemon uninstall": () => import("./sync/daemon/uninstall.js"),
     "sync trust add": () => import("./sync/trust/add.js"),
     "sync trust list": () => import("./sync/trust/list.js"),
     "sync trust remove": () => import("./sync/trust/remove.js"),

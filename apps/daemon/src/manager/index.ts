@@ -1,0 +1,2 @@
+export { install, type ServiceStatus, status, uninstall } from "./install.js";
+export { definitionFor } from "./platforms.js";

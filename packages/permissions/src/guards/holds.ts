@@ -32,7 +32,9 @@ function namesTool(written: string, called: string): boolean {
   // An entry whose parenthesis is not closed holds every call of its tool.
   const tool = written.replace(/\s*\(.*/s, "");
   if (matchesWildcards(tool, called) || ALSO_HELD.get(tool)?.includes(called)) return true;
-  return tool.startsWith("mcp__") && called.startsWith(`${tool}__`);
+  if (!tool.startsWith("mcp__")) return false;
+  // A server's own spelling of a tool may hold characters that the model's name for it lacks.
+  return called.startsWith(`${tool}__`) || matchesWildcards(tool.replace(/[^\w*-]/g, "_"), called);
 }
 
 function holdsInput(pattern: string, tool: string, input: unknown, place: Place): boolean {

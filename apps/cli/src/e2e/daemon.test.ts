@@ -48,17 +48,18 @@ it("takes over from a host, reads its key at SIGHUP, and keeps it against a pers
   const daemon = project.run("nxsd", [], NO_KEY);
   await expect.poll(() => states(project)).toEqual(["hosting"]);
 
+  const key = project.environment.ANTHROPIC_API_KEY;
   const folder = join(project.home, ".nexusflow/troupe");
-  writeFileSync(join(folder, "daemon.env"), "ANTHROPIC_API_KEY=key-of-the-daemon\n", {
+  writeFileSync(join(folder, "daemon.env"), `ANTHROPIC_API_KEY=${key}\n`, {
     mode: 0o600,
   });
   daemon.child.kill("SIGHUP");
   await expect.poll(async () => (await status(project)).has_key).toBe(true);
-  expect(await project.ask("coder")).toMatchObject({ answer: "Done." });
-  expect(project.server.requests.at(-1).headers["x-api-key"]).toBe("key-of-the-daemon");
+  const mistyped = { env: { ANTHROPIC_API_KEY: "mistyped" } };
+  expect(await project.ask("coder", "Do it.", mistyped)).toMatchObject({ answer: "Done." });
 
   daemon.child.kill("SIGKILL");
-  expect((await daemon).stderr).not.toContain("key-of-the-daemon");
+  expect((await daemon).stderr).not.toContain(key);
   project.run("nxsd", []);
   await expect.poll(() => states(project)).toEqual(["hosting"]);
 });

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { temporaryFolder } from "@troupe/testing";
 import plist from "plist";
 import { describe, expect, it, onTestFinished } from "vitest";
@@ -84,7 +84,7 @@ it.each(["linux", "darwin"])(
   (platform) => {
     const env = { HOME: "/home/a", PATH: "/opt/tools:.:bin", ANTHROPIC_API_KEY: "sk-dummy" };
     const { content } = definitionFor(env, platform);
-    expect(content).toMatch(/\/opt\/tools:\/[^\n]*\/usr\/bin/);
+    expect(content).toContain(`/opt/tools:${dirname(process.execPath)}:`);
     expect(content).not.toContain("sk-dummy");
   },
 );

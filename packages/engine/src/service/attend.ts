@@ -29,6 +29,8 @@ export async function attend(site: Site, attending: Attending): Promise<void> {
   }
   site.ringsDaemon = false;
   try {
+    // A host keeps the store that it starts with, so the database has to exist by then.
+    site.write(() => {});
     const changed = () => site.events.emit("change");
     const bell = await listen(site.files.daemonSocket, changed, changed);
     await hostAndReplicate(site, attending).finally(bell.close);

@@ -79,8 +79,6 @@ export class Post {
         signal: this.#leaving.signal,
         log: (event, details) => this.#log(event, details),
         onRole: (state) => {
-          // A database that cannot be opened fails here, before the workspace counts as served.
-          site.store.outbox.isEmpty();
           if (state !== this.#state?.state) this.#log(state, { root: site.root });
           this.#state = { state };
         },

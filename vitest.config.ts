@@ -1,13 +1,15 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** `pnpm test:claude-code` runs these, because the workspace does not install what they need. */
+const WITH_SDK = "{packages,apps}/**/*.sdk.test.ts";
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["{packages,apps,tooling}/**/*.test.ts"],
-    // `pnpm test:claude-code` runs the second kind.
-    exclude: ["**/node_modules/**", "**/*.sdk.test.ts"],
+    include: [mode === "claude-code" ? WITH_SDK : "{packages,apps,tooling}/**/*.test.ts"],
+    exclude: ["**/node_modules/**", ...(mode === "claude-code" ? [] : [WITH_SDK])],
     // These bound a hang. No test passes or fails on its speed.
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 25 } },
   },
-});
+}));

@@ -64,13 +64,8 @@ const mcpServer = z
     'Give either "command" (with "args" and "env") or "url" (with "headers").',
   );
 
-/** A map whose wrong names are reported where they stand. */
 function named<T extends z.ZodType>(entry: T, isName: (name: string) => boolean, remedy: string) {
-  return z.record(z.string(), entry).superRefine((entries, context) => {
-    for (const name of Object.keys(entries).filter((name) => !isName(name))) {
-      context.addIssue({ code: "custom", path: [name], message: remedy });
-    }
-  });
+  return z.record(z.string().refine(isName, remedy), entry);
 }
 
 /** In a tool's name, two underscores end the server's. */

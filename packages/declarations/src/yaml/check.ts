@@ -68,6 +68,10 @@ function explain(issue: Issue, source: YamlSource, expected: Expectation): Probl
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => unknownKey(source, path, key, keys));
   }
+  if (issue.code === "invalid_key") {
+    const msg = `${quoted(String(path.at(-1)))} cannot be a name in ${nameOf(path.slice(0, -1))}.`;
+    return [error("invalid_value", source.keyAt(path), msg, issue.issues[0]?.message ?? "")];
+  }
   const node = source.node(path);
   if (node === undefined) return [missingKey(source, path)];
 

@@ -431,6 +431,9 @@ importers:
 
   tooling:
     devDependencies:
+      '@modelcontextprotocol/sdk':
+        specifier: 1.32.3
+        version: 1.32.3(zod@4.6.7)
       '@troupe/cli':
         specifier: workspace:*
         version: link:../apps/cli

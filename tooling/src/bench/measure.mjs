@@ -6,16 +6,34 @@ export function median(values) {
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
-/** Median milliseconds of each task. They take turns, so a busy moment slows all of them alike. */
-export async function measure(tasks, rounds, betweenTasks = async () => {}) {
-  const samples = tasks.map(() => []);
-  for (let round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
-    for (const [index, task] of tasks.entries()) {
-      const start = performance.now();
-      await task();
-      samples[index].push(performance.now() - start);
-      await betweenTasks();
+/**
+ * Each side's samples, by its name. The sides take turns, so a busy moment slows all of them alike.
+ * @returns {Promise<any>}
+ */
+export async function takeTurns(rounds, sides) {
+  const entries = Object.entries(sides).map(([name, take]) => ({ name, take, samples: [] }));
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    for (const { take, samples } of /** @type {any[]} */ (entries)) {
+      const sample = await take();
+      if (round >= 0) samples.push(sample);
     }
   }
-  return samples.map((times) => median(times.slice(WARM_UP_ROUNDS)));
+  return Object.fromEntries(entries.map(({ name, samples }) => [name, samples]));
+}
+
+/** The median of each side, for samples that are numbers. @returns {Promise<any>} */
+export async function measure(rounds, sides) {
+  const entries = Object.entries(await takeTurns(rounds, sides));
+  return Object.fromEntries(entries.map(([name, samples]) => [name, median(samples)]));
+}
+
+/** A side whose sample is the task's milliseconds. `after` gets its result, off the clock. */
+export function timed(task, after = (_result) => {}) {
+  return async () => {
+    const start = performance.now();
+    const result = await task();
+    const elapsed = performance.now() - start;
+    await after(result);
+    return elapsed;
+  };
 }

@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { installClaudeAgentSdk } from "../../on-demand.mjs";
+import { callTool, channel, persona, reply, say, startRig, until } from "../../rig.mjs";
+import { measure } from "../measure.mjs";
+import { node, nxc } from "../programs.mjs";
+
+const MEMBERS = Array.from({ length: 100 }, (_, index) => `member-${index}`);
+const NOTES = { "notes.txt": "A line of the notes that every session reads.\n".repeat(500) };
+const SESSION = join(import.meta.dirname, "../sides/claude-session.mjs");
+
+/** On both sides every session has read a file of 23 KB, and is waiting for the model. */
+export default async function memory() {
+  const sdk = installClaudeAgentSdk();
+  const team = Object.assign(
+    { "nxs.yaml": `max_sessions: ${MEMBERS.length}\n` },
+    channel("all", `members: [${MEMBERS}]`),
+    ...MEMBERS.map((name) => persona(name, "allowed-tools: Bash Read Write Edit Glob Grep")),
+  );
+  const sizes = await measure(3, {
+    host: () =>
+      whileWaiting(team, MEMBERS.length, reply("Done."), {
+        start: (rig) => nxc(rig, "send", "--to", "all", "Go.", "--wait"),
+        counts: ({ kind }) => kind === "host",
+      }),
+    // Only the session's own process is counted, and not the program that drives it.
+    peer: () =>
+      whileWaiting({}, 1, say("Done."), {
+        start: (rig) => node(rig, SESSION, sdk),
+        counts: ({ command }) => command.includes(sdk) && !command.includes(SESSION),
+      }),
+  });
+  const work = "the host's memory, with 100 sessions at once";
+  const beside = { name: "one Claude Agent SDK session", value: sizes.peer };
+  return [{ work, value: sizes.host, unit: "MB", beside, limit: { under: 300 } }];
+}
+
+/** The resident megabytes of the process that counts, once so many sessions wait for their answer. */
+async function whileWaiting(files, sessions, answer, { start, counts }) {
+  const waiting = [];
+  const rig = await startRig({ ...files, ...NOTES }, ({ step, lastText }) => {
+    if (step === 0) return callTool("Read", { file_path: join(rig.root, "notes.txt") });
+    assert.match(lastText, /every session reads/);
+    return new Promise((resolve) => waiting.push(resolve));
+  });
+  try {
+    const output = start(rig);
+    await Promise.race([output, until("all sessions wait", () => waiting.length === sessions)]);
+    const pid = String(rig.processes().find(counts)?.pid);
+    const kibibytes = Number(execFileSync("ps", ["-o", "rss=", "-p", pid]));
+    for (const resolve of waiting) resolve(answer);
+    assert.equal((await output).match(/Done\./g)?.length, sessions);
+    return (kibibytes * 1024) / 1e6;
+  } finally {
+    await rig.close();
+  }
+}

@@ -31,7 +31,8 @@ export interface Layer {
 export function composeLayers(facts: PromptFacts): Layer[] {
   const { persona, root, conventions, menu } = facts;
   // Another program brings its own words on its own tools.
-  const hasPreamble = persona.basePrompt !== "none" && runtimeKind(persona) === "anthropic";
+  const hasOurTools = ["anthropic", "app"].includes(runtimeKind(persona));
+  const hasPreamble = persona.basePrompt !== "none" && hasOurTools;
   const layers: [Layer["name"], string | false | undefined][] = [
     ["base", hasPreamble && preamble(persona, abilitiesOf(persona), root)],
     ["prime", primeBlock(facts)],

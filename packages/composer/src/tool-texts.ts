@@ -17,6 +17,10 @@ export const toolTexts = {
     failed: (cause: string) => `The call failed: ${cause}`,
     noOutput: "(no output)",
     afterReply: "Not run: your reply had already ended the turn.",
+    turnOver: "Not run: the turn is over.",
+    behindHeld: "Not run: an earlier call was held. Read its rule, then call again.",
+    timedOut: (ms: number) =>
+      `The tool gave no result within ${ms} ms. The call may have had its effect. Check before you repeat it.`,
     notStarted: "Not run: the session was stopped first.",
     stopped: "The session was stopped before this call finished.",
     cutOff:

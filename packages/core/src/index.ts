@@ -1,4 +1,5 @@
 export { formatAmount, formatUsd } from "./amounts.js";
+export { appName, isAppName } from "./app-name.js";
 export { type Clock, systemClock } from "./clock.js";
 export { type Diagnostic, formatDiagnostic, throwOnErrors } from "./diagnostics.js";
 export { formatDuration, parseDuration } from "./duration.js";

@@ -13,7 +13,7 @@ export {
   type Stage,
 } from "./persona.js";
 export type { Rule, RuleBindings, RuleGuard } from "./rules/rule.js";
-export { type McpServer, runtimeKind } from "./runtimes/runtime.js";
+export { type McpServer, reportsTokens, runtimeKind } from "./runtimes/runtime.js";
 export { unenforceableGuards } from "./runtimes/unenforceable.js";
 export {
   DEFAULT_SETTINGS,

@@ -1,4 +1,5 @@
 export { type Diagnostic, TroupeError, type Usage, type Warning } from "@troupe/core";
+export type * from "./api/app.js";
 export type * from "./api/board.js";
 export type * from "./api/chat.js";
 export type * from "./api/events.js";
@@ -7,8 +8,10 @@ export type * from "./api/memory.js";
 export type * from "./api/rules.js";
 export type * from "./api/setup.js";
 export type * from "./api/team.js";
+export type * from "./api/tools.js";
 export type * from "./api/trust.js";
 export type * from "./api/usage.js";
 export type * from "./api/workflows.js";
 export type * from "./api/workspace.js";
+export { defineTool } from "./app/define-tool.js";
 export { openWorkspace } from "./open.js";

@@ -1,4 +1,6 @@
 import type { Workspace, WorkspaceOptions } from "./api/workspace.js";
+import { offersOf } from "./app/app.js";
+import { readApp } from "./app/read-app.js";
 import { boardApi } from "./board/index.js";
 import { chatApi } from "./chat/index.js";
 import { eventsApi } from "./events/index.js";
@@ -24,6 +26,7 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   let site: Site | undefined;
   try {
     site = new Site(locateWorkspace(cwd, env), env);
+    site.app = await readApp(options);
     return workspaceOn(site, options);
   } catch (error) {
     site?.close();
@@ -32,7 +35,8 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
 }
 
 function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
-  const launcher = (options.host === "in-process" ? inProcessLauncher : backgroundLauncher)(site);
+  const inProcess = options.host === "in-process" || offersOf(site.app).length > 0;
+  const launcher = (inProcess ? inProcessLauncher : backgroundLauncher)(site);
   const host = linkToHost(site, launcher);
   const bind = new Binder({ site, caller: identify(site), host, options });
   return {

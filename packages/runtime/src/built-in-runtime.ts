@@ -9,45 +9,26 @@ import {
   type ToolCall,
   toExchanges,
 } from "./exchanges.js";
-import { OUTCOME_UNKNOWN } from "./messages.js";
+import { closeOpenCalls } from "./open-calls.js";
 import { requestResponse } from "./request.js";
 import { conversationBody } from "./request-body.js";
-import { Shell } from "./shell/shell.js";
-import { realPath } from "./tools/paths.js";
-import type { ToolContext } from "./tools/tool.js";
-import { runTool } from "./tools/toolbox.js";
+import { openToolbox, type Toolbox } from "./tools/open-toolbox.js";
 import type { Runtime, Turn, TurnOutcome } from "./turn.js";
 
 /** The model loop on the Messages API. All it knows of a session is the stored transcript. */
 export const builtInRuntime: Runtime = {
   async runTurn(turn) {
-    const { access, signal } = turn;
-    const context: ToolContext = {
-      access: { ...access, root: realPath(access.root), folder: realPath(access.folder) },
-      signal,
-      tools: turn.tools,
-      shell: new Shell(turn),
-      intercept: (line) => turn.intercept(line),
-    };
+    const toolbox = openToolbox(turn);
     try {
       closeOpenCalls(turn);
-      return await converse(turn, context);
+      return await converse(turn, toolbox);
     } finally {
-      await context.shell.close();
+      await toolbox.close();
     }
   },
 };
 
-/** A call with no stored result may already have had its effect, so it is never run again. */
-function closeOpenCalls({ transcript }: Turn): void {
-  const last = toExchanges(transcript.read()).at(-1);
-  for (const { id } of callsOf(last?.response)) {
-    if (last?.results.has(id)) continue;
-    transcript.append({ kind: "result", tool_use_id: id, ...OUTCOME_UNKNOWN });
-  }
-}
-
-async function converse(turn: Turn, context: ToolContext): Promise<TurnOutcome> {
+async function converse(turn: Turn, toolbox: Toolbox): Promise<TurnOutcome> {
   while (!turn.signal.aborted && !turn.hasReplied()) {
     const exchanges = toExchanges(turn.transcript.read());
     const outcome = outcomeOf(exchanges);
@@ -61,7 +42,7 @@ async function converse(turn: Turn, context: ToolContext): Promise<TurnOutcome> 
       const reason = reasonNotToRun(turn, response, call);
       const { text, isError } = reason
         ? { text: reason, isError: true }
-        : (turn.hold(call) ?? (await runTool(call, context)));
+        : (turn.hold(call) ?? (await toolbox.run(call)));
       turn.transcript.append({ kind: "result", tool_use_id: call.id, text, is_error: isError });
     }
   }

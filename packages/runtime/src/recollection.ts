@@ -16,7 +16,7 @@ export function splitTranscript(entries: readonly TranscriptEntry[]) {
   };
 }
 
-function recollect(entry: TranscriptEntry): Recollection[] {
+export function recollect(entry: TranscriptEntry): Recollection[] {
   switch (entry.kind) {
     case "input":
     case "compaction":

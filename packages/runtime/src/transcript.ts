@@ -8,7 +8,8 @@ export interface ResponseBlock {
 
 /** One step of a session's conversation. Entries are stored as JSON and never rewritten. */
 export type TranscriptEntry =
-  | { kind: "input"; text: string }
+  /** `messages` has the ids of those that the text delivers. */
+  | { kind: "input"; text: string; messages?: string[] }
   /** What a program wrote beside the conversation. It is never sent to the Messages API. */
   | { kind: "output"; text: string }
   | {

@@ -1,4 +1,4 @@
-import { and, eq, gt, max } from "drizzle-orm";
+import { and, desc, eq, gt, lt, max } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { excluded, lazily, param, params } from "./prepared.js";
 import { processGroups, specs, transcripts } from "./schema.js";
@@ -68,6 +68,15 @@ export function transcriptTable<Entry>(db: Database) {
       .orderBy(transcripts.seq)
       .prepare(),
   );
+  const previous = lazily(() =>
+    db
+      .select()
+      .from(transcripts)
+      .where(and(eq(transcripts.session, param("session")), lt(transcripts.seq, param("seq"))))
+      .orderBy(desc(transcripts.seq))
+      .limit(1)
+      .prepare(),
+  );
   const newest = lazily(() =>
     db
       .select({ seq: max(transcripts.seq) })
@@ -80,6 +89,13 @@ export function transcriptTable<Entry>(db: Database) {
       insert().run({ operation, session, at, entry });
     },
     ofSession: reader(transcripts.session),
+    /** A session's entries from its end, each fetched when it is asked for. */
+    *newestFirst(session: string): Generator<TranscriptRow<Entry>> {
+      const before = (seq: number) => previous().get({ session, seq });
+      for (let row = before(Number.MAX_SAFE_INTEGER); row; row = before(row.seq)) {
+        yield row as TranscriptRow<Entry>;
+      }
+    },
     ofOperation: reader(transcripts.operation),
     /** When any session of the operation last wrote. */
     lastWrite: (operation: string): number | undefined =>

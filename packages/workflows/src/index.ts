@@ -4,3 +4,4 @@ export type { Decision } from "./draft.js";
 export { explain } from "./explain.js";
 export type { Author, Execution, Instance, Refusal, Task, WorkflowFact } from "./instance.js";
 export { present } from "./present.js";
+export { compiled, conforming } from "./schemas.js";

@@ -1,5 +1,5 @@
 import { formatAmount, formatUsd, TroupeError } from "@troupe/core";
-import { priceOf, runtimeKind } from "@troupe/declarations";
+import { priceOf, reportsTokens, runtimeKind } from "@troupe/declarations";
 import type { Catalogue, Draft } from "../draft.js";
 import { modelOf } from "../model.js";
 import { sessionOf } from "../queries.js";
@@ -40,8 +40,8 @@ function whyUncountable(state: State, catalogue: Catalogue, session: Session): s
   const [any] = limits;
   if (!any) return undefined;
   const persona = catalogue.persona(session.persona);
-  if (persona && runtimeKind(persona) === "command") {
-    return `There is a budget for ${any.name}, but ${persona.handle} runs on a command runtime, which reports no tokens.`;
+  if (persona && !reportsTokens(persona)) {
+    return `There is a budget for ${any.name}, but ${persona.handle} runs on the ${runtimeKind(persona)} runtime "${persona.runtime}", which reports no tokens.`;
   }
   const inUsd = limits.find(({ unit }) => unit === "usd");
   const model = modelOf(catalogue, state, session);

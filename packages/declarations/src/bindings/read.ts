@@ -22,7 +22,7 @@ export function readBindings(
 }
 
 /** Words such as `git push`, which would name tools that do not exist, and so hold nothing. */
-const BARE_COMMAND = /^(?!mcp__)[a-z][^()]*\s[^()]*$/;
+const BARE_COMMAND = /^(?!mcp__|app__)[a-z][^()]*\s[^()]*$/;
 
 export function readGuard(source: YamlSource, path: Path, guard: RuleGuard) {
   const { value: before, problems } = readTools(source, [...path, "before"]);

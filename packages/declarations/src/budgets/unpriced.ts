@@ -3,7 +3,7 @@ import type { Channel, Step } from "../channel.js";
 import type { Profile, Stage } from "../persona.js";
 import { error, inFile, quoted, START } from "../problem.js";
 import type { SettingsFile } from "../runtimes/link-runtimes.js";
-import { runtimeKind } from "../runtimes/runtime.js";
+import { reportsTokens } from "../runtimes/runtime.js";
 import { modelFor, type Settings, summaryModelFor } from "../settings.js";
 import type { Entry } from "../team/entry.js";
 import { priceOf } from "./budget.js";
@@ -69,7 +69,7 @@ function usesUnder(
     if (entry.kind === "persona") {
       const persona = entry.value;
       const model = modelFor({ model: persona.model, stage: stage ?? persona.stage }, settings);
-      return runtimeKind(persona) === "command" ? [] : [{ by: name, model }];
+      return reportsTokens(persona) ? [{ by: name, model }] : [];
     }
     const { members, steps, summary } = entry.value;
     const posts: Pick<Step, "target" | "stage">[] =

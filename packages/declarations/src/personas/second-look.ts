@@ -44,11 +44,11 @@ function everyTool(at: Position): Problem {
   return warning("no_allowed_tools", at, msg, 'Name what it needs, such as "allowed-tools: Read".');
 }
 
-/** A tool of an MCP server is known only once that server runs, so its name is not judged here. */
+/** A tool of an MCP server or an app is known only once that runs, so its name is not judged here. */
 function unknownTools(entries: string[], at: Position): Problem[] {
   const known: readonly string[] = BUILT_IN_TOOLS;
   return [...new Set(entries.map((entry) => entry.replace(/\(.*/s, "")))]
-    .filter((tool) => !known.includes(tool) && !tool.startsWith("mcp__"))
+    .filter((tool) => !known.includes(tool) && !/^(mcp|app)__/.test(tool))
     .map((tool) => {
       const msg = `The built-in runtime has no tool ${quoted(tool)}, so the persona runs without it.`;
       const remedy = `${didYouMean(tool, known)}The tools are ${known.join(", ")}.`;

@@ -1,4 +1,4 @@
-import { type Diagnostic, parseMcpName } from "@troupe/core";
+import { type Diagnostic, isAppName, parseMcpName } from "@troupe/core";
 import type { Profile } from "../persona.js";
 import {
   didYouMean,
@@ -36,6 +36,7 @@ export function linkRuntimes(entries: readonly Entry[], source: SettingsFile): D
       ...unknown,
       ...unusedModel(persona, places.model ?? places.stage, settings),
       ...idleMcpRules(persona, places.tools ?? claim, settings),
+      ...idleAppRules(persona, places.tools ?? claim),
     ];
     diagnostics.push(...inFile(file, problems));
   }
@@ -45,8 +46,8 @@ export function linkRuntimes(entries: readonly Entry[], source: SettingsFile): D
 
 function unknownRuntime(name: string | undefined, at = START, settings: Settings): Problem[] {
   const known = [...NAMED_RUNTIMES, ...Object.keys(settings.runtimes ?? {})];
-  if (name === undefined || known.includes(name)) return [];
-  const remedy = `${didYouMean(name, known)}Write one of ${known.join(", ")}, or declare it under "runtimes" in nxs.yaml.`;
+  if (name === undefined || known.includes(name) || isAppName(name)) return [];
+  const remedy = `${didYouMean(name, known)}Write one of ${known.join(", ")}, or declare it under "runtimes" in nxs.yaml. An app's own is app__NAME.`;
   return [error("unknown_runtime", at, `No runtime is called ${quoted(name)}.`, remedy)];
 }
 
@@ -81,6 +82,19 @@ function idleMcpRules(
     if (permissions !== "plan") return [];
     const why = "plan allows only reading, and an MCP tool may do anything";
     return idle("idle_mcp_rule", why, "Remove it, or choose another permission mode.");
+  });
+}
+
+function idleAppRules({ tools = [], permissions }: Profile, at: Position): Problem[] {
+  return tools.flatMap((entry) => {
+    const idle = (why: string, remedy: string) => [
+      warning("idle_app_rule", at, `${quoted(entry)} grants nothing: ${why}.`, remedy),
+    ];
+    if (!entry.startsWith("app__")) return [];
+    if (!isAppName(entry)) return idle("an app's tool takes no pattern", "Name each tool in full.");
+    if (permissions !== "plan") return [];
+    const why = "plan allows only reading, and an app's tool may do anything";
+    return idle(why, "Remove it, or choose another permission mode.");
   });
 }
 

@@ -1,9 +1,10 @@
+import { isAppName } from "@troupe/core";
 import type { Profile } from "../persona.js";
 
 export const DEFAULT_RUNTIME = "anthropic";
 export const NAMED_RUNTIMES = [DEFAULT_RUNTIME, "claude-code"] as const;
 
-export type RuntimeKind = (typeof NAMED_RUNTIMES)[number] | "command";
+export type RuntimeKind = (typeof NAMED_RUNTIMES)[number] | "command" | "app";
 
 /** An entry of `runtimes`. Its words may hold `{prompt_file}`, `{message_file}` and `{model}`. */
 export interface CommandRuntime {
@@ -24,5 +25,11 @@ export interface RuntimeSettings {
 }
 
 export function runtimeKind({ runtime = DEFAULT_RUNTIME }: Pick<Profile, "runtime">): RuntimeKind {
+  if (isAppName(runtime)) return "app";
   return NAMED_RUNTIMES.find((name) => name === runtime) ?? "command";
+}
+
+/** Whether the engine sees what the persona's model requests use, without which no budget holds. */
+export function reportsTokens(persona: Pick<Profile, "runtime">): boolean {
+  return !["command", "app"].includes(runtimeKind(persona));
 }

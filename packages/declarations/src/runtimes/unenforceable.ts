@@ -6,7 +6,7 @@ import type { RuleGuard } from "../rules/rule.js";
 import type { Settings } from "../settings.js";
 import type { Entry } from "../team/entry.js";
 import type { Places } from "./places.js";
-import { runtimeKind } from "./runtime.js";
+import { reportsTokens, runtimeKind } from "./runtime.js";
 
 type Declared = Partial<Profile> | Channel | Step | Settings;
 
@@ -37,6 +37,10 @@ const narrows = ({ permissions }: Partial<Profile>) =>
 
 const holdsCalls = ({ before }: RuleGuard) => before !== undefined;
 
+/** An app's runtime calls its tools through the engine, but asks its model out of sight. */
+const escapes = (persona: Profile, key: string) =>
+  key === "budget" || runtimeKind(persona) !== "app";
+
 /** A part of a file, and the personas that it binds. */
 interface Scope {
   file: string;
@@ -45,13 +49,13 @@ interface Scope {
   binds(handle: string): boolean;
 }
 
-/** Every restriction that binds a persona on a command runtime. */
+/** Every restriction that binds a persona whose runtime cannot enforce it. */
 export function unenforceable(
   entries: readonly Entry[],
   settings: Omit<Scope, "binds">,
 ): Diagnostic[] {
   const personas = entries.flatMap((entry) => (entry.kind === "persona" && entry.value) || []);
-  const unwatched = personas.filter((persona) => runtimeKind(persona) === "command");
+  const unwatched = personas.filter((persona) => !reportsTokens(persona));
   if (unwatched.length === 0) return [];
   const channels = entries.flatMap((entry) => (entry.kind === "channel" && entry.value) || []);
   const scopes = [
@@ -60,7 +64,7 @@ export function unenforceable(
   ];
   return scopes.flatMap(({ file, places, declared, binds }) =>
     RESTRICTIONS.filter(({ isIn }) => isIn(declared)).flatMap(({ key, what }) => {
-      const persona = unwatched.find(({ handle }) => binds(handle));
+      const persona = unwatched.find((persona) => binds(persona.handle) && escapes(persona, key));
       return persona ? [refusal(persona, what, { ...(places?.[key] ?? START), file })] : [];
     }),
   );
@@ -95,7 +99,7 @@ function scopesOf(entry: Entry, channels: readonly Channel[]): Scope[] {
 
 function refusal(persona: Profile, what: string, at: Position & { file: string }): Diagnostic {
   const { handle, runtime = "" } = persona;
-  const msg = `${quoted(handle)} runs on the command runtime ${quoted(runtime)}, which cannot enforce ${what}.`;
+  const msg = `${quoted(handle)} runs on the ${runtimeKind(persona)} runtime ${quoted(runtime)}, which cannot enforce ${what}.`;
   const remedy = `Remove it, or give ${quoted(handle)} the runtime anthropic or claude-code.`;
   return { ...error("unenforceable", at, msg, remedy), file: at.file };
 }

@@ -1,3 +1,4 @@
+import type { Runtime } from "./app.js";
 import type { BoardApi } from "./board.js";
 import type { ChatApi } from "./chat.js";
 import type { EventsApi } from "./events.js";
@@ -6,6 +7,7 @@ import type { MemoryApi } from "./memory.js";
 import type { RulesApi } from "./rules.js";
 import type { SetupApi } from "./setup.js";
 import type { TeamApi } from "./team.js";
+import type { Tool } from "./tools.js";
 import type { IdentityApi } from "./trust.js";
 import type { UsageApi } from "./usage.js";
 import type { WorkflowsApi } from "./workflows.js";
@@ -34,4 +36,7 @@ export interface WorkspaceOptions {
   config?: string;
   /** Where sessions run: in a background process started when needed (default), or in this one. */
   host?: "on-demand" | "in-process";
+  /** The app's own tools. With any tool or runtime, this process is the host until it closes. */
+  tools?: readonly Tool[];
+  runtimes?: readonly Runtime[];
 }

@@ -1,6 +1,8 @@
 import { type Effect, sessionOf, threadOf } from "@troupe/coordinator";
 import { Gates } from "@troupe/runtime/gates";
 import type { QueuedEffect } from "@troupe/store";
+import { offersOf } from "../app/app.js";
+import { lackedBy } from "../app/needs.js";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
@@ -167,9 +169,10 @@ export class Host {
     if (this.#turns.has(session)) return false;
     if (this.#isExclusive(session) && [...this.#turns.keys()].some(this.#isExclusive)) return false;
     if (this.#turns.size >= catalogueOf(this.site, operation).settings.maxSessions) return false;
-    if (!this.keyring.isEmpty) return true;
     const waiting = sessionOf(this.site.store.operations.load(operation), session);
-    if (!sessionNeedsModel(catalogueOf(this.site, operation), waiting)) return true;
+    const catalogue = catalogueOf(this.site, operation);
+    if (lackedBy(offersOf(this.site.app), catalogue, waiting).length > 0) return false;
+    if (!this.keyring.isEmpty || !sessionNeedsModel(catalogue, waiting)) return true;
     // A turn that has answered asks the model nothing more, and only needs to be ended.
     return waiting.phase === "running" && waiting.replied;
   }

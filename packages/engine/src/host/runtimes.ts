@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { findPersona, type Session, sessionOf } from "@troupe/coordinator";
-import { runtimeKind } from "@troupe/declarations";
+import { reportsTokens, runtimeKind } from "@troupe/declarations";
 import type { Runtime } from "@troupe/runtime";
 import type { Catalogue } from "../team/catalogue.js";
 import { catalogueOf } from "../team/read.js";
@@ -19,6 +19,8 @@ export async function runtimeFor(site: Site, operation: string, id: string): Pro
       const { claudeCodeRuntime } = await import("@troupe/runtime/claude-code");
       return claudeCodeRuntime({ folder, preset: persona?.basePrompt !== "none" });
     }
+    case "app":
+      return (await import("../app/runtime.js")).appRuntime(site, id, persona?.runtime ?? "");
     case "command": {
       const { commandRuntime } = await import("@troupe/runtime/command");
       const name = persona?.runtime ?? "";
@@ -39,7 +41,7 @@ function sentBy({ store }: Site, operation: string, session: string) {
 
 const isSession = (party: object, id: string) => "session" in party && party.session === id;
 
-/** Whether a session asks the model with Troupe's credentials. A command brings its own. */
+/** Whether a session asks the model with Troupe's credentials. A command or an app brings its own. */
 export function sessionNeedsModel(catalogue: Catalogue, { role, persona }: Session): boolean {
   return role === "summary" || targetNeedsModel(catalogue, persona);
 }
@@ -47,7 +49,7 @@ export function sessionNeedsModel(catalogue: Catalogue, { role, persona }: Sessi
 /** The same for anything that a message to this persona or channel starts. */
 export function targetNeedsModel(catalogue: Catalogue, name: string): boolean {
   const channel = catalogue.channel?.(name);
-  if (!channel) return runtimeKind(catalogue.persona(name) ?? {}) !== "command";
+  if (!channel) return reportsTokens(catalogue.persona(name) ?? {});
   return (
     channel.summary !== undefined ||
     channel.members.some((member) => targetNeedsModel(catalogue, member))

@@ -21,14 +21,21 @@ export async function withTools<T>(
   run: (turn: Turn) => Promise<T>,
 ): Promise<T> {
   const connections = await connectionsOf(holder, turn);
-  if (connections.length === 0) return run(turn);
+  const ofApp = appToolsOf(holder);
+  if (connections.length === 0) return run({ ...turn, tools: ofApp });
   try {
     const listings = holder.spec.mcpTools ?? (await freezeTools(holder, turn, connections));
     const tools = connections.flatMap((connection) => toolsOn(connection, listings));
-    return await run({ ...turn, tools });
+    return await run({ ...turn, tools: [...ofApp, ...tools] });
   } finally {
     await Promise.all(connections.map((connection) => connection.close()));
   }
+}
+
+/** All of them. A runtime offers and runs only those that the persona names. */
+function appToolsOf({ site, operation, session }: Holder): ExtraTool[] {
+  const { persona, thread } = sessionOf(site.store.operations.load(operation), session);
+  return [...site.app.tools.values()].map((toolFor) => toolFor({ persona, thread, session }));
 }
 
 async function connectionsOf({ site, operation }: Holder, turn: Turn): Promise<McpConnection[]> {

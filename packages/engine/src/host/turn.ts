@@ -75,7 +75,10 @@ function begin(site: Site, operation: string, { session: id, turn }: TurnId) {
       logSpec(site, session, started.spec);
     }
     const text = facts.length > 0 ? inputFor(store, session, state, !known) : undefined;
-    if (text) store.transcripts.append(operation, id, { kind: "input", text }, site.clock.now());
+    const messages = session.inbox.flatMap((held) => ("message" in held ? [held.message] : []));
+    if (text) {
+      store.transcripts.append(operation, id, { kind: "input", text, messages }, site.clock.now());
+    }
     return started;
   });
 }
@@ -146,10 +149,15 @@ function append(site: Site, operation: string, session: string, entry: Transcrip
 }
 
 function lastWordsOf({ store }: Site, session: string): string {
-  const speeches = store.transcripts.ofSession(session).map(({ entry }) => {
-    if (entry.kind === "output") return entry.text;
-    if (entry.kind !== "response") return "";
-    return entry.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
-  });
-  return speeches.findLast((speech) => speech.trim() !== "") ?? "";
+  for (const { entry } of store.transcripts.newestFirst(session)) {
+    const speech = speechIn(entry);
+    if (speech.trim() !== "") return speech;
+  }
+  return "";
+}
+
+function speechIn(entry: TranscriptEntry): string {
+  if (entry.kind === "output") return entry.text;
+  if (entry.kind !== "response") return "";
+  return entry.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }

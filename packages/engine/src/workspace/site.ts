@@ -4,6 +4,7 @@ import { type Clock, type Ids, randomIds, systemClock } from "@troupe/core";
 import type { TranscriptEntry } from "@troupe/runtime";
 import { openStore, type Store as StoreOf } from "@troupe/store";
 import { ring } from "../host/socket.js";
+import { type App, NO_APP } from "../app/app.js";
 import type { SessionSpec } from "../host/spec.js";
 import type { Environment } from "./locate.js";
 import { prepareStateFolder, type StateFiles, stateFiles } from "./state-folder.js";
@@ -18,6 +19,7 @@ export class Site {
   /** Off in the daemon, which hears of its own writes as `change`. */
   ringsDaemon = true;
   #aboutToRing = false;
+  app: App = NO_APP;
   #store: Store | undefined;
   #empty: Store | undefined;
 

@@ -1,0 +1,76 @@
+import { toolTexts } from "@troupe/composer";
+import { NO_USAGE, TroupeError } from "@troupe/core";
+import type { ResponseBlock, ToolCall, ToolResult, Turn } from "@troupe/runtime";
+import type { Site } from "../workspace/site.js";
+
+/**
+ * A turn's actions, one at a time. Each is stored as a model's tool call would be, so that guards, the
+ * limit of requests and the transcript treat an app's runtime like any other.
+ */
+export class Actions {
+  readonly #over = new AbortController();
+  /** Aborted when the turn is over: it has answered, was stopped, or may do no more. */
+  readonly signal: AbortSignal;
+  #queue: Promise<unknown> = Promise.resolve();
+  #responses = 0;
+  #holds = 0;
+
+  constructor(
+    readonly site: Site,
+    readonly turn: Turn,
+  ) {
+    this.signal = AbortSignal.any([turn.signal, this.#over.signal]);
+  }
+
+  /** An action that was asked for before a rule was handed over cannot have heeded it. */
+  inOrder<T>(action: () => T | Promise<T>): Promise<T> {
+    const holds = this.#holds;
+    const result = this.#queue.then(() => {
+      if (this.signal.aborted) throw refused("turn_over", toolTexts.call.turnOver);
+      if (this.#holds !== holds) throw refused("call_held", toolTexts.call.behindHeld);
+      return action();
+    });
+    this.#queue = result.catch(() => {}).then(() => this.#endIfDone());
+    return result;
+  }
+
+  /** Stores a call, and asks the guards. `finish` stores its result. */
+  begin(call: ToolCall) {
+    const id = this.site.ids("event");
+    this.#respond([{ type: "tool_use", id, ...call }]);
+    const held = this.turn.hold(call);
+    if (held) this.noteHold();
+    const finish = ({ text, isError }: ToolResult) =>
+      this.turn.transcript.append({ kind: "result", tool_use_id: id, text, is_error: isError });
+    return { held, finish };
+  }
+
+  noteHold(): void {
+    this.#holds += 1;
+  }
+
+  /** Resolves when the actions asked for so far have been taken. No more are. */
+  async close(): Promise<void> {
+    await this.#queue;
+    this.#over.abort();
+  }
+
+  /** A turn that chose to do nothing has still dealt with its input. */
+  markInputSeen(): void {
+    if (this.#responses === 0) this.#respond([]);
+  }
+
+  #respond(content: ResponseBlock[]): void {
+    const { model, transcript } = this.turn;
+    const stop_reason = content.length > 0 ? "tool_use" : "end_turn";
+    transcript.append({ kind: "response", model, content, stop_reason, usage: NO_USAGE });
+    this.#responses += 1;
+  }
+
+  #endIfDone(): void {
+    if (this.signal.aborted) return;
+    if (this.turn.hasReplied() || !this.turn.mayRequest()) this.#over.abort();
+  }
+}
+
+export const refused = (code: string, msg: string) => new TroupeError("refused", code, msg);

@@ -1,0 +1,96 @@
+import { runtimeTexts } from "@troupe/composer";
+import { TroupeError } from "@troupe/core";
+import type { ToolResult } from "@troupe/runtime";
+import type { Toolbox } from "@troupe/runtime/toolkit";
+import type { Turn } from "../api/app.js";
+import type { Receipt } from "../api/chat.js";
+import { postReply, send } from "../chat/write.js";
+import type { Call } from "../workspace/call.js";
+import { explainFailure } from "../workspace/failures.js";
+import { type Actions, refused } from "./actions.js";
+
+type Acts = Pick<Turn, "call" | "reply" | "send">;
+
+/** Rules and guards see a reply or a commission as the `nxc` line that would do the same. */
+export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
+  const { site, caller } = call;
+  const beginLine = (command: string) => actions.begin({ name: "Bash", input: { command } });
+  const failure = (error: unknown) => explainFailure(error, site.root);
+
+  return {
+    call: (name, input) =>
+      actions.inOrder(async () => {
+        // The transcript and the tool get the same input, whatever the app does with its object.
+        const toolCall = { name, input: JSON.parse(JSON.stringify(input ?? {})) };
+        const { held, finish } = actions.begin(toolCall);
+        const result = held ?? (await toolbox.run(toolCall));
+        finish(result);
+        return { text: result.text, is_error: result.isError };
+      }),
+
+    reply: (request) =>
+      actions.inOrder(() => {
+        const { thread, body, escalate, needsRework, accept } = request;
+        checkTexts({ body });
+        const words = [
+          ...(thread === undefined ? [] : ["--thread", thread]),
+          ...[escalate && "--escalate", needsRework && "--needs-rework", accept && "--accept"],
+        ];
+        // One transaction, so the outcome of a reply is never unknown.
+        const outcome = site.write(() => {
+          const { held, finish } = beginLine(lineOf("reply", words, body));
+          let outcome: Receipt | TroupeError;
+          try {
+            outcome = held ? refused("reply_held", held.text) : postReply(site, caller, request);
+          } catch (error) {
+            outcome = failure(error);
+          }
+          finish(resultOf(outcome));
+          return outcome;
+        });
+        if (outcome instanceof TroupeError && outcome.code === "reply_held") actions.noteHold();
+        return orThrow(outcome);
+      }),
+
+    send: (request) =>
+      actions.inOrder(async () => {
+        const { to, body, refs = {} } = request;
+        checkTexts({ to, body });
+        const pairs = Object.entries(refs).flatMap(([key, value]) => ["--ref", `${key}=${value}`]);
+        const line = lineOf("send", ["--to", to, ...pairs], body);
+        const { held, finish } = beginLine(line);
+        const refusal = held ?? toolbox.refusalOf(line);
+        const outcome = refusal
+          ? refused(held ? "call_held" : "not_allowed", refusal.text)
+          : await send(call, { to, body, refs }).catch(failure);
+        finish(resultOf(outcome));
+        return orThrow(outcome);
+      }),
+  };
+}
+
+function checkTexts(fields: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(fields)) {
+    if (typeof value === "string") continue;
+    throw new TroupeError("validation", "invalid_request", `Give "${name}" as text.`);
+  }
+}
+
+function lineOf(command: string, words: (string | false | undefined)[], body: string): string {
+  const given = words.filter((word) => typeof word === "string");
+  const dashes = body.startsWith("-") ? ["--"] : [];
+  return ["nxc", command, ...given, ...dashes, body].map(quoted).join(" ");
+}
+
+const quoted = (word: string) =>
+  /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+function resultOf(outcome: Receipt | TroupeError): ToolResult {
+  if (outcome instanceof TroupeError) return { text: outcome.message, isError: true };
+  return { text: runtimeTexts.posted(outcome.thread_id), isError: false };
+}
+
+function orThrow(outcome: Receipt | TroupeError): Receipt {
+  if (outcome instanceof TroupeError) throw outcome;
+  return outcome;
+}

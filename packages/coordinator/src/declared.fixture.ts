@@ -1,15 +1,19 @@
-export function profile(handle, fields = {}) {
+import type { Channel, Persona } from "@troupe/declarations";
+
+/** As much of a persona as the coordinator reads. */
+export function profile(handle: string, fields = {}) {
   return {
     handle,
     addressable: { humans: true, personas: "all", external: [] },
     workingTree: "shared",
     declaration: { file: `/team/${handle}/SKILL.md`, hash: `hash-of-${handle}` },
     ...fields,
-  };
+  } as unknown as Persona;
 }
 
 /** A channel as the loader gives it. A step's target is a member without being listed. */
-export function channel(name, { members = [], steps = [], ...fields }) {
+export function channel(name: string, declared: object): Channel {
+  const { members = [], steps = [], ...fields }: Partial<Channel> = declared;
   return {
     name,
     members: [...new Set([...members, ...steps.map(({ target }) => target)])],
@@ -21,5 +25,5 @@ export function channel(name, { members = [], steps = [], ...fields }) {
     preconditions: [],
     steps,
     ...fields,
-  };
+  } as Channel;
 }

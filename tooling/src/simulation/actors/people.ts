@@ -1,0 +1,88 @@
+import { reply, resume, send, withdraw } from "@troupe/engine/internals";
+import type { OperationRecord } from "../observer/ledger.js";
+import type { Workspace } from "../world/workspace.js";
+import type { World } from "../world/world.js";
+import { anyTarget } from "./persona.js";
+
+const MOVES = { send: 5, reply: 4, accept: 1, resume: 2, withdraw: 2, killHost: 2 };
+/** A round whose deadline has passed escalates however often it is asked. */
+const MOST_DECISIONS = 2;
+
+/** A first message, and then a few commands at moments that suit nobody. */
+export function planPeople(world: World): void {
+  const { chance, timeline, workspaces } = world;
+  for (const workspace of workspaces) {
+    if (workspace === workspaces[0] || chance.oneIn(2)) {
+      timeline.after(chance.below(2000), () => start(workspace));
+    }
+  }
+  for (let left = world.isDeep ? 0 : chance.below(6); left > 0; left--) {
+    const delay = chance.below(chance.pick([3000, 10_000, 30_000, 300_000]));
+    timeline.after(delay, () => meddle(chance.pick(workspaces)));
+  }
+}
+
+function meddle(workspace: Workspace): unknown {
+  const { chance } = workspace.world;
+  const threads = [...workspace.ledger.threads.values()];
+  if (threads.length === 0) return start(workspace);
+  const { id, operation } = chance.pick(threads);
+  switch (chance.weighted(MOVES)) {
+    case "send":
+      return start(workspace);
+    case "reply":
+      return write(workspace, chance.pick([id, operation]), false);
+    case "accept":
+      return write(workspace, operation, true);
+    case "resume":
+      return carryOn(workspace, operation);
+    case "withdraw":
+      return callOff(workspace, operation);
+    case "killHost":
+      return workspace.hostProcess?.crash("while-waiting");
+  }
+}
+
+/** Does for an operation what `nxc status` would ask of a person. */
+export function attendTo(workspace: Workspace, operation: OperationRecord, times: number): unknown {
+  const { ledger, world } = workspace;
+  if (operation.interrupted.size > 0) return carryOn(workspace, operation.id);
+  if (times >= MOST_DECISIONS) return callOff(workspace, operation.id);
+  return write(
+    workspace,
+    operation.id,
+    ledger.thread(operation.id).stopped && world.chance.oneIn(2),
+  );
+}
+
+async function start(workspace: Workspace): Promise<void> {
+  const { world } = workspace;
+  const request = { to: anyTarget(workspace), body: world.note() };
+  const line = `nxc send --to ${request.to} ${request.body}`;
+  const result = await workspace.command(line, (call) => send(call, request));
+  if (isReceipt(result)) world.observer.acknowledged(workspace, request.body);
+}
+
+async function write(workspace: Workspace, thread: string, accept: boolean): Promise<void> {
+  const body = workspace.world.note();
+  const line = `nxc reply --thread ${thread} ${body}${accept ? " --accept" : ""}`;
+  const result = await workspace.command(line, (call) => reply(call, { thread, body, accept }));
+  if (isReceipt(result)) workspace.world.observer.acknowledged(workspace, body);
+}
+
+/** Where a budget stands in the way, it is raised as the refusal suggests, and in the end for good. */
+async function carryOn(workspace: Workspace, thread: string): Promise<void> {
+  const line = `nxc resume --thread ${thread}`;
+  const result = await workspace.command(line, (call) => resume(call, { thread }));
+  const suggested = result instanceof Error && /--budget-tokens (\d+)/.exec(result.message)?.[1];
+  if (!suggested) return;
+  const budget = { tokens: Number(suggested) + (workspace.world.mischief > 0 ? 0 : 10_000) };
+  const raising = `${line} --budget-tokens ${budget.tokens}`;
+  await workspace.command(raising, (call) => resume(call, { thread, budget }));
+}
+
+function callOff(workspace: Workspace, thread: string): Promise<unknown> {
+  return workspace.command(`nxc withdraw --thread ${thread}`, (call) => withdraw(call, { thread }));
+}
+
+const isReceipt = (result: unknown) => result !== undefined && !(result instanceof Error);

@@ -1,0 +1,80 @@
+import type { RunningTurn } from "../stand-ins/turns.js";
+import { BEFORE_PUSH, BEFORE_REPLY } from "../world/team.js";
+import type { Workspace } from "../world/workspace.js";
+
+/** A call's id is the note that it carries, so its result says whether that was acknowledged. */
+interface ShellCall {
+  id: string;
+  command: string;
+}
+
+const MOVES = {
+  answer: 8,
+  answerByProcess: 1,
+  sendBack: 5,
+  escalate: 2,
+  commission: 4,
+  commissionAbroad: 6,
+  askAgain: 4,
+  push: 3,
+  readRule: 1,
+  staySilent: 2,
+};
+
+/** What a persona does with a response. No calls means that it ends its turn without a word. */
+export function nextCalls({ site: { workspace }, session }: RunningTurn): ShellCall[] {
+  const { world, ledger } = workspace;
+  const { chance } = world;
+  const served = ledger.session(session).thread;
+  const commissions = ledger.commissionsOf(session);
+  const isWaiting = commissions.some(({ open }) => open);
+  const call = (move: keyof typeof MOVES): ShellCall[] => {
+    const id = world.note();
+    const asked = commissions.length > 0 ? chance.pick(commissions).id : served;
+    const command = lineFor(move, id, { workspace, served, asked });
+    return command ? [{ id, command }] : [];
+  };
+
+  if (world.mischief <= 0) return isWaiting ? [] : call("answer");
+  if (world.isDeep) return commissions.length > 0 ? [] : call("commissionAbroad");
+  if (isWaiting && !chance.oneIn(3)) return [];
+  const moves = { ...MOVES, ...(world.workspaces.length === 1 && { commissionAbroad: 0 }) };
+  return Array.from({ length: chance.pick([1, 1, 2]) }, () => call(chance.weighted(moves))).flat();
+}
+
+function lineFor(
+  move: keyof typeof MOVES,
+  note: string,
+  { workspace, served, asked }: { workspace: Workspace; served: string; asked: string },
+): string | undefined {
+  const { chance, workspaces } = workspace.world;
+  switch (move) {
+    case "answer":
+      return `nxc reply --thread ${served} ${note}`;
+    case "answerByProcess":
+      return `nxc reply --thread ${served} ${note} && true`;
+    case "sendBack":
+      return `nxc reply --thread ${served} ${note} --needs-rework`;
+    case "escalate":
+      return `nxc reply --thread ${served} ${note} --escalate`;
+    case "commission":
+      return `nxc send --to ${anyTarget(workspace)} ${note}`;
+    case "commissionAbroad": {
+      const others = workspaces.filter((other) => other !== workspace);
+      const { name, declared } = chance.pick(others.length > 0 ? others : workspaces);
+      return `nxc send --to ${name}/${chance.pick(declared.catalogue.handles)} ${note}`;
+    }
+    case "askAgain":
+      return `nxc reply --thread ${asked} ${note}${chance.oneIn(6) ? " --accept" : ""}`;
+    case "push":
+      return `git push origin ${note}`;
+    case "readRule":
+      return `nxs skills show ${chance.pick([BEFORE_PUSH, BEFORE_REPLY]).subject}`;
+    case "staySilent":
+      return undefined;
+  }
+}
+
+export function anyTarget({ world, declared: { catalogue } }: Workspace): string {
+  return world.chance.pick([...catalogue.handles, ...catalogue.channels.map(({ name }) => name)]);
+}

@@ -1,0 +1,55 @@
+import { parseArgs } from "node:util";
+import { range, simulate } from "./simulator.mjs";
+
+const USAGE =
+  "Usage: pnpm simulate [--seeds COUNT] [--from FIRST] [--cases], or pnpm simulate --seed SEED";
+const PROGRESS_EVERY = 10_000;
+
+function readOptions() {
+  const { values } = parseArgs({
+    options: {
+      seeds: { type: "string", default: "100000" },
+      from: { type: "string", default: "1" },
+      seed: { type: "string" },
+      cases: { type: "boolean" },
+    },
+  });
+  const number = (name) => {
+    if (/^[1-9]\d{0,8}$/.test(values[name])) return Number(values[name]);
+    throw new Error(`--${name} takes a whole number from 1 to 999999999, not "${values[name]}".`);
+  };
+  const traced = values.seed !== undefined;
+  const seeds = traced ? [number("seed")] : range(number("from"), number("seeds"));
+  return { seeds, traced, showCases: values.cases };
+}
+
+async function main({ seeds, traced, showCases }) {
+  const counts = new Map();
+  let [played, failed] = [0, 0];
+  const onOutcome = ({ seed, trace, violation, cases }) => {
+    played += 1;
+    for (const line of trace) console.log(line);
+    for (const kind of cases) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    if (played % PROGRESS_EVERY === 0) console.error(`${played} of ${seeds.length} seeds`);
+    if (!violation) return;
+    failed += 1;
+    console.log(`Seed ${seed} breaks ${violation.invariant}: ${violation.problem}`);
+    if (!traced) console.log(`  Repeat it with \`pnpm simulate --seed ${seed}\`.`);
+  };
+  await simulate({ seeds, traced, onOutcome });
+  for (const [kind, count] of showCases ? [...counts].sort() : []) {
+    console.log(`${String(count).padStart(8)}  ${kind}`);
+  }
+  console.log(`${played} played and ${failed} failed, in ${Math.round(process.uptime())} s.`);
+  process.exitCode = failed > 0 ? 1 : 0;
+}
+
+let options;
+try {
+  options = readOptions();
+} catch (error) {
+  console.error(`${Object(error).message}\n${USAGE}`);
+  process.exit(2);
+}
+process.once("SIGINT", () => process.exit(130));
+await main(options);

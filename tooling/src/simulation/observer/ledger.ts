@@ -1,0 +1,148 @@
+import type { Fact, Message, Party, Thread } from "@troupe/coordinator";
+import type { TranscriptEntry } from "@troupe/runtime";
+import type { Database } from "@troupe/store";
+
+export interface OperationRecord {
+  id: string;
+  chain: string;
+  open: boolean;
+  interrupted: Set<string>;
+}
+
+export interface ThreadRecord extends Pick<Thread, "id" | "parent" | "to" | "session" | "seat"> {
+  operation: string;
+  opener: Party;
+  /** The other workspace, if it crosses a border, and whether it was cut off there. */
+  shared: { workspace: string; side: "in" | "out"; closed: boolean } | undefined;
+  /** Whether its newest message is a request, and whether that is an escalation. */
+  open: boolean;
+  escalated: boolean;
+  rounds: number;
+  stopped: boolean;
+  messages: Message[];
+}
+
+export interface SessionRecord {
+  operation: string;
+  /** A round's summary has none. */
+  persona: string | undefined;
+  thread: string;
+}
+
+export type Logged = { operation: string; at: number; fact: Fact };
+export type Written = { session: string; entry: TranscriptEntry };
+
+/** What the observer knows of a workspace. It reads the log with its own SQL, and keeps its own books. */
+export class Ledger {
+  readonly events: Logged[] = [];
+  readonly operations = new Map<string, OperationRecord>();
+  readonly threads = new Map<string, ThreadRecord>();
+  readonly sessions = new Map<string, SessionRecord>();
+  #entries = 0;
+
+  constructor(readonly disk: Database) {}
+
+  operation = (id: string) => this.operations.get(id) as OperationRecord;
+  thread = (id: string) => this.threads.get(id) as ThreadRecord;
+  session = (id: string) => this.sessions.get(id) as SessionRecord;
+
+  rows<Row>(sql: string, ...values: unknown[]): Row[] {
+    return this.disk.$client.prepare(sql).all(...values) as Row[];
+  }
+
+  commissionsOf(session: string): ThreadRecord[] {
+    return [...this.threads.values()].filter(({ opener }) => sessionIn(opener) === session);
+  }
+
+  /** The thread and those above it, nearest first. */
+  lineOf(id: string | null): ThreadRecord[] {
+    return id === null ? [] : [this.thread(id), ...this.lineOf(this.thread(id).parent)];
+  }
+
+  /** Each event is in the books by the time it is yielded. */
+  *newEvents(): Generator<Logged> {
+    const sql = "SELECT stream, at, fact FROM events WHERE seq > ? ORDER BY seq";
+    for (const row of this.rows<{ stream: string; at: number; fact: string }>(
+      sql,
+      this.events.length,
+    )) {
+      const event = { operation: row.stream, at: row.at, fact: JSON.parse(row.fact) };
+      this.events.push(event);
+      this.#book(event);
+      yield event;
+    }
+  }
+
+  newEntries(): Written[] {
+    const sql = "SELECT session, entry FROM transcripts WHERE seq > ? ORDER BY seq";
+    const rows = this.rows<{ session: string; entry: string }>(sql, this.#entries);
+    this.#entries += rows.length;
+    return rows.map(({ session, entry }) => ({ session, entry: JSON.parse(entry) }));
+  }
+
+  #book({ operation, fact }: Logged): void {
+    switch (fact.type) {
+      case "operation-opened": {
+        const chain = fact.chain?.id ?? operation;
+        this.operations.set(operation, {
+          id: operation,
+          chain,
+          open: true,
+          interrupted: new Set(),
+        });
+        break;
+      }
+      case "operation-ended":
+      case "operation-reopened":
+        this.operation(operation).open = fact.type === "operation-reopened";
+        break;
+      case "thread-opened": {
+        const { border } = fact.thread;
+        const shared = border && { ...border, closed: false };
+        const fresh = { open: true, escalated: false, rounds: 0, stopped: false, messages: [] };
+        this.threads.set(fact.thread.id, { ...fact.thread, operation, shared, ...fresh });
+        break;
+      }
+      case "message-posted": {
+        const { thread, kind } = fact.message;
+        this.thread(thread).messages.push(fact.message);
+        Object.assign(this.thread(thread), {
+          open: kind === "request",
+          escalated: kind === "escalation",
+        });
+        break;
+      }
+      case "thread-closed":
+        Object.assign(this.thread(fact.thread), { open: false, escalated: false });
+        break;
+      case "border-closed":
+        Object.assign(this.thread(fact.thread).shared ?? {}, { closed: true });
+        break;
+      case "round-opened":
+        this.thread(fact.thread).rounds += 1;
+        break;
+      case "round-stopped":
+      case "step-started":
+        this.thread(fact.thread).stopped = fact.type === "round-stopped";
+        break;
+      case "session-opened":
+        this.sessions.set(fact.session, { operation, persona: fact.persona, thread: fact.thread });
+        break;
+      case "summary-started":
+        this.sessions.set(fact.session, { operation, persona: undefined, thread: fact.thread });
+        break;
+      case "session-assigned":
+        this.session(fact.session).thread = fact.thread;
+        break;
+      case "turn-interrupted":
+        this.operation(operation).interrupted.add(fact.session);
+        break;
+      case "turn-queued":
+      case "session-stopped":
+        this.operation(operation).interrupted.delete(fact.session);
+        break;
+    }
+  }
+}
+
+export const sessionIn = (party: Party) => (party.kind === "session" ? party.session : undefined);

@@ -1,0 +1,68 @@
+import type { Workspace } from "../world/workspace.js";
+import { NONE, type Watcher } from "./invariant.js";
+
+const MOST_THREADS = 32;
+
+/** No request starts once a budget over it is spent. The spending is summed from the transcripts. */
+export const budgetsHold: Watcher = ({ ledger, declared: { team } }) => {
+  const spent = new Map<string, number>();
+  const raised = new Map<string, number | undefined>();
+  const roundIn = (thread: string) => `round ${ledger.thread(thread).rounds} of ${thread}`;
+
+  function budgetsOver(session: string) {
+    const { operation, persona, thread } = ledger.session(session);
+    const line = ledger.lineOf(thread);
+    const rounds = line.filter(({ rounds }, index) => {
+      const seat = line[index - 1]?.seat;
+      return rounds > 0 && (!seat || seat.round === rounds);
+    });
+    return [
+      { holder: operation, ...team.settings.budget },
+      { holder: session, ...team.personas.find(({ handle }) => handle === persona)?.budget },
+      ...rounds.map(({ id, to }) => ({
+        holder: roundIn(id),
+        ...team.channels.find(({ name }) => name === to)?.budget,
+      })),
+    ];
+  }
+
+  return {
+    logged({ fact }) {
+      if (fact.type !== "budget-raised") return NONE;
+      const { kind, id } = fact.holder;
+      raised.set(kind === "round" ? roundIn(id) : id, fact.to.tokens);
+      return NONE;
+    },
+    written({ session, entry }) {
+      if (!("usage" in entry)) return NONE;
+      for (const { holder } of budgetsOver(session)) {
+        spent.set(holder, (spent.get(holder) ?? 0) + entry.usage.input_tokens);
+      }
+      return NONE;
+    },
+    *modelAsked(session) {
+      for (const { holder, tokens = Number.POSITIVE_INFINITY } of budgetsOver(session)) {
+        const [used, allowed] = [spent.get(holder) ?? 0, raised.get(holder) ?? tokens];
+        if (used >= allowed)
+          yield `${session} asked the model, though ${holder} had spent ${used} of ${allowed}`;
+      }
+    },
+  };
+};
+
+/** A chain has at most 32 threads, counted through every workspace that it crosses. */
+export const depthHolds: Watcher = (workspace) => ({
+  *logged({ fact }) {
+    if (fact.type !== "thread-opened") return;
+    const length = lengthOfChain(workspace, fact.thread.id);
+    if (length === MOST_THREADS) workspace.world.observer.met("depth limit");
+    if (length > MOST_THREADS) yield `${fact.thread.id} is thread ${length} of its chain`;
+  },
+});
+
+function lengthOfChain({ ledger, world }: Workspace, thread: string): number {
+  const line = ledger.lineOf(thread);
+  const { id, shared } = ledger.thread(ledger.thread(thread).operation);
+  if (shared?.side !== "in") return line.length;
+  return line.length - 1 + lengthOfChain(world.workspace(shared.workspace), id);
+}

@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from "node:util";
+import { evolve, type State } from "@troupe/coordinator";
+import type { Watcher } from "./invariant.js";
+
+/** The stored records are what the log adds up to. */
+export const stateIsLog: Watcher = ({ ledger }) => {
+  function* compare(table: string, folded: { id: string }[]) {
+    const rows = ledger.rows<{ id: string; record: string }>(`SELECT id, record FROM ${table}`);
+    const stored = new Map(rows.map(({ id, record }) => [id, record]));
+    if (stored.size !== folded.length)
+      yield `${table} has ${stored.size} rows, not ${folded.length}`;
+    for (const record of folded) {
+      const [is, should] = [stored.get(record.id) ?? "null", JSON.stringify(record)];
+      if (is === should || isDeepStrictEqual(JSON.parse(is), JSON.parse(should))) continue;
+      yield `${record.id} is stored as ${is}, but the log gives ${should}`;
+    }
+  }
+
+  return {
+    *atRest() {
+      const states = new Map<string, State>();
+      for (const { operation, fact, at } of ledger.events) {
+        states.set(operation, evolve(states.get(operation), fact, at));
+      }
+      const all = [...states.values()];
+      yield* compare(
+        "operations",
+        all.map(({ operation }) => operation),
+      );
+      yield* compare(
+        "threads",
+        all.flatMap(({ threads }) => [...threads.values()]),
+      );
+      yield* compare(
+        "sessions",
+        all.flatMap(({ sessions }) => [...sessions.values()]),
+      );
+    },
+  };
+};

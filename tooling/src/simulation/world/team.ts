@@ -1,0 +1,83 @@
+import { channel, profile, randomTeam } from "@troupe/coordinator/fixtures";
+import { sha256 } from "@troupe/core";
+import {
+  type Channel,
+  DEFAULT_SETTINGS,
+  type Persona,
+  type Rule,
+  type RuleGuard,
+  type Team,
+} from "@troupe/declarations";
+import { type LiveCatalogue, liveCatalogue } from "@troupe/engine/internals";
+import fc from "fast-check";
+import type { Chance } from "./chance.js";
+
+export const BEFORE_REPLY = rule("review.code.first", "Read the whole change before you judge it.");
+export const BEFORE_PUSH = rule("deploy.git.push", "Push nothing that you have not tested.");
+
+const GUARDS: RuleGuard[] = [
+  { kind: "guidance_acknowledged", subject: BEFORE_REPLY.subject },
+  { kind: "guidance_acknowledged", subject: BEFORE_PUSH.subject, before: ["Bash(git push *)"] },
+];
+
+export interface Declared {
+  team: Team;
+  /** They bind every persona. */
+  guards: RuleGuard[];
+  catalogue: LiveCatalogue;
+}
+
+/** A random team, with guards and budgets in every place that takes them. */
+export function declare(chance: Chance): Declared {
+  const [shape] = fc.sample(fc.noBias(randomTeam), { seed: chance.below(2 ** 31), numRuns: 1 });
+  if (!shape) throw new Error("No team was drawn");
+  const [hasGuards, hasBudgets] = [chance.oneIn(2), chance.oneIn(3)];
+  const guards = () => GUARDS.filter(() => hasGuards && chance.oneIn(4));
+  const budget = () =>
+    hasBudgets && chance.oneIn(3) ? { tokens: 50 + chance.below(600) } : undefined;
+  const handles = Object.keys(shape.personas);
+
+  const personas = Object.entries(shape.personas).map(([handle, fields]): Persona => {
+    const external = handles.filter(() => !chance.oneIn(15)).map((role) => `*/${role}`);
+    return profile(handle, {
+      ...fields,
+      body: `You are ${handle}.`,
+      tools: ["Bash"],
+      permissions: "bypassPermissions",
+      prime: { flow: false, memory: false, chat: false },
+      claudeMd: "ignore",
+      basePrompt: "none",
+      requires: [],
+      addressable: { humans: true, personas: "all", external },
+      skills: chance.oneIn(4) ? [BEFORE_PUSH.subject, BEFORE_REPLY.subject] : [],
+      guards: guards(),
+      budget: budget(),
+      declaration: { file: `/team/${handle}/SKILL.md`, folder: `/team/${handle}`, hash: handle },
+    });
+  });
+  const channels = Object.entries(shape.channels).map(([name, fields]): Channel => {
+    const plain = channel(name, fields);
+    return {
+      ...plain,
+      steps: plain.steps.map((step) => ({ ...step, guards: guards() })),
+      guards: guards(),
+      budget: budget(),
+      declaration: { file: `/team/channels/${name}.yaml`, origin: "workspace", hash: name },
+    };
+  });
+  const settings = {
+    ...DEFAULT_SETTINGS,
+    maxSessions: chance.pick([1, 3, 16]),
+    maxTurns: chance.pick([5, 200, 200]),
+    maxOutageMs: chance.pick([1000, 60_000]),
+    budget: budget(),
+  };
+  const nothingWrong = { unusable: [], shadowed: [], subjects: [], diagnostics: [] };
+  const team = { path: "/team", personas, channels, settings, ...nothingWrong };
+  const rulebook = { guards: guards(), rules: [BEFORE_REPLY, BEFORE_PUSH], files: [] };
+  return { team, guards: rulebook.guards, catalogue: liveCatalogue(team, rulebook) };
+}
+
+function rule(subject: string, body: string): Rule {
+  return { subject, body, hash: sha256(body), verb: "review", lifecycle: "stable", source: "team" };
+}

@@ -1,7 +1,6 @@
 // Runs the tests that need the Claude Agent SDK. That package is large and proprietary, so it is
 // installed into a cache of its own and never into the workspace. Arguments go to vitest.
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { ROOT } from "../checkout.mjs";
 import { installClaudeAgentSdk } from "../on-demand.mjs";
 import { runTests } from "../run-tests.mjs";

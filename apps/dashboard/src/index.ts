@@ -1,1 +1,1 @@
-export {};
+export { type Dashboard, type DashboardOptions, serveDashboard } from "./server/serve.js";

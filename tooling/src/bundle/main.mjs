@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { DIST, ROOT } from "../checkout.mjs";
 import { compile } from "./compile.mjs";
+import { buildDashboard } from "./dashboard.mjs";
 import { thirdPartyNotices } from "./notices.mjs";
 import { publish } from "./publish.mjs";
 import { writeSchemas } from "./schemas.mjs";
@@ -15,11 +16,12 @@ async function bundle(staging) {
     );
   }
   const sources = await compile(staging, { types });
+  const pageSources = await buildDashboard(staging);
   await writeSchemas(staging);
   if (types) (await import("./public-types.mjs")).checkPublicTypes(staging);
   writeFileSync(
     join(staging, "THIRD-PARTY-NOTICES.txt"),
-    thirdPartyNotices([...sources.values()].flat()),
+    thirdPartyNotices([...sources.values(), pageSources].flat()),
   );
   publish(staging, DIST);
   console.error(

@@ -10,7 +10,7 @@ import type { Route } from "./route.js";
 
 /** What a command has to say, in both of its forms. */
 export interface Report {
-  /** All of stdout under `--json`. */
+  /** All of stdout under `--json`. Undefined if the command had to print it before it ended. */
   json: unknown;
   /** Otherwise stdout gets this… */
   text?: Text;

@@ -16,8 +16,9 @@ export async function main(program: Program, argv: string[], context: Context): 
   );
 
   for (const { msg } of report.warnings ?? []) terminal.err([yellow("warning: "), msg]);
-  if (hasFlag(argv, "--json")) terminal.json(report.json);
-  else {
+  if (hasFlag(argv, "--json")) {
+    if (report.json !== undefined) terminal.json(report.json);
+  } else {
     terminal.out(report.text ?? "");
     terminal.err(report.aside ?? "");
   }

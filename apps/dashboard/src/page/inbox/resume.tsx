@@ -1,0 +1,62 @@
+import type { OperationView } from "@troupe/engine";
+import { Markdown } from "../markdown/markdown.js";
+import { count } from "../parts/amounts.js";
+import { Problem } from "../parts/basics.js";
+import { Form } from "../parts/form.js";
+import { useAction } from "../state/action.js";
+import { ask } from "../state/client.js";
+import { useDraft } from "../state/drafts.js";
+
+const NO_KEY = "The host has no model key. Resuming gives it the one that `nxs ui` started with.";
+
+const amountIn = (text: string) => (text === "" ? undefined : Number(text));
+
+export function Resume({ operation: { root: thread, cause } }: { operation: OperationView }) {
+  const tokens = useDraft(`tokens:${thread}`);
+  const usd = useDraft(`usd:${thread}`);
+  const { run, busy, error } = useAction();
+  const overBudget = cause?.code === "budget_reached";
+  const resume = () =>
+    run(async () => {
+      const budget = overBudget ? { tokens: amountIn(tokens.text), usd: amountIn(usd.text) } : {};
+      const { sessions, warnings } = await ask("resume", { thread, budget });
+      tokens.sent();
+      usd.sent();
+      return { text: `Resumed ${count(sessions.length, "session")}.`, warnings };
+    });
+  return (
+    <Form onSubmit={resume}>
+      <Markdown text={cause?.msg ?? NO_KEY} />
+      <Problem text={error} />
+      <div class="buttons">
+        <button type="submit" class="primary" aria-busy={busy}>
+          Resume
+        </button>
+        {overBudget && (
+          <>
+            <label>
+              New total in dollars
+              <input
+                class="amount"
+                inputMode="decimal"
+                pattern="\d*\.?\d+"
+                title="Such as 7.50"
+                {...usd.field}
+              />
+            </label>
+            <label>
+              in tokens
+              <input
+                class="amount"
+                inputMode="numeric"
+                pattern="\d+"
+                title="Such as 5000000"
+                {...tokens.field}
+              />
+            </label>
+          </>
+        )}
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,30 @@
+import type { OperationView } from "@troupe/engine";
+import { Age, Spent } from "../parts/amounts.js";
+import { link } from "../state/route.js";
+import { rootOf } from "./states.js";
+
+export function Facts({ operation }: { operation: OperationView }) {
+  const { root, opened_at, usage, cost_usd, holds_working_tree, working_tree_queue } = operation;
+  const { opener, to, refs } = rootOf(operation);
+  return (
+    <p class="facts">
+      <span>
+        {opener} → {to}
+      </span>
+      <Age at={opened_at} />
+      <Spent usage={usage} usd={cost_usd} />
+      {holds_working_tree && <span>holds the working copy</span>}
+      {working_tree_queue && (
+        <a href={link("operations", working_tree_queue.holder)}>
+          behind {working_tree_queue.holder}
+        </a>
+      )}
+      {Object.entries(refs).map(([name, value]) => (
+        <span key={name}>
+          {name}: {value}
+        </span>
+      ))}
+      <span class="id">{root}</span>
+    </p>
+  );
+}

@@ -1,0 +1,93 @@
+import type { OperationView, ThreadStatus } from "@troupe/engine";
+import { timeOfDay } from "../parts/amounts.js";
+import type { State } from "../parts/basics.js";
+
+const QUEUED = {
+  a_slot: "queued for a free slot",
+  a_host: "queued until a host starts",
+  credentials: "queued without a model key",
+};
+
+/** What a thread is doing or waiting for, in the words of `nxc status`. */
+export function stateOfThread(thread: ThreadStatus, operation: OperationView): State {
+  const { activity } = thread;
+  const nameOf = (id: string) => operation.threads.find((t) => t.thread_id === id)?.to ?? id;
+  const waiting = (label: string): State => ({ tone: "waiting", label });
+  switch (activity.kind) {
+    case "working":
+      return { tone: "busy", label: thread.target === "channel" ? "summarizing" : "working" };
+    case "checking":
+      return { tone: "busy", label: "checking preconditions" };
+    case "queued": {
+      if (activity.for === "credentials") return { tone: "failed", label: QUEUED.credentials };
+      if (activity.for !== "the_working_copy") return waiting(QUEUED[activity.for]);
+      const queue = operation.working_tree_queue;
+      const place = queue ? `, number ${queue.place} in line` : "";
+      const where = activity.behind ? `, behind ${nameOf(activity.behind)}` : place;
+      return waiting(`queued for the working copy${where}`);
+    }
+    case "waiting":
+      return waiting(`waiting for ${[...new Set(activity.on.map(nameOf))].join(", ")}`);
+    case "outage":
+      return { tone: "attention", label: `model outage, next try ${timeOfDay(activity.until)}` };
+    case "across_border":
+      return waiting("waiting for the other workspace");
+    case "stopping":
+      return waiting("stopping");
+    case "needs_decision":
+      return { tone: "attention", label: "needs a decision" };
+    case "interrupted":
+      return { tone: "failed", label: "interrupted" };
+    case "done":
+      return endingOf(thread);
+  }
+}
+
+function endingOf({ border, state, needs_rework, substituted, escalated }: ThreadStatus): State {
+  if (border) return { tone: border.state === "completed" ? "done" : "quiet", label: border.state };
+  if (state === "withdrawn") return { tone: "quiet", label: state };
+  if (state === "stale") return { tone: "failed", label: "timed out" };
+  if (needs_rework) return { tone: "attention", label: "asked for rework" };
+  if (substituted) return { tone: "failed", label: "ended without answering" };
+  return escalated ? { tone: "attention", label: "escalated" } : { tone: "done", label: state };
+}
+
+export const rootOf = (operation: OperationView) => operation.threads[0] as ThreadStatus;
+
+export const lacksKey = ({ threads }: OperationView) =>
+  threads.some(({ activity }) => activity.kind === "queued" && activity.for === "credentials");
+
+/** Whether it stands still until a person acts. */
+export const needsPerson = (operation: OperationView) =>
+  operation.needs_decision || operation.interrupted || lacksKey(operation);
+
+/** What matters most in the whole tree. */
+export function stateOfOperation(operation: OperationView): State {
+  if (operation.interrupted) {
+    const spent = operation.cause?.code === "budget_reached";
+    return { tone: "failed", label: spent ? "budget reached" : "interrupted" };
+  }
+  const working = operation.threads.filter(({ activity }) => activity.kind === "working");
+  if (working.length > 0 && !operation.needs_decision) {
+    return {
+      tone: "busy",
+      label: `${[...new Set(working.map(({ to }) => to))].join(", ")} working`,
+    };
+  }
+  const held = operation.threads.find(
+    ({ activity }) => !["waiting", "done"].includes(activity.kind),
+  );
+  return stateOfThread(held ?? rootOf(operation), operation);
+}
+
+/** A thread's place in a round. A first round and a first pass go without saying. */
+export function seatOf({ round, step, pass, border }: ThreadStatus): string {
+  return [
+    round && round > 1 && `round ${round}`,
+    step,
+    pass && pass > 1 && `pass ${pass}`,
+    border && `${border.workspace}: ${border.state}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}

@@ -1,0 +1,62 @@
+import { formatDuration } from "@troupe/core";
+import type { OperationView, ThreadStatus } from "@troupe/engine";
+import { timeOfDay } from "../parts/amounts.js";
+import { Badge, Row } from "../parts/basics.js";
+import { clock } from "../state/clock.js";
+import { link } from "../state/route.js";
+import { seatOf, stateOfThread } from "./states.js";
+
+const lasted = (ms: number) => (ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms));
+
+/** The operation's threads as a tree, each with a bar from its request to its last answer. */
+export function Timeline({ operation, selected }: { operation: OperationView; selected: string }) {
+  const now = clock.use();
+  const start = Date.parse(operation.opened_at);
+  const endOf = ({ state, since }: ThreadStatus) =>
+    state === "open" ? Math.max(now, Date.parse(since)) : Date.parse(since);
+  const span = Math.max(1, ...operation.threads.map((thread) => endOf(thread) - start));
+  const percent = (ms: number) => `${(100 * ms) / span}%`;
+
+  return (
+    <section class="timeline card" aria-label="Threads">
+      <div class="row head label">
+        <span>Thread</span>
+        <span>State</span>
+        <span class="axis">
+          <span>{timeOfDay(operation.opened_at)}</span>
+          <span>+{lasted(span)}</span>
+        </span>
+        <span class="right">Time</span>
+      </div>
+      {inTreeOrder(operation.threads, null).map((thread) => {
+        const { thread_id: id, depth, to, parent, round, subject } = thread;
+        const state = stateOfThread(thread, operation);
+        const opened = Date.parse(thread.opened_at);
+        const length = endOf(thread) - opened;
+        // The root's subject is the heading, and a member's is its channel's.
+        const note = [seatOf(thread), parent && !round && subject].filter(Boolean).join(", ");
+        return (
+          <Row key={id} href={link("operations", operation.root, id)} current={id === selected}>
+            <span class="who" style={{ "--depth": depth - (operation.threads[0]?.depth ?? 0) }}>
+              <b>{to}</b> <span class="dim">{note}</span>
+            </span>
+            <Badge {...state} />
+            <span class="track">
+              <span
+                class={`bar ${state.tone} ${thread.target}`}
+                style={{ left: percent(opened - start), width: percent(length) }}
+              />
+            </span>
+            <span class="right dim">{lasted(length)}</span>
+          </Row>
+        );
+      })}
+    </section>
+  );
+}
+
+function inTreeOrder(threads: ThreadStatus[], parent: string | null): ThreadStatus[] {
+  return threads
+    .filter((thread) => thread.parent === parent)
+    .flatMap((thread) => [thread, ...inTreeOrder(threads, thread.thread_id)]);
+}

@@ -1,0 +1,74 @@
+import type { ComponentChildren } from "preact";
+
+export type Tone = "busy" | "waiting" | "attention" | "failed" | "done" | "quiet";
+
+export interface State {
+  tone: Tone;
+  label: string;
+}
+
+export function Badge({ tone, label }: State) {
+  return (
+    <span class={`badge ${tone}`} title={label}>
+      {label}
+    </span>
+  );
+}
+
+export function Problem({ text }: { text: string | undefined }) {
+  if (!text) return null;
+  return (
+    <p class="problem" role="alert">
+      {text}
+    </p>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ComponentChildren }) {
+  return (
+    <div class="empty">
+      <strong>{title}</strong>
+      <p>{children}</p>
+    </div>
+  );
+}
+
+export function Section(props: { title: string; count?: number; children: ComponentChildren }) {
+  return (
+    <section aria-label={props.title}>
+      <h2 class="label">
+        {props.title} {props.count !== undefined && <span class="count">{props.count}</span>}
+      </h2>
+      {props.children}
+    </section>
+  );
+}
+
+/** One entry of a list. `j` and `k` move between them. */
+export function Row(props: { href: string; current?: boolean; children: ComponentChildren }) {
+  return (
+    <a class="row" data-row href={props.href} aria-current={props.current || undefined}>
+      {props.children}
+    </a>
+  );
+}
+
+export function SearchField(props: {
+  label: string;
+  value: string;
+  onInput(event: { currentTarget: { value: string } }): void;
+}) {
+  const { label, ...field } = props;
+  return <input type="search" aria-label={label} placeholder={`${label}  /`} {...field} />;
+}
+
+/** Control characters, and the marks that reorder a line. */
+const HIDDEN = /(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Spells out the characters that would make a command look like another. */
+export const visible = (text: string) =>
+  text.replace(HIDDEN, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+export function Verbatim({ text }: { text: string }) {
+  return <pre>{visible(text)}</pre>;
+}

@@ -1,0 +1,86 @@
+import { errorMessage } from "@troupe/core";
+import type { OperationView } from "@troupe/engine";
+import { useEffect, useErrorBoundary, useLayoutEffect } from "preact/hooks";
+import { BoardView } from "../board/view.js";
+import { InboxView } from "../inbox/view.js";
+import { needsPerson } from "../operations/states.js";
+import { OperationsView } from "../operations/view.js";
+import { Badge, Problem } from "../parts/basics.js";
+import { RulesView } from "../rules/view.js";
+import { connection } from "../state/connection.js";
+import { useCall, when } from "../state/live.js";
+import { link, route } from "../state/route.js";
+import { TeamView } from "../team/view.js";
+import { UsageView } from "../usage/view.js";
+import { Help, helping, onKey, VIEWS } from "./keys.js";
+import { ConnectionTrouble, LastOutcome } from "./notices.js";
+import { compose, Send } from "./send.js";
+
+export function App() {
+  const [view = "inbox", ...path] = route.use();
+  const status = useCall("status", {}, when("operation", "pulse"));
+  const root = useCall("workspace", {}).data?.root ?? "";
+  const folder = root.split("/").at(-1);
+  const waiting = status.data?.operations.filter(needsPerson).length ?? 0;
+  const state = connection.use();
+
+  useEffect(() => {
+    document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${folder} · Troupe`;
+  }, [waiting, folder]);
+  useLayoutEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  return (
+    <>
+      <header class="top">
+        <b title={root}>{folder}</b>
+        <nav class="tabs" aria-label="Views">
+          {VIEWS.map((title) => {
+            const name = title.toLowerCase();
+            return (
+              <a key={name} href={link(name)} aria-current={name === view ? "page" : undefined}>
+                {title} {name === "inbox" && waiting > 0 && <span class="pill">{waiting}</span>}
+              </a>
+            );
+          })}
+        </nav>
+        <Badge tone={state === "live" ? "done" : "quiet"} label={state} />
+        <button type="button" aria-label="Keys" title="Keys" onClick={() => helping.set(true)}>
+          ?
+        </button>
+        <button type="button" class="primary" title="Key: n" onClick={() => compose()}>
+          Send work…
+        </button>
+      </header>
+      <ConnectionTrouble />
+      <Problem text={status.error} />
+      <main key={view}>
+        {status.data && <View name={view} path={path} open={status.data.operations} />}
+      </main>
+      <Send />
+      <Help />
+      <LastOutcome />
+    </>
+  );
+}
+
+function View({ name, path, open }: { name: string; path: string[]; open: OperationView[] }) {
+  const [failure] = useErrorBoundary();
+  if (failure) return <Problem text={`This view failed: ${errorMessage(failure)}. Reload it.`} />;
+  switch (name) {
+    case "operations":
+      return <OperationsView open={open} path={path} />;
+    case "team":
+      return <TeamView open={open} />;
+    case "board":
+      return <BoardView path={path} />;
+    case "rules":
+      return <RulesView path={path} />;
+    case "usage":
+      return <UsageView path={path} />;
+    default:
+      return <InboxView open={open} />;
+  }
+}

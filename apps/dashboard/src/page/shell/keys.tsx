@@ -1,0 +1,84 @@
+import { Dialog } from "../parts/dialog.js";
+import { cell } from "../state/cell.js";
+import { go } from "../state/route.js";
+import { compose } from "./send.js";
+
+export const VIEWS = ["Inbox", "Operations", "Team", "Board", "Rules", "Usage"];
+
+export const helping = cell(false);
+
+const focus = (selector: string) => document.querySelector<HTMLElement>(selector)?.focus();
+
+const KEYS: Record<string, { does: string; run(): void }> = {
+  n: { does: "Give the team work", run: () => compose() },
+  j: { does: "Next entry. Enter opens it", run: () => move(1) },
+  k: { does: "Previous entry", run: () => move(-1) },
+  l: { does: "From the list to what is open", run: () => focus(".detail [data-row], .detail a") },
+  h: { does: "Back to the list", run: () => focus("aside [aria-current]") },
+  r: { does: "Write a reply", run: writeReply },
+  "/": { does: "Search", run: () => focus("input[type=search]") },
+  "?": { does: "Show these keys", run: () => helping.set(true) },
+};
+
+/** Single keys act only outside fields and dialogs, and Escape leaves a field. */
+export function onKey(event: KeyboardEvent): void {
+  const { key, ctrlKey, metaKey, altKey, isComposing } = event;
+  if (ctrlKey || metaKey || altKey || isComposing || document.querySelector("dialog[open]")) return;
+  const field = (event.target as Element).closest<HTMLElement>("input, textarea");
+  const view = VIEWS[Number(key) - 1];
+  const run = view ? () => go(view.toLowerCase()) : KEYS[key]?.run;
+  const act = field ? key === "Escape" && (() => leave(field)) : run;
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
+function leave(field: HTMLElement): void {
+  field.blur();
+  field.closest("article")?.querySelector<HTMLElement>("[data-row]")?.focus();
+}
+
+function move(by: 1 | -1): void {
+  const rows = [...document.querySelectorAll<HTMLElement>("[data-row]")].filter((row) =>
+    row.checkVisibility(),
+  );
+  const here = document.activeElement ?? document.body;
+  const side = by === 1 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const ahead = rows.filter((row) => here.compareDocumentPosition(row) & side);
+  ahead.at(by === 1 ? 0 : -1)?.focus();
+}
+
+function writeReply(): void {
+  const card = document.activeElement?.closest("article");
+  (card ?? document).querySelector("textarea")?.focus();
+}
+
+export function Help() {
+  if (!helping.use()) return null;
+  const close = () => helping.set(false);
+  const keys = [
+    [`1–${VIEWS.length}`, VIEWS.join(", ")],
+    ...Object.entries(KEYS).map(([key, { does }]) => [key, does]),
+    ["Ctrl+Enter", "Send what you typed"],
+    ["Esc", "Leave a field or a dialog, and keep its text"],
+  ];
+  return (
+    <Dialog title="Keys" onClose={close}>
+      <dl class="keys">
+        {keys.map(([key, does]) => (
+          <div key={key}>
+            <dt>
+              <kbd>{key}</kbd>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+      <div class="buttons">
+        <button type="button" onClick={close}>
+          Close
+        </button>
+      </div>
+    </Dialog>
+  );
+}

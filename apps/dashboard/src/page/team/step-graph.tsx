@@ -1,0 +1,69 @@
+import type { ChannelEntry, ThreadStatus } from "@troupe/engine";
+import { useId, useMemo } from "preact/hooks";
+import { layOut } from "./layout.js";
+
+interface Props {
+  channel: ChannelEntry;
+  /** The members' threads, which say where the rounds are. */
+  members: ThreadStatus[];
+}
+
+export function StepGraph({ channel, members }: Props) {
+  const graph = useMemo(() => layOut(channel), [JSON.stringify(channel)]);
+  const arrow = useId();
+  const { width, height, stations, ways } = graph;
+  const visits = (id: string) => members.filter(({ step, to }) => (step ?? to) === id);
+  const isCurrent = (id: string) => visits(id).some(({ state }) => state === "open");
+  const words = [
+    ...stations.map(({ id }) => (isCurrent(id) ? `${id} (current)` : id)),
+    ...ways.flatMap(({ from, to, label }) => (label ? `${from} may send back to ${to}` : [])),
+  ];
+  return (
+    <div class="graph">
+      <svg
+        width={width}
+        height={height}
+        role="img"
+        aria-label={`${channel.name}: ${words.join(", ")}`}
+      >
+        <marker
+          id={arrow}
+          viewBox="0 0 8 8"
+          refX="8"
+          refY="4"
+          markerWidth="6"
+          markerHeight="6"
+          orient="auto"
+        >
+          <path d="M0,0 L8,4 L0,8 z" />
+        </marker>
+        {ways.map(({ path, label, x, y }) => (
+          <g key={path} class={label ? "way back" : "way"}>
+            <path d={path} marker-end={`url(#${arrow})`} />
+            <text x={x} y={y}>
+              {label}
+            </text>
+          </g>
+        ))}
+        {stations.map(({ id, target, x, y, width, height }) => {
+          const last = visits(id).at(-1);
+          const pass = last?.pass && last.pass > 1 ? ` ×${last.pass}` : "";
+          const progress = isCurrent(id) ? "current" : last ? "visited" : "";
+          return (
+            <g key={id} class={`station ${progress}`} transform={`translate(${x} ${y})`}>
+              <rect width={width} height={height} rx="7" />
+              <circle cx="14" cy={height / 2} r="3.5" />
+              <text class="name" x="26" y={target ? 14 : height / 2}>
+                {id}
+                {pass}
+              </text>
+              <text x="26" y="29">
+                {target}
+              </text>
+            </g>
+          );
+        })}
+      </svg>
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export interface File {
+  type: string;
+  body: string | Buffer;
+}
+
+const BUILT = { "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml" };
+
+/** The page's files by path. They are read once, so no request ever names a file on disk. */
+export function pageFiles(folder: string, token: string): Map<string, File> {
+  const built = Object.entries(BUILT).map(([name, type]): [string, File] => [
+    `/${name}`,
+    { type, body: readFileSync(join(folder, name)) },
+  ]);
+  const query = new URLSearchParams({ token });
+  const body = `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Troupe</title>
+<link rel="icon" href="/icon.svg?${query}">
+<link rel="stylesheet" href="/page.css?${query}">
+<script type="module" src="/page.js?${query}"></script>
+<body></body>
+</html>
+`;
+  return new Map([["/", { type: "text/html", body }], ...built]);
+}

@@ -3,6 +3,7 @@ import { errorCode, errorMessage, TroupeError } from "@troupe/core";
 import type { Context } from "../shell/context.js";
 import { UsageError } from "../shell/failure.js";
 import { Args, Flags } from "../shell/oclif.js";
+import { readPastLimit } from "../shell/read-past-limit.js";
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -31,7 +32,7 @@ export async function readMessage(
 }
 
 async function readText(name: string, source: AsyncIterable<Uint8Array>): Promise<string> {
-  const bytes = await readPastLimit(source).catch((error) => {
+  const bytes = await readPastLimit(source, MAX_BYTES).catch((error) => {
     const kind = errorCode(error) === "ENOENT" ? "not_found" : "validation";
     const message = `Cannot read ${name} (${errorMessage(error)}). Nothing was sent.`;
     throw new TroupeError(kind, "unreadable_message", message);
@@ -46,16 +47,4 @@ async function readText(name: string, source: AsyncIterable<Uint8Array>): Promis
     const message = `The message from ${name} is not UTF-8 text. Save it as UTF-8 and send it again.`;
     throw new TroupeError("validation", "invalid_utf8", message);
   }
-}
-
-/** Stops at the first chunk past the limit, so an endless source is refused at once. */
-async function readPastLimit(source: AsyncIterable<Uint8Array>): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of source) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MAX_BYTES) break;
-  }
-  return Buffer.concat(chunks);
 }

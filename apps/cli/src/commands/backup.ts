@@ -1,3 +1,4 @@
+import { TroupeError } from "@troupe/core";
 import { type Report, TroupeCommand } from "../shell/command.js";
 import { Args } from "../shell/oclif.js";
 
@@ -15,7 +16,10 @@ export default class Backup extends TroupeCommand {
     const workspace = await this.workspace();
     // Ctrl-C must not end the process before the unfinished copy is removed.
     const signal = this.context.catchInterrupt();
-    const backup = await workspace.backup({ file: args.file, signal });
+    const backup = await workspace.backup({ file: args.file, signal }).catch((error) => {
+      if (!signal.aborted) throw error;
+      throw new TroupeError("refused", "interrupted", "Stopped. No backup was written.");
+    });
     return {
       json: backup,
       text: `Wrote ${backup.file} (${backup.bytes.toLocaleString("en")} bytes).`,

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { TroupeError } from "@troupe/core";
 import { modelVariables } from "@troupe/runtime/credentials";
+import { hostFailure } from "../workspace/failures.js";
 import type { Site } from "../workspace/site.js";
 import { prepareStateFolder } from "../workspace/state-folder.js";
 import type { Host } from "./host.js";
@@ -26,13 +26,13 @@ export const programFile = (name: string): string =>
 export function backgroundLauncher({ root, files, env }: Site): Launcher {
   let alive = false;
   let failures = 0;
+  let lastExit: number | null = null;
   return {
     launch() {
       if (alive) return;
       if (failures >= MOST_FAILURES) {
         failures = 0;
-        const msg = `The host keeps failing, and ${files.hostLog} says why. No message is lost.`;
-        throw new TroupeError("internal", "host_failed", msg);
+        throw hostFailure(lastExit, root, files.hostLog);
       }
       prepareStateFolder(files);
       const log = openSync(files.hostLog, "a", 0o600);
@@ -49,6 +49,7 @@ export function backgroundLauncher({ root, files, env }: Site): Launcher {
       alive = true;
       const ended = (failed: boolean) => {
         alive = false;
+        lastExit = child.exitCode;
         failures = failed ? failures + 1 : 0;
       };
       child.once("error", () => ended(true));

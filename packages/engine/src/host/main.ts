@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { inspect } from "node:util";
+import { hostExitCode } from "../workspace/failures.js";
 import { Site } from "../workspace/site.js";
 import { serve } from "./serve.js";
 
@@ -14,7 +15,7 @@ try {
   await serve(site, { credentials, signal: stopping.signal });
 } catch (error) {
   process.stderr.write(`${new Date().toISOString()} ${inspect(error)}\n`);
-  process.exitCode = 1;
+  process.exitCode = hostExitCode(error);
 }
 site.close();
 // Idle connections to the model would keep the process for a while longer.

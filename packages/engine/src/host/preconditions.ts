@@ -1,5 +1,6 @@
-import { readFileSync, rmSync } from "node:fs";
+import { createReadStream, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { type Command, channelOf, threadOf } from "@troupe/coordinator";
 import { errorMessage, formatDuration } from "@troupe/core";
 import type { Precondition } from "@troupe/declarations";
@@ -51,10 +52,12 @@ async function check(
   const shell = new Shell({ access: site, shellEnv, processes: { started, ended }, signal });
   try {
     const { output, ending } = await shell.run(`exec 2>"$NXS_STDERR"\n${run}`, timeMs);
-    const refuse = (problem: string) => {
-      const stderr = readFileSync(errors, { encoding: "utf8", flag: "a+" }).slice(-LONGEST_STDERR);
-      return { name, problem, output: `${output.trim()}\n${stderr.trim()}`.trim() };
-    };
+    const stderr = await endOf(errors);
+    const refuse = (problem: string) => ({
+      name,
+      problem,
+      output: `${output.trim()}\n${stderr.trim()}`.trim(),
+    });
     if (ending.kind === "timed_out")
       return refuse(`overran ${formatDuration(TIME_MS)} and was killed`);
     if (ending.kind !== "exited") return refuse("was killed");
@@ -65,4 +68,11 @@ async function check(
     await shell.close();
     rmSync(errors, { force: true });
   }
+}
+
+/** The file may be far larger than memory. There is none if the line never ran. */
+async function endOf(file: string): Promise<string> {
+  const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  if (size === 0) return "";
+  return text(createReadStream(file, { start: Math.max(0, size - LONGEST_STDERR), end: size - 1 }));
 }

@@ -8,7 +8,8 @@ const KNOWN: [RegExp, string, string][] = [
     "Troupe keeps its state in .nxs/ and has no access there. Check that the folder is yours and is not read-only.",
   ],
   [
-    /^(ENOSPC|EDQUOT|SQLITE_FULL)$/,
+    // Even a reader has to grow the index of the write-ahead log, hence the last.
+    /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/,
     "disk_full",
     "The disk is full. What was stored before is safe. Free some space and try again.",
   ],
@@ -20,7 +21,7 @@ const KNOWN: [RegExp, string, string][] = [
   [
     /^SQLITE_(CORRUPT|NOTADB)/,
     "database_damaged",
-    ".nxs/workspace.db is damaged, and was left as it is. Restore a backup, or move it away to start afresh.",
+    ".nxs/workspace.db is damaged, and was left as it is. Move .nxs/workspace.db* away, and restore a backup or start afresh: `nxc guide backup` says how.",
   ],
   [
     /^SQLITE_BUSY/,
@@ -30,14 +31,35 @@ const KNOWN: [RegExp, string, string][] = [
   [/^(ENOTDIR|EEXIST)$/, "workspace_not_writable", "A file stands where Troupe needs a folder."],
 ];
 
+const knownAs = (code = "") => KNOWN.find(([pattern]) => pattern.test(code));
+
 /** Any failure as a `TroupeError` that names its cause. */
 export function explainFailure(error: unknown, root: string): TroupeError {
   if (error instanceof TroupeError) return error;
-  const found = KNOWN.find(([pattern]) => pattern.test(errorCode(error) ?? ""));
+  const found = knownAs(errorCode(error));
   if (!found)
     return new TroupeError("internal", "unexpected", errorMessage(error), { cause: error });
   const [, code, advice] = found;
   return new TroupeError("refused", code, `${root}: ${advice} (${errorMessage(error)})`, {
     cause: error,
   });
+}
+
+/** A host that the disk fails cannot write to its log either, so it tells the cause by its exit code. */
+const HOST_EXITS = new Map([
+  [74, "SQLITE_IOERR"],
+  [75, "ENOSPC"],
+]);
+
+export function hostExitCode(error: unknown): number {
+  const cause = knownAs(errorCode(error));
+  return [...HOST_EXITS].find(([, code]) => knownAs(code) === cause)?.[0] ?? 1;
+}
+
+/** Why hosts keep failing, given how the last one exited. */
+export function hostFailure(exitCode: number | null, root: string, log: string): TroupeError {
+  const code = HOST_EXITS.get(exitCode ?? 1);
+  if (code) return explainFailure(Object.assign(new Error("the host cannot run"), { code }), root);
+  const msg = `The host keeps failing, and ${log} says why. No message is lost.`;
+  return new TroupeError("internal", "host_failed", msg);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export type StateFiles = ReturnType<typeof stateFiles>;
@@ -32,6 +32,11 @@ export function prepareStateFolder({ folder, own }: StateFiles): void {
 /** A reader finds the old content or the new, never a part. */
 export function writeWhole(file: string, content: string, mode = 0o600): void {
   const draft = `${file}.${process.pid}.tmp`;
-  writeFileSync(draft, content, { mode });
-  renameSync(draft, file);
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }

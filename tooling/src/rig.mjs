@@ -1,0 +1,127 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { DIST } from "./checkout.mjs";
+
+const built = (name) => import(pathToFileURL(join(DIST, `${name}.js`)).href);
+const { openWorkspace } = await built("index");
+export const { apiError, callTool, say, startScriptedServer, temporaryFolder } =
+  await built("testing");
+
+/** Far longer than anything needs. It only bounds a hang. */
+const PATIENCE_MS = 120_000;
+
+export const bash = (command) => callTool("Bash", { command });
+export const reply = (body, flag = "") => bash(`nxc reply ${flag} '${body}'`);
+export const persona = (name, yaml = "") => ({
+  [`.nxs-personas/${name}/SKILL.md`]: `---\nname: ${name}\n${yaml}\n---\nYou are the ${name}.\n`,
+});
+export const channel = (name, yaml) => ({
+  [`.nxs-personas/channels/${name}.yaml`]: `name: ${name}\n${yaml}\n`,
+});
+export const personaOf = ({ system }) => /^You are the ([\w-]+)\.$/m.exec(system)?.[1] ?? "";
+
+/** Resolves to the first truthy value of `look`. */
+export async function until(what, look, patienceMs = PATIENCE_MS) {
+  const deadline = Date.now() + patienceMs;
+  for (;;) {
+    const found = await look();
+    if (found) return found;
+    if (Date.now() > deadline) throw new Error(`Gave up waiting until ${what}.`);
+    await sleep(50);
+  }
+}
+
+/** A temporary workspace with a HOME of its own, driven through the built commands. */
+export async function startRig(files, script) {
+  const folder = temporaryFolder(files);
+  const home = temporaryFolder();
+  const root = folder.path;
+  const server = await startScriptedServer(script);
+  const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
+  const env = { PATH, HOME: home.path, NXC_ACTOR: "user", ...server.env };
+  mkdirSync(join(root, ".nxs-personas"), { recursive: true });
+
+  /** Runs a command with `--json`. `json` is undefined if it printed nothing whole. */
+  async function run([program, ...args], { wrapper = [], ...options } = {}) {
+    const words = [...wrapper, process.execPath, join(DIST, `${program}.js`), ...args, "--json"];
+    const child = spawn(words[0], words.slice(1), { cwd: root, env: { ...env, ...options.env } });
+    child.stdin.on("error", () => {}).end(options.input ?? "");
+    const [stdout, stderr, [code, signal]] = await Promise.all([
+      text(child.stdout),
+      text(child.stderr),
+      once(child, "close"),
+    ]);
+    return { code, signal, stderr, json: /[}\]]\n$/.test(stdout) ? JSON.parse(stdout) : undefined };
+  }
+
+  /** Ends this workspace's hosts, and resolves once they are gone. */
+  async function endHosts(signal) {
+    await until("the hosts have ended", () => {
+      const hosts = processesIn(root).filter(({ kind }) => kind === "host");
+      for (const { pid } of hosts) kill(pid, signal);
+      return hosts.length === 0;
+    });
+  }
+
+  return {
+    root,
+    env,
+    server,
+    write: folder.write,
+    run,
+    endHosts,
+    processes: () => processesIn(root),
+    open: (options) => openWorkspace({ cwd: root, env, ...options }),
+    /** What the command printed. It throws if the command failed. */
+    async must(...words) {
+      const { code, json, stderr } = await run(words);
+      if (code !== 0 && code !== 3) throw new Error(`${words}: ${JSON.stringify(json)} ${stderr}`);
+      return json;
+    },
+    async close() {
+      await endHosts("SIGTERM");
+      for (const { pid } of processesIn(root)) kill(pid, "SIGKILL");
+      await server.close();
+      folder.remove();
+      home.remove();
+    },
+  };
+}
+
+/** False if the process had ended by itself. */
+export function kill(pid, signal) {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+/** The live processes that name the folder or, where the system tells, work in it. */
+function processesIn(root) {
+  const table = execFileSync("ps", ["-axww", "-o", "pid=,stat=,command="], {
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return [...table.matchAll(/^ *(\d+) +[^Z ]\S* +(.*)$/gm)]
+    .map(([, pid, command = ""]) => ({ pid: Number(pid), command, kind: kindOf(command) }))
+    .filter(({ pid, command }) => command.includes(root) || folderOf(pid) === root);
+}
+
+function kindOf(command) {
+  if (command.includes(join(DIST, "host.js"))) return "host";
+  return command.includes(join(DIST, "nx")) ? "command" : "other";
+}
+
+function folderOf(pid) {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return undefined;
+  }
+}

@@ -2,6 +2,7 @@ export { type Diagnostic, TroupeError, type Usage, type Warning } from "@troupe/
 export type * from "./api/app.js";
 export type * from "./api/board.js";
 export type * from "./api/chat.js";
+export type * from "./api/doctor.js";
 export type * from "./api/events.js";
 export type * from "./api/hooks.js";
 export type * from "./api/memory.js";

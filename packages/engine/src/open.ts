@@ -5,7 +5,7 @@ import { boardApi } from "./board/index.js";
 import { chatApi } from "./chat/index.js";
 import { eventsApi } from "./events/index.js";
 import { hooksApi } from "./hooks/index.js";
-import { backgroundLauncher, inProcessLauncher } from "./host/launchers.js";
+import { backgroundLauncher, inProcessLauncher, type Launcher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
 import { identityApi } from "./identity/index.js";
 import { memoryApi } from "./memory/index.js";
@@ -14,31 +14,40 @@ import { setupApi } from "./setup/index.js";
 import { teamApi } from "./team/index.js";
 import { usageApi } from "./usage/index.js";
 import { workflowsApi } from "./workflows/index.js";
-import { identify } from "./workspace/caller.js";
+import type { Call } from "./workspace/call.js";
+import { type Caller, identify } from "./workspace/caller.js";
 import { explainFailure } from "./workspace/failures.js";
 import { locateWorkspace } from "./workspace/locate.js";
 import { Binder } from "./workspace/services.js";
 import { Site } from "./workspace/site.js";
 
-/** Opens the workspace that a folder belongs to. Nothing is created or started until it is needed. */
+/**
+ * Opens the workspace that a folder belongs to. Nothing is created or started until it is needed, but an
+ * app that brings tools or a runtime becomes the host at once.
+ */
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
   const { cwd = ".", env = process.env } = options;
   let site: Site | undefined;
   try {
     site = new Site(locateWorkspace(cwd, env), env);
     site.app = await readApp(options);
-    return workspaceOn(site, options);
+    const caller = identify(site);
+    return workspaceOn({ site, caller, options }, await launcherFor(site, caller, options));
   } catch (error) {
     site?.close();
     throw explainFailure(error, site?.root ?? cwd);
   }
 }
 
-function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
-  const inProcess = options.host === "in-process" || offersOf(site.app).length > 0;
-  const launcher = (inProcess ? inProcessLauncher : backgroundLauncher)(site);
-  const host = linkToHost(site, launcher);
-  const bind = new Binder({ site, caller: identify(site), host, options });
+async function launcherFor(site: Site, caller: Caller, options: WorkspaceOptions): Promise<Launcher> {
+  if (offersOf(site.app).length > 0) return (await import("./app/hosting.js")).hostApp(site, caller);
+  return (options.host === "in-process" ? inProcessLauncher : backgroundLauncher)(site);
+}
+
+function workspaceOn(call: Omit<Call, "host">, launcher: Launcher): Workspace {
+  const { site } = call;
+  const bind = new Binder({ ...call, host: linkToHost(site, launcher) });
+  let closing: Promise<void> | undefined;
   return {
     root: site.root,
     ...setupApi(bind),
@@ -52,11 +61,18 @@ function workspaceOn(site: Site, options: WorkspaceOptions): Workspace {
     rules: rulesApi(bind),
     workflows: workflowsApi(bind),
     hooks: hooksApi(bind),
-    async close() {
-      if (bind.closed) return;
+    // Not a bound method, since those start a host for work that is waiting.
+    async doctor() {
+      bind.checkOpen();
+      return (await import("./doctor/diagnose.js")).diagnose(bind.call.site);
+    },
+    close() {
       bind.closed = true;
-      await launcher.close();
-      site.close();
+      closing ??= launcher
+        .close()
+        .catch((error) => Promise.reject(explainFailure(error, site.root)))
+        .finally(() => site.close());
+      return closing;
     },
   };
 }

@@ -44,6 +44,21 @@ export function openDatabase(file: string): Database {
   }
 }
 
+/** Checks a whole file, and neither migrates nor changes it. Only one in today's format is `read`. */
+export function inspectDatabase<T>(file: string, read: (db: Database) => T): T | undefined {
+  prepareFile(file);
+  // A reader would leave a new write-ahead log behind, and a writer would fold an old one in.
+  const sqlite = new Sqlite(file, { readonly: existsSync(`${file}-wal`) });
+  try {
+    const newest = readdirSync(MIGRATIONS).filter((name) => name.endsWith(".sql")).length;
+    const version = checkedVersion(sqlite, newest);
+    checkPages(sqlite);
+    return version === newest ? read(drizzle(sqlite)) : undefined;
+  } finally {
+    sqlite.close();
+  }
+}
+
 /** The size of the file, which is created if there is none. */
 function prepareFile(file: string): number {
   if (!existsSync(file)) underLock(`${file}.lock`, () => existsSync(file) || create(file));

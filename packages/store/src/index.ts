@@ -1,4 +1,4 @@
-export { type Database, openDatabase } from "./database.js";
+export { type Database, inspectDatabase, openDatabase } from "./database.js";
 export type { Edit } from "./edits/edits.js";
 export { tryLock, underLock } from "./lock.js";
 export { FORMAT, type LoggedEvent } from "./log.js";

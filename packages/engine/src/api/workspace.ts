@@ -1,6 +1,7 @@
 import type { Runtime } from "./app.js";
 import type { BoardApi } from "./board.js";
 import type { ChatApi } from "./chat.js";
+import type { Diagnosis } from "./doctor.js";
 import type { EventsApi } from "./events.js";
 import type { HooksApi } from "./hooks.js";
 import type { MemoryApi } from "./memory.js";
@@ -14,7 +15,7 @@ import type { WorkflowsApi } from "./workflows.js";
 
 /**
  * The public API. Results have the shapes that the commands print with `--json`, and instants in
- * them are RFC 3339 text. Every failure is a `TroupeError`.
+ * them are RFC 3339 text. Every failure is a `TroupeError`. Methods may be destructured.
  */
 export interface Workspace extends SetupApi, TeamApi, ChatApi, UsageApi, IdentityApi, EventsApi {
   /** The workspace's folder, absolute. */
@@ -23,7 +24,11 @@ export interface Workspace extends SetupApi, TeamApi, ChatApi, UsageApi, Identit
   readonly memory: MemoryApi;
   readonly rules: RulesApi;
   readonly workflows: WorkflowsApi;
+  /** @internal */
   readonly hooks: HooksApi;
+  /** Looks for what would keep the team from working. It changes nothing and starts nothing. */
+  doctor(): Promise<Diagnosis>;
+  /** Stops what runs in this process. An app that was the host leaves waiting work another. */
   close(): Promise<void>;
 }
 

@@ -1,1 +1,2 @@
 export { claudeCodeRuntime } from "./claude-code-runtime.js";
+export { loadSdk } from "./sdk.js";

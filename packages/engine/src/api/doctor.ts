@@ -1,0 +1,13 @@
+export interface Diagnosis {
+  /** False if any check is `broken`. */
+  ok: boolean;
+  checks: Finding[];
+}
+
+export interface Finding {
+  name: "key" | "runtime" | "database" | "host" | "daemon" | "sync";
+  status: "ok" | "warning" | "broken";
+  msg: string;
+  /** What to do. It is null if all is well. */
+  remedy: string | null;
+}

@@ -57,6 +57,8 @@ test("a command needs no key, is held to a reply guard, and is told its earlier 
   expect(again.answer).toBe("Lint is clean.");
   expect(project.read("message")).toMatch(/Look\..*Line 3 is clean\..*And now\?/s);
 
+  expect((await project.run("nxc", ["usage"])).stdout).toMatch(/^mine +\d/m);
+
   project.write(gateway(`guards: [{${GUARD}, before: [Edit]}]`));
   expect((await project.send("linter")).error.msg).toMatch(/gateway\.yaml:3:.*cannot enforce/);
 });

@@ -1,5 +1,5 @@
 import type { Usage } from "@troupe/core";
-import { priceOf } from "@troupe/declarations";
+import { priceOf, runtimeKind } from "@troupe/declarations";
 import type { Draft } from "../draft.js";
 import { modelOf } from "../model.js";
 import { sessionOf } from "../queries.js";
@@ -10,7 +10,11 @@ export function billFor(
   { state, context: { catalogue } }: Draft,
   { session, usage }: { session: string; usage: Usage },
 ): Bill {
-  const model = modelOf(catalogue, state, sessionOf(state, session));
+  const asker = sessionOf(state, session);
+  const { runtime } = (asker.role !== "summary" && catalogue.persona(asker.persona)) || {};
+  // What a command asked of which model is not known, so its runs go under its own name.
+  if (runtime && runtimeKind({ runtime }) === "command") return { model: runtime, cost: null };
+  const model = modelOf(catalogue, state, asker);
   const price = priceOf(catalogue.settings, model);
   if (!price) return { model, cost: null };
   const millionths =

@@ -33,7 +33,7 @@ it("runs once, stops at SIGTERM, and continues the session at its next start", a
 
   const next = project.run("nxs", ["sync", "daemon"]);
   await expect.poll(() => project.requestsOf("coder").length).toBe(2);
-  expect(await project.wait(thread_id)).toMatchObject({ answer: "Continued." });
+  expect(await project.wait(thread_id)).toMatchObject({ answer: "Continued.\n" });
   expect((await project.nxc(["status"])).host.pid).toBe(next.child.pid);
   held.open();
 });
@@ -56,7 +56,7 @@ it("takes over from a host, reads its key at SIGHUP, and keeps it against a pers
   daemon.child.kill("SIGHUP");
   await expect.poll(async () => (await status(project)).has_key).toBe(true);
   const mistyped = { env: { ANTHROPIC_API_KEY: "mistyped" } };
-  expect(await project.ask("coder", "Do it.", mistyped)).toMatchObject({ answer: "Done." });
+  expect(await project.ask("coder", "Do it.", mistyped)).toMatchObject({ answer: "Done.\n" });
 
   daemon.child.kill("SIGKILL");
   expect((await daemon).stderr).not.toContain(key);

@@ -30,7 +30,7 @@ export function registeredWorkspaces(env: Environment): Registration[] {
   return readdirSync(folder)
     .filter((file) => file.endsWith(".json"))
     .flatMap((file) => readEntry(join(folder, file)) ?? [])
-    .filter(isPresent)
+    .filter(mayBePresent)
     .sort((a, b) => a.name.localeCompare(b.name));
 }
 
@@ -41,6 +41,15 @@ export function registrationOf(env: Environment, name: string): Registration | u
 
 export function isPresent({ name, root }: Registration): boolean {
   return storedName(root) === name;
+}
+
+/** One whose name cannot be read stays on the list, and does not hide the others. */
+function mayBePresent(registration: Registration): boolean {
+  try {
+    return isPresent(registration);
+  } catch {
+    return true;
+  }
 }
 
 /** Gives a folder a name, unless another folder on this machine still answers to it. */

@@ -2,7 +2,7 @@ import { errorMessage, systemClock, TroupeError } from "@troupe/core";
 import { tryLock } from "@troupe/store";
 import type { Keyring } from "../host/credentials.js";
 import { Host } from "../host/host.js";
-import { runLocked } from "../host/serve.js";
+import { greetSuccessor, runLocked } from "../host/serve.js";
 import { holdLine, listen, nudge } from "../host/socket.js";
 import { replicate } from "../machines/replicate.js";
 import type { Site } from "../workspace/site.js";
@@ -64,9 +64,12 @@ async function hostWhenFree(site: Site, { keyring, signal, onRole }: Attending):
     const lock = tryLock(site.files.hostLock);
     if (lock) {
       const onHost = (host: Host | undefined) => host && onRole("hosting");
-      return runLocked(site, new Host(site, keyring, true), { signal, onHost }).finally(
+      await runLocked(site, new Host(site, keyring, true), { signal, onHost }).finally(
         lock.release,
       );
+      if (signal.aborted) return;
+      // It has given way to an app.
+      await greetSuccessor(site, keyring);
     }
     onRole("waiting");
     if (await greetHost(site, keyring)) {

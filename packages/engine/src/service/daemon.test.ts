@@ -103,6 +103,16 @@ it("serves the others while one workspace is broken, and tries that one ever les
   await expect.poll(here.states).toEqual(["hosting", "hosting"]);
 });
 
+it("is not kept from the list by a workspace whose name cannot be read", async () => {
+  const here = machine();
+  const name = join(stateFiles(here.add("odd")).own, "name");
+  rmSync(name);
+  mkdirSync(name);
+  here.add("sound");
+  here.start();
+  await expect.poll(here.states).toEqual(["hosting", "hosting"]);
+});
+
 it("keeps secrets out of its log, and its environment through a failed reload", async () => {
   const here = machine();
   const { folder, environment } = serviceFiles(here.env);

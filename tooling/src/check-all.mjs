@@ -14,7 +14,12 @@ const failedSteps = ["build", "lint", "typecheck", "layers"].filter(
 );
 console.log("\n== tests");
 const tests = runTests();
-const failed = failedSteps.length + tests.failed;
+if (tests.leftOut.length > 0) {
+  console.log("Left out, for want of nats-server, chromium or systemd-analyze on PATH:");
+  for (const name of tests.leftOut) console.log(`  ${name}`);
+}
+const missed = process.env.TROUPE_TEST_ALL === "1" ? tests.leftOut.length : 0;
+const failed = failedSteps.length + tests.failed + missed;
 for (const step of failedSteps) console.log(`Failed: pnpm ${step}`);
 console.log(`${tests.passed} passed, ${failed} failed`);
 process.exitCode = failed > 0 ? 1 : 0;

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { ROOT } from "./checkout.mjs";
 
 /** Runs vitest and counts. A run that fails with no failed test to show for it counts as one failure. */
@@ -13,5 +13,15 @@ export function runTests(args = []) {
   const ok = spawnSync("pnpm", command, { cwd: ROOT, stdio: "inherit" }).status === 0;
   const counts = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {};
   rmSync(folder, { recursive: true });
-  return { passed: counts.numPassedTests ?? 0, failed: counts.numFailedTests || (ok ? 0 : 1) };
+  const failed = counts.numFailedTests || (ok ? 0 : 1);
+  return { passed: counts.numPassedTests ?? 0, failed, leftOut: leftOut(counts) };
+}
+
+/** Each skipped test, with its file. */
+function leftOut({ testResults = [] }) {
+  return testResults.flatMap(({ name: file, assertionResults }) =>
+    assertionResults
+      .filter(({ status }) => status !== "passed" && status !== "failed")
+      .map(({ fullName }) => `${relative(ROOT, file)}: ${fullName}`),
+  );
 }

@@ -8,6 +8,7 @@ import { hooksApi } from "./hooks/index.js";
 import { backgroundLauncher, inProcessLauncher, type Launcher } from "./host/launchers.js";
 import { linkToHost } from "./host/link.js";
 import { identityApi } from "./identity/index.js";
+import { syncApi } from "./machines/index.js";
 import { memoryApi } from "./memory/index.js";
 import { rulesApi } from "./rules/index.js";
 import { setupApi } from "./setup/index.js";
@@ -39,8 +40,13 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   }
 }
 
-async function launcherFor(site: Site, caller: Caller, options: WorkspaceOptions): Promise<Launcher> {
-  if (offersOf(site.app).length > 0) return (await import("./app/hosting.js")).hostApp(site, caller);
+async function launcherFor(
+  site: Site,
+  caller: Caller,
+  options: WorkspaceOptions,
+): Promise<Launcher> {
+  if (offersOf(site.app).length > 0)
+    return (await import("./app/hosting.js")).hostApp(site, caller);
   return (options.host === "in-process" ? inProcessLauncher : backgroundLauncher)(site);
 }
 
@@ -61,6 +67,7 @@ function workspaceOn(call: Omit<Call, "host">, launcher: Launcher): Workspace {
     rules: rulesApi(bind),
     workflows: workflowsApi(bind),
     hooks: hooksApi(bind),
+    sync: syncApi(bind),
     // Not a bound method, since those start a host for work that is waiting.
     async doctor() {
       bind.checkOpen();

@@ -31,7 +31,7 @@ export async function serveGateway({ workspace, version, log }: GatewayOptions):
     log(`${event}: ${file} (rules: ${rules}, workflows: ${workflows})`);
   };
   const reload = () =>
-    workspace.workflows.reload().then(
+    workspace.rules.reload().then(
       (load) => announce("config.reloaded", load),
       (error) => log(`config.reload_failed: the old config stays.\n${errorMessage(error)}`),
     );

@@ -4,6 +4,7 @@ import { bold, cyan, dim, green, oneLine, red, type Text, yellow } from "../term
 const QUEUED = {
   a_slot: "queued for a free slot",
   a_host: "queued until a host starts",
+  a_machine: "waiting for its machine to pick it up",
   credentials: "queued without a model key",
 };
 
@@ -20,6 +21,9 @@ export function renderActivity(thread: ThreadStatus, operation: OperationView): 
     case "working":
       return green(thread.target === "channel" ? "summarizing" : "working");
     case "queued":
+      if (activity.for === "an_app") {
+        return yellow(`queued for an app with the ${activity.needs.join(" and the ")}`);
+      }
       if (activity.for !== "the_working_copy") {
         return (activity.for === "credentials" ? red : yellow)(QUEUED[activity.for]);
       }

@@ -39,7 +39,7 @@ export interface Turn extends SessionContext {
   /** A call that is refused, is held by a guard or fails gives an error result, which says why. */
   call(tool: string, input: unknown): Promise<{ text: string; is_error: boolean }>;
   /** Answers or escalates, as `nxc reply` would. With `thread` it can continue a commission. */
-  reply(request: Omit<ReplyRequest, "willWait">): Promise<Receipt>;
+  reply(request: ReplyRequest): Promise<Receipt>;
   /** Commissions somebody, as `nxc send` would. The answer starts a new turn. */
-  send(request: Omit<SendRequest, "willWait">): Promise<Receipt>;
+  send(request: SendRequest): Promise<Receipt>;
 }

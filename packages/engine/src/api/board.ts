@@ -16,7 +16,7 @@ export interface BoardApi {
   removeDependency(id: string, on: string): Promise<ItemView>;
   /** The newest items, closed ones too, that hold every word of the text. */
   search(text: string, options?: { limit?: number }): Promise<ItemList>;
-  /** The board's section of the prime block. */
+  /** @internal The board's section of the prime block. */
   prime(): Promise<{ text: string }>;
 }
 

@@ -1,4 +1,5 @@
 import type { Usage, Warning } from "@troupe/core";
+import type { MachineRef } from "./machines.js";
 
 /** Giving work, following it and reading the answers. */
 export interface ChatApi {
@@ -30,7 +31,9 @@ export interface SendRequest {
   to: string;
   body: string;
   refs?: Record<string, string>;
-  /** The caller means to wait, so a session, which may not, is refused before anything is stored. */
+  /** The id or name of the machine that is to run it. Default: the persona's, or else this one. */
+  machine?: string;
+  /** @internal The caller means to wait, so a session is refused before anything is stored. */
   willWait?: boolean;
 }
 
@@ -43,6 +46,9 @@ export interface ReplyRequest {
   needsRework?: boolean;
   /** Overrules a round that has run out of passes. */
   accept?: boolean;
+  /** Moves the chat to this machine, where it goes on in a fresh session. */
+  machine?: string;
+  /** @internal */
   willWait?: boolean;
 }
 
@@ -114,7 +120,15 @@ export interface SearchRequest {
   limit?: number;
 }
 
-export interface SearchHit {
+/** Given only in a workspace that syncs with other machines, or has done. */
+export interface Whereabouts {
+  /** The machine that runs the chat. */
+  machine?: MachineRef & { here: boolean };
+  /** A machine that was not trusted wrote some of the chat, so no session here reads or runs it. */
+  untrusted?: boolean;
+}
+
+export interface SearchHit extends Whereabouts {
   message_id: string;
   thread_id: string;
   root: string;
@@ -138,9 +152,11 @@ export interface StatusOptions {
 export interface Status {
   host: { pid: number } | null;
   operations: OperationView[];
+  /** In a workspace that syncs: what keeps this machine from agreeing with the others. */
+  warnings?: Warning[];
 }
 
-export interface OperationView {
+export interface OperationView extends Whereabouts {
   root: string;
   open: boolean;
   needs_decision: boolean;
@@ -157,7 +173,7 @@ export interface OperationView {
   threads: ThreadStatus[];
 }
 
-export interface ThreadSummary {
+export interface ThreadSummary extends Whereabouts {
   thread_id: string;
   root: string;
   parent: string | null;
@@ -194,7 +210,9 @@ export interface ThreadStatus extends ThreadSummary {
 /** What is happening in a thread right now. */
 export type Activity =
   | { kind: "working" }
-  | { kind: "queued"; for: "a_slot" | "a_host" | "credentials" }
+  | { kind: "queued"; for: "a_slot" | "a_host" | "a_machine" | "credentials" }
+  /** The host lacks what `needs` names, such as `tool app__refund` or `runtime app__local`. */
+  | { kind: "queued"; for: "an_app"; needs: string[] }
   /** `behind` is the thread of the same operation whose exclusive persona is taking its turn. */
   | { kind: "queued"; for: "the_working_copy"; behind?: string }
   /** The channel's preconditions are running. */
@@ -212,6 +230,20 @@ export type Activity =
 
 export interface ThreadView extends ThreadSummary {
   messages: MessageView[];
+  /** In a workspace that syncs. */
+  orders?: OrderView[];
+}
+
+/** A command for a chat on another machine, which that machine has refused or not yet carried out. */
+export interface OrderView {
+  id: string;
+  kind: "reply" | "resume" | "withdraw";
+  from: string;
+  body: string | null;
+  at: string;
+  machine: MachineRef;
+  untrusted: boolean;
+  refusal: Cause | null;
 }
 
 export interface MessageView {
@@ -222,6 +254,11 @@ export interface MessageView {
   at: string;
   /** The engine wrote it in the persona's place. */
   substituted: boolean;
+  /** In a workspace that syncs: where it was written, and whether that machine was trusted then. */
+  machine?: MachineRef;
+  untrusted?: boolean;
+  /** It was written while another machine had taken the chat over, and decides nothing. */
+  overruled?: boolean;
 }
 
 /** A rule in a tool's result: a guard held the call, or the persona asked to read it. */

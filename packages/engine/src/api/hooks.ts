@@ -1,4 +1,4 @@
-/** Brings the top-level guards of `gateway.yaml` to a person's own Claude Code session. */
+/** @internal Brings the top-level guards of `gateway.yaml` to a person's own Claude Code session. */
 export interface HooksApi {
   /** Adds the hooks to the project's Claude Code settings, and keeps all else that is there. */
   install(options?: HookOptions): Promise<HookChange>;
@@ -10,11 +10,13 @@ export interface HooksApi {
   answer(event: string): Promise<Record<string, unknown>>;
 }
 
+/** @internal */
 export interface HookOptions {
   /** Use `.claude/settings.local.json`, which is one person's, and not `.claude/settings.json`. */
   local?: boolean;
 }
 
+/** @internal */
 export interface HookChange {
   /** The settings file, absolute. */
   file: string;

@@ -8,9 +8,9 @@ export interface MemoryApi {
   recall(text: string): Promise<{ memories: MemoryView[] }>;
   list(options?: { category?: string }): Promise<{ memories: MemoryView[] }>;
   forget(key: string): Promise<{ key: string }>;
-  /** Moves the sections of `CLAUDE.md` into memories of the category `convention`. */
+  /** @internal Moves the sections of `CLAUDE.md` into memories of the category `convention`. */
   migrate(options?: { dryRun?: boolean }): Promise<MemoryMigration>;
-  /** The memories' section of the prime block. */
+  /** @internal The memories' section of the prime block. */
   prime(): Promise<{ text: string }>;
 }
 
@@ -22,6 +22,7 @@ export interface MemoryView {
   updated_at: string;
 }
 
+/** @internal */
 export interface MemoryMigration {
   dry_run: boolean;
   /** Empty when there was nothing to move. */

@@ -8,9 +8,12 @@ export interface RulesApi {
   search(text: string, options?: RuleSearchOptions): Promise<{ items: RuleSearchHit[] }>;
   /** A session gets the copy that its operation froze, if there is one. */
   show(subject: string): Promise<RuleView>;
-  /** The hashes of the skills in a YAML file, or of any other file's whole text as one body. */
+  /** @internal The hashes of the skills in a YAML file, or of any other file's whole text as one body. */
   hash(file: string): Promise<RuleHashes>;
-  /** Swaps in the files as they are now, all at once. With an error it fails, and nothing changes. */
+  /**
+   * Swaps in the files as they are now, all at once, and logs that if it replaces an earlier load. With an
+   * error it fails, and nothing changes. Operations and workflow instances keep their copies.
+   */
   reload(): Promise<RegistryLoad>;
 }
 
@@ -48,6 +51,7 @@ export interface RuleSearchHit {
   };
 }
 
+/** @internal */
 export interface RuleHashes {
   file: string;
   /** The subject is null for a file that is one body. */

@@ -6,7 +6,7 @@ export interface TeamApi {
   list(): Promise<Listing>;
   /** Every problem in the declarations and settings. For a person only. */
   check(): Promise<Check>;
-  /** Rewrites declarations of the older YAML form. For a person only. */
+  /** @internal Rewrites declarations of the older YAML form. For a person only. */
   migratePersonas(options?: MigrationOptions): Promise<PersonaMigration>;
   /** The prime block of a persona, or of the caller. */
   prime(options?: { persona?: string }): Promise<Prime>;
@@ -73,6 +73,7 @@ export interface Check {
   channels: number;
 }
 
+/** @internal */
 export interface MigrationOptions {
   /** Plan, and write nothing. */
   dryRun?: boolean;
@@ -80,6 +81,7 @@ export interface MigrationOptions {
   user?: boolean;
 }
 
+/** @internal */
 export interface PersonaMigration {
   path: string;
   dry_run: boolean;

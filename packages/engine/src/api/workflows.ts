@@ -1,4 +1,4 @@
-import type { RegistryLoad, RuleView } from "./rules.js";
+import type { RuleView } from "./rules.js";
 
 /**
  * A call that finds an executor due runs it before it resolves, and takes in a persona's answer that
@@ -13,8 +13,6 @@ export interface WorkflowsApi {
   list(options?: { limit?: number }): Promise<{ instances: InstanceSummary[] }>;
   /** The instance's frozen copy of a rule. This is the reading that a guard asks for. */
   read(request: ReadRuleRequest): Promise<RuleView>;
-  /** `rules.reload`, with a `config.reloaded` event in the audit log. Instances keep their copies. */
-  reload(): Promise<RegistryLoad>;
   /** The events of an instance, of the operation that a thread is in, or of `gateway`, its reloads. */
   audit(id: string): Promise<Audit>;
 }

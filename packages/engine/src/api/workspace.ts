@@ -4,6 +4,7 @@ import type { ChatApi } from "./chat.js";
 import type { Diagnosis } from "./doctor.js";
 import type { EventsApi } from "./events.js";
 import type { HooksApi } from "./hooks.js";
+import type { SyncApi } from "./machines.js";
 import type { MemoryApi } from "./memory.js";
 import type { RulesApi } from "./rules.js";
 import type { SetupApi } from "./setup.js";
@@ -26,6 +27,7 @@ export interface Workspace extends SetupApi, TeamApi, ChatApi, UsageApi, Identit
   readonly workflows: WorkflowsApi;
   /** @internal */
   readonly hooks: HooksApi;
+  readonly sync: SyncApi;
   /** Looks for what would keep the team from working. It changes nothing and starts nothing. */
   doctor(): Promise<Diagnosis>;
   /** Stops what runs in this process. An app that was the host leaves waiting work another. */

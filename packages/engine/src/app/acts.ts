@@ -7,6 +7,7 @@ import type { Receipt } from "../api/chat.js";
 import { postReply, send } from "../chat/write.js";
 import type { Call } from "../workspace/call.js";
 import { explainFailure } from "../workspace/failures.js";
+import { abortable } from "./abortable.js";
 import { type Actions, refused } from "./actions.js";
 
 type Acts = Pick<Turn, "call" | "reply" | "send">;
@@ -62,7 +63,7 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
         const refusal = held ?? toolbox.refusalOf(line);
         const outcome = refusal
           ? refused(held ? "call_held" : "not_allowed", refusal.text)
-          : await send(call, { to, body, refs }).catch(failure);
+          : await abortable(actions.signal, () => send(call, { to, body, refs }).catch(failure));
         finish(resultOf(outcome));
         return orThrow(outcome);
       }),

@@ -5,6 +5,7 @@ import {
   interruptedSessions,
   type Message,
   needsDecision,
+  type Session,
   type Sight,
   type State,
   type Thread,
@@ -16,7 +17,9 @@ import type {
   ThreadStatus,
   ThreadSummary,
 } from "../api/chat.js";
+import { lackedBy } from "../app/needs.js";
 import { sessionNeedsModel } from "../host/runtimes.js";
+import { whereaboutsOf } from "../machines/views.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { catalogueOfState } from "../workspace/dispatch.js";
 import { aheadOf } from "../workspace/line.js";
@@ -29,8 +32,12 @@ export function operationView(call: Call, state: State, obstacle: Obstacle): Ope
   const { id, open, openedAt, usage, lease } = state.operation;
   const [interrupted] = interruptedSessions(state);
   const ahead = aheadOf(call.site.store, id);
+  const whereabouts = whereaboutsOf(call, state);
+  // What holds work up on this machine says nothing about another.
+  const hindrance = whereabouts.machine?.here === false ? undefined : obstacle;
   return {
     root: id,
+    ...whereabouts,
     open,
     needs_decision: needsDecision(state),
     interrupted: interrupted !== undefined,
@@ -40,7 +47,7 @@ export function operationView(call: Call, state: State, obstacle: Obstacle): Ope
     opened_at: timeText(openedAt),
     usage,
     cost_usd: inDollars(state.operation.account?.cost ?? null),
-    threads: [...state.threads.values()].map((thread) => statusOf(call, state, thread, obstacle)),
+    threads: [...state.threads.values()].map((thread) => statusOf(call, state, thread, hindrance)),
   };
 }
 
@@ -54,7 +61,9 @@ function statusOf(call: Call, state: State, thread: Thread, obstacle: Obstacle):
     worker &&
     !sessionNeedsModel(catalogueOfState(store, state), worker);
   if (thread.state === "open")
-    activity = activityOf(state, thread, needsNoKey ? undefined : obstacle);
+    activity =
+      waitForApp(call, state, worker) ??
+      activityOf(state, thread, needsNoKey ? undefined : obstacle);
   else if (thread.answer !== null && thread.escalated && thread.opener.kind === "person") {
     const question = sight === "all" ? questionOf(store, state, thread) : "";
     activity = { kind: "needs_decision", question, acceptable: thread.round?.phase === "stopped" };
@@ -66,6 +75,12 @@ function statusOf(call: Call, state: State, thread: Thread, obstacle: Obstacle):
     activity,
     since: timeText(Math.max(thread.since, worker?.since ?? 0, ...movesOf(state, thread))),
   };
+}
+
+function waitForApp(call: Call, state: State, worker: Session | undefined): Activity | undefined {
+  if (worker?.phase !== "queued" && worker?.phase !== "running") return undefined;
+  const needs = lackedBy(call.host.offers(), catalogueOfState(call.site.store, state), worker);
+  return needs.length > 0 ? { kind: "queued", for: "an_app", needs } : undefined;
 }
 
 /** A round under way changes what it waits for whenever one of its members starts or ends. */

@@ -34,6 +34,8 @@ export class Host {
   #wake = () => {};
   /** Before it runs, a host ends the processes that a dead one left. */
   #running = false;
+  /** Whether an app has asked for the role. The host then stops as it does at its signal. */
+  givesWay = false;
 
   constructor(
     readonly site: Site,
@@ -44,12 +46,15 @@ export class Host {
   }
 
   hear(nudge: Nudge): HostState {
+    const offers = offersOf(this.site.app);
+    if (nudge.takeOver && offers.length === 0) this.givesWay = true;
     this.keyring.offer(nudge);
     this.#wake();
     return {
       pid: process.pid,
       hasCredentials: !this.keyring.isEmpty,
       clearing: this.#isClearing(),
+      offers,
     };
   }
 
@@ -82,7 +87,7 @@ export class Host {
   async #work(signal: AbortSignal): Promise<void> {
     const { clock, store } = this.site;
     let leaveAt: number | undefined;
-    while (!signal.aborted) {
+    while (!signal.aborted && !this.givesWay) {
       if (this.#failure) throw this.#failure.error;
       const woken = new Promise<void>((resolve) => {
         this.#wake = resolve;
@@ -150,6 +155,9 @@ export class Host {
           await runErrand({ site, operation, credentials, signal }, effect);
         });
         return;
+      case "adopt":
+        this.#start(effect, async () => (await import("../machines/adopt.js")).adopt(site, operation));
+        return;
       case "check-time": {
         if (site.clock.now() < effect.due) return;
         const lastSign = this.#lastSign(operation, effect.thread);
@@ -180,8 +188,9 @@ export class Host {
   /** Operations of one chain share the working copy, but its exclusive personas still take turns. */
   readonly #isExclusive = (session: string): boolean => {
     const { operations } = this.site.store;
-    const state = operations.load(operations.ofSession(session) as string);
-    return sessionOf(state, session).role === "exclusive";
+    const operation = operations.ofSession(session);
+    // One that a take-over has overruled is being stopped, and may have been at the working copy.
+    return !operation || sessionOf(operations.load(operation), session).role === "exclusive";
   };
 
   #startTurn(operation: string, effect: EffectOf<"run-turn">): void {
@@ -195,12 +204,18 @@ export class Host {
     );
   }
 
+  /** A task may fail at anything once another machine has its operation, and then has no more to do. */
+  #hasBeenTakenOver(key: string): boolean {
+    const { sync, outbox } = this.site.store;
+    return !!sync.binding.get() && !outbox.pending().some(({ effect }) => effect.key === key);
+  }
+
   #start({ key, kind }: Effect, work: (signal: AbortSignal) => Promise<void>): void {
     const stop = new AbortController();
     const done = work(stop.signal)
       // Not even the failure could be stored, so trying again would only spin.
       .catch((error) => {
-        this.#failure = { error };
+        if (!this.#hasBeenTakenOver(key)) this.#failure = { error };
       })
       .finally(() => {
         this.#tasks.delete(key);

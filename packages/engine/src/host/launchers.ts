@@ -23,12 +23,12 @@ export const programFile = (name: string): string =>
   fileURLToPath(new URL(`./${name}.js`, import.meta.url));
 
 /** Starts the host as a process of its own, which outlives the caller. */
-export function backgroundLauncher({ root, files, env }: Site): Launcher {
+export function backgroundLauncher({ root, files, env }: Site) {
   let alive = false;
   let failures = 0;
   let lastExit: number | null = null;
   return {
-    launch() {
+    launch(credentials = modelVariables(env)): void {
       if (alive) return;
       if (failures >= MOST_FAILURES) {
         failures = 0;
@@ -36,8 +36,7 @@ export function backgroundLauncher({ root, files, env }: Site): Launcher {
       }
       prepareStateFolder(files);
       const log = openSync(files.hostLog, "a", 0o600);
-      const credentials = modelVariables(env);
-      const withheld = [...Object.keys(credentials), "NXC_SESSION", "NXC_WORKSPACE"];
+      const withheld = [...Object.keys(modelVariables(env)), "NXC_SESSION", "NXC_WORKSPACE"];
       const child = spawn(process.execPath, [programFile("host"), root], {
         cwd: root,
         env: Object.fromEntries(Object.entries(env).filter(([name]) => !withheld.includes(name))),
@@ -56,7 +55,7 @@ export function backgroundLauncher({ root, files, env }: Site): Launcher {
       child.once("exit", (code, signal) => ended(code !== 0 && signal !== "SIGKILL")).unref();
     },
     close: async () => {},
-  };
+  } satisfies Launcher;
 }
 
 /** Runs the host in this process, until it has nothing to do or the workspace is closed. */

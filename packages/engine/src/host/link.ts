@@ -1,4 +1,5 @@
 import { hasCredentials, modelVariables } from "@troupe/runtime/credentials";
+import { offersOf } from "../app/app.js";
 import type { Obstacle } from "../chat/activity.js";
 import type { Site } from "../workspace/site.js";
 import type { Launcher } from "./launchers.js";
@@ -13,12 +14,14 @@ export function linkToHost(site: Site, launcher: Launcher) {
   const greet = (replace: boolean) =>
     launcher.host?.hear({ credentials, replace }) ??
     nudge(site.files.hostSocket, { credentials, replace });
+  let offers: readonly string[] = [];
   const hasProcesses = () => site.store.processGroups.all().length > 0;
   const isNeeded = () => site.hasDatabase && (!site.store.outbox.isEmpty() || hasProcesses());
 
   /** Nudges the host, or starts one if work is waiting. It does not wait for that one to be up. */
   async function attend(): Promise<{ pid?: number; obstacle: Obstacle }> {
     const state = await greet(false);
+    offers = state ? (state.offers ?? []) : offersOf(site.app);
     if (state)
       return { pid: state.pid, obstacle: state.hasCredentials ? undefined : "credentials" };
     if (isNeeded()) launcher.launch();
@@ -27,6 +30,8 @@ export function linkToHost(site: Site, launcher: Launcher) {
 
   return {
     attend,
+    /** The tools and runtimes of the host that `attend` last found. */
+    offers: () => offers,
     /** The same, but costs nothing while no work is waiting. */
     async attendIfNeeded(): Promise<void> {
       if (isNeeded()) await attend();

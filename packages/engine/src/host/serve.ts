@@ -18,6 +18,7 @@ export interface ServeOptions {
 
 const RETRY_MS = 20;
 const PATIENCE_MS = 60_000;
+const SUCCESSOR_MS = 3000;
 
 /** Is the workspace's host for as long as there is work, unless another process already is. */
 export async function serve(site: Site, options: ServeOptions): Promise<void> {
@@ -40,10 +41,21 @@ export async function serve(site: Site, options: ServeOptions): Promise<void> {
     } finally {
       lock.release();
     }
+    if (host.givesWay && (await greetSuccessor(site, keyring))) return;
     // A command that committed while this host was leaving may have counted on it.
     if (!host.hasWork()) return;
     giveUp = performance.now() + PATIENCE_MS;
   }
+}
+
+/** Leaves the lock alone until the next host answers, and lends it credentials. False if none comes. */
+export async function greetSuccessor({ files }: Site, keyring: Keyring): Promise<boolean> {
+  const giveUp = performance.now() + SUCCESSOR_MS;
+  while (performance.now() < giveUp) {
+    if (await nudge(files.hostSocket, { credentials: keyring.newest, replace: false })) return true;
+    await sleep(RETRY_MS);
+  }
+  return false;
 }
 
 /** Runs a host whose lock the caller holds. */

@@ -10,6 +10,8 @@ export interface Nudge {
   credentials: Record<string, string>;
   /** Whether they replace those that the host has. Otherwise they only fill a lack. */
   replace: boolean;
+  /** The caller is an app that brings tools or a runtime, and wants the host's role. */
+  takeOver?: true;
 }
 
 export interface HostState {
@@ -17,6 +19,8 @@ export interface HostState {
   hasCredentials: boolean;
   /** Whether it is still ending processes that no operation wants any more. */
   clearing: boolean;
+  /** The tools and runtimes of the app that it runs in. */
+  offers?: string[];
 }
 
 const ANSWER_MS = 5000;

@@ -10,6 +10,6 @@ export function rulesApi(bind: Binder): RulesApi {
     ),
     show: bind.method(async (call, subject) => (await import("./read.js")).show(call, subject)),
     hash: bind.method(async (call, file) => (await import("./read.js")).hash(call, file)),
-    reload: bind.method(async (call) => (await import("./read.js")).reload(call)),
+    reload: bind.method(async (call) => (await import("./reload.js")).reload(call)),
   };
 }

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { TroupeError, throwOnErrors } from "@troupe/core";
 import { hashFile, type Rule, VERBS } from "@troupe/declarations/rules";
-import type { RegistryLoad, RuleHashes, RuleSummary, RuleView } from "../api/rules.js";
+import type { RuleHashes, RuleSummary, RuleView } from "../api/rules.js";
 import type { Call } from "../workspace/call.js";
 import { readFrozenRule } from "./in-session.js";
-import { currentRegistry, reloadRegistry } from "./registry.js";
+import { currentRegistry } from "./registry.js";
 
 export async function list(
   call: Call,
@@ -31,11 +31,6 @@ export async function hash({ options }: Call, path: string): Promise<RuleHashes>
   const { hashes, diagnostics } = await hashFile(file);
   throwOnErrors("cannot_hash", diagnostics);
   return { file, hashes };
-}
-
-export async function reload(call: Call): Promise<RegistryLoad> {
-  const { file, rules, workflows, diagnostics } = await reloadRegistry(call);
-  return { file, rules: rules.size, workflows: workflows.size, diagnostics };
 }
 
 export function checkVerb(verb: string | undefined): void {

@@ -33,6 +33,8 @@ export async function currentRegistry(scope: Scope): Promise<Registry> {
   return loaded ?? swap(scope, async (current) => current ?? load(scope));
 }
 
+export const hasRegistry = ({ site }: Scope): boolean => !!held.get(site)?.registry;
+
 /** Replaces it with the files as they are now. If they have an error, this fails and the old one stays. */
 export function reloadRegistry(scope: Scope): Promise<Registry> {
   return swap(scope, () => load(scope));

@@ -4,11 +4,11 @@ import { type Instance, present } from "@troupe/workflows";
 import type { Audit, AuditEvent } from "../api/workflows.js";
 import { findThread } from "../chat/find.js";
 import { isInSight, notVisible, sightFor } from "../chat/sight.js";
+import { GATEWAY } from "../rules/reload.js";
 import { type Call, timeText } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
 import { catchUp } from "./drive.js";
 import { definitionOf } from "./frozen.js";
-import { GATEWAY } from "./reload.js";
 
 type Event = ReturnType<Store["log"]["read"]>[number];
 
@@ -62,7 +62,9 @@ function mayRead(call: Call, state: State, fact: Fact): boolean {
   return true;
 }
 
-function eventView({ blobs }: Store, { at, author, fact }: Event): AuditEvent {
+function eventView({ blobs }: Store, { at, author, fact, machine, untrusted }: Event): AuditEvent {
   const view: AuditEvent = { ...fact, at: timeText(at), author };
+  // A rule's text stays on the machine that handed it over.
+  if (machine !== null) return { ...view, written_on: machine, untrusted };
   return view.type === "rule-read" ? { ...view, body: blobs.get(String(view.body)) } : view;
 }

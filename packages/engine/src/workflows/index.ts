@@ -20,7 +20,6 @@ export function workflowsApi(bind: Binder): WorkflowsApi {
     get: lazy(({ get }) => get),
     list: lazy(({ list }) => list),
     read: lazy(({ read }) => read),
-    reload: lazy(({ reload }) => reload),
     audit: lazy(({ audit }) => audit),
   };
 }

@@ -1,4 +1,3 @@
 export { audit } from "./audit.js";
 export { get, list } from "./look.js";
 export { read, start, submit } from "./move.js";
-export { reload } from "./reload.js";

@@ -23,7 +23,7 @@ test("each instance keeps its own text, even of a rule whose hash has not change
   const flow = await withFlow(oneStep(READ_FIRST), { top: skills("Be exact.") });
   const old = await flow.start();
   flow.rewrite(skills("Be\n\nexact."));
-  await flow.workflows.reload();
+  await flow.rules.reload();
   const read = ({ workflow }) =>
     flow.workflows.read({ workflowId: workflow.id, subject: "review.notes" });
   const [first, second] = [await read(old), await read(await flow.start())];

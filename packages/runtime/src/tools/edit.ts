@@ -49,6 +49,12 @@ function replace(original: string, oldText: string, newText: string, all: boolea
     return take(piece.length);
   });
   const crlfs = original.length - text.length;
-  const ending = crlfs * 2 >= text.split("\n").length ? "\r\n" : "\n";
+  const ending = crlfs * 2 > lineEndsIn(text) ? "\r\n" : "\n";
   return { text: kept.join(withLf(newText).replaceAll("\n", ending)), times: kept.length - 1 };
+}
+
+function lineEndsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
+  return count;
 }

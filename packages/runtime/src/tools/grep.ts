@@ -9,6 +9,7 @@ import { defineTool, optionalCount, optionalFlag, systemText } from "./tool.js";
 
 const texts = toolTexts.grep;
 const USUAL_LINES = 250;
+const BATCH_LINES = 100_000;
 
 const fields = {
   pattern: z.string().min(1).describe(texts.pattern),
@@ -35,7 +36,7 @@ export const grep = defineTool(texts.description, fields, (input, context) =>
     const listing = new Listing(input.head_limit || USUAL_LINES);
     let unread = 0;
     for (const file of found.files) {
-      let lines: string[];
+      let lines: Iterable<string>;
       try {
         lines = readLines(file.real);
       } catch (error) {
@@ -43,9 +44,7 @@ export const grep = defineTool(texts.description, fields, (input, context) =>
         await yieldToOthers();
         continue;
       }
-      const hits = await match(pattern, lines);
-      if (hits.length === 0) continue;
-      for (const row of rows(file.shown, lines, hits, input)) listing.add(row);
+      await listFile(listing, file.shown, lines, (batch) => match(pattern, batch), input);
     }
     return searchReport(listing, found, unread > 0 ? [texts.unread(unread)] : []);
   }),
@@ -57,19 +56,60 @@ function atAnyDepth(glob: string | undefined): string {
   return glob.includes("/") ? glob : glob.replace(/^!?/, "$&**/");
 }
 
-/** One file's part of the result. A match is set off with `:`, a line near one with `-`. */
-function* rows(path: string, lines: string[], hits: number[], input: Input): Generator<string> {
-  if (input.output_mode === "files_with_matches") return yield path;
-  if (input.output_mode === "count") return yield `${path}:${hits.length}`;
+/** One file's part of the result. */
+async function listFile(
+  listing: Listing,
+  path: string,
+  lines: Iterable<string>,
+  hitsIn: (batch: string[]) => Promise<number[]>,
+  input: Input,
+): Promise<void> {
+  const mode = input.output_mode ?? "content";
+  const listLine = lineLister(listing, path, input);
+  let count = 0;
+  for (const batch of batchesOf(lines)) {
+    const hits = new Set(await hitsIn(batch));
+    count += hits.size;
+    if (mode === "files_with_matches" && count > 0) return listing.add(path);
+    if (mode === "content")
+      for (const [index, line] of batch.entries()) listLine(line, hits.has(index));
+  }
+  if (mode === "count" && count > 0) listing.add(`${path}:${count}`);
+}
+
+function* batchesOf(lines: Iterable<string>): Generator<string[]> {
+  let batch: string[] = [];
+  for (const line of lines) {
+    if (batch.push(line) < BATCH_LINES) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Is given each line in turn. A match is set off with `:`, a line near one with `-`. */
+function lineLister(listing: Listing, path: string, input: Input) {
   const before = input["-B"] ?? input["-C"] ?? 0;
   const after = input["-A"] ?? input["-C"] ?? 0;
-  const matching = new Set(hits);
-  let next = 0;
-  for (const hit of hits) {
-    const last = Math.min(hit + after, lines.length - 1);
-    for (next = Math.max(next, hit - before); next <= last; next++) {
-      const place = input["-n"] === false ? [path] : [path, next + 1];
-      yield [...place, lines[next]].join(matching.has(next) ? ":" : "-");
+  const add = (number: number, line: string, mark: string) =>
+    listing.add((input["-n"] === false ? [path, line] : [path, number, line]).join(mark));
+  /** The last `before` lines, each at the remainder of its number. */
+  const recent: string[] = [];
+  let number = 0;
+  let lastListed = 0;
+  let lastNear = 0;
+  return (line: string, isHit: boolean): void => {
+    number++;
+    if (isHit) {
+      for (let n = Math.max(lastListed + 1, number - before); n < number; n++) {
+        add(n, recent[n % before] as string, "-");
+      }
+      lastNear = number + after;
     }
-  }
+    if (number <= lastNear) {
+      add(number, line, isHit ? ":" : "-");
+      lastListed = number;
+    }
+    if (before > 0) recent[number % before] = line;
+  };
 }

@@ -20,15 +20,16 @@ export const read = defineTool(
   async ({ file_path, offset, limit }, { access }) => {
     const lines = readLines(approvedPath(access, "Read", locate(access, file_path)));
     const first = offset || 1;
-    if (lines.length === 0) return texts.empty;
-    if (first > lines.length) throw new ToolFailure(texts.pastEnd(lines.length));
-
     const page = new Listing(limit || USUAL_LINES);
-    for (let n = first; n <= lines.length && page.leftOut === 0; n++) {
-      page.add(`${n}\t${lines[n - 1]}`);
+    let count = 0;
+    for (const line of lines) {
+      if (++count >= first && page.leftOut === 0) page.add(`${count}\t${line}`);
     }
+    if (count === 0) return texts.empty;
+    if (first > count) throw new ToolFailure(texts.pastEnd(count));
+
     const next = first + page.lines.length;
-    const rest = next <= lines.length ? [texts.more(lines.length - next + 1, next)] : [];
+    const rest = next <= count ? [texts.more(count - next + 1, next)] : [];
     return [...page.lines, ...rest].join("\n");
   },
 );

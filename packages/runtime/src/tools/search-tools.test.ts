@@ -37,6 +37,14 @@ test.each([
   expect(await call(tool, input)).toBe(expected);
 });
 
+test("the lines around a match are listed once, also far down in a long file", async () => {
+  const long = `${"\n".repeat(99_996)}a\nb\nc\nd\nhit\ne\nhit\nf\ng\n`;
+  const { call } = await withTools({ files: { l: long } });
+  expect(await call("Grep", { pattern: "hit", "-B": 2, "-A": 1 })).toBe(
+    "l-99999-c\nl-100000-d\nl:100001:hit\nl-100002-e\nl:100003:hit\nl-100004-f",
+  );
+});
+
 test("a search shows only what the persona may read", async () => {
   const access = { rules: ["Read(src/**)", "Glob(src/**)", "Grep(src/**)"] };
   const { call, root } = await withTools({ files: { ...files, "../secret": "needle" }, access });

@@ -26,8 +26,16 @@ export function readTextBytes(path: string): Buffer {
 }
 
 /** The file's lines, without a byte order mark or line endings. */
-export function readLines(path: string): string[] {
-  const lines = new TextDecoder().decode(readTextBytes(path)).split(/\r?\n/);
-  if (lines.at(-1) === "") lines.pop();
-  return lines;
+export function readLines(path: string): Iterable<string> {
+  return linesOf(new TextDecoder().decode(readTextBytes(path)));
+}
+
+/** One at a time: millions of short lines take many times the memory of their text. */
+function* linesOf(text: string): Generator<string> {
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf("\n", start);
+    if (end === -1) return yield text.slice(start);
+    yield text.slice(start, text[end - 1] === "\r" ? end - 1 : end);
+    start = end + 1;
+  }
 }

@@ -20,16 +20,21 @@ export async function play(seed: number, print?: (line: string) => void): Promis
   const decisions = new Map<string, number>();
   // The back-off after an outage takes its jitter from here.
   Math.random = chance.fraction;
+  const onRejection = (error: unknown) => world.failWith(error);
+  process.on("unhandledRejection", onRejection);
   planPeople(world);
   for (let steps = 0; !observer.violation; steps++) {
     if (steps > MOST_STEPS) observer.report("never-stalled", ["the work never ends"]);
     if (!timeline.advance() && !comeToRest(world, decisions)) break;
+    await tick();
     // What is due within a moment may overtake what this step has set off.
-    await (timeline.untilNext < 200 && chance.oneIn(3) ? tick() : settle(world));
+    if (timeline.untilNext > 200 || !chance.oneIn(3)) await settle(world);
   }
   const { violation, cases } = observer;
   // What a broken run leaves behind must not reach the next one's database.
   world.isOver = true;
+  await settle(world);
+  process.off("unhandledRejection", onRejection);
   return { violation, cases };
 }
 

@@ -1,6 +1,7 @@
 import { compactionTexts } from "@troupe/composer";
 import { NO_USAGE } from "@troupe/core";
 import type { RunningTurn } from "../stand-ins/turns.js";
+import type { Mood } from "../world/mood.js";
 import { nextCalls } from "./persona.js";
 
 export interface Request {
@@ -15,6 +16,12 @@ const NEARLY_FULL = 900_000;
 const ASKS_FOR_SUMMARY = JSON.stringify(compactionTexts.summarize);
 
 const FATES = { whole: 80, hangs: 6, outage: 4, breaks: 2, overflows: 4, fills: 3, refuses: 1 };
+
+function fatesIn(mood: Mood): Partial<typeof FATES> {
+  if (mood === "deep") return { whole: 1 };
+  if (mood === "stormy") return { ...FATES, outage: 80, breaks: 20 };
+  return mood === "guarded" ? { ...FATES, overflows: 15, fills: 15 } : FATES;
+}
 
 /** The Messages API: slow, now and then down, and behind it a persona. */
 export async function respond(
@@ -32,7 +39,7 @@ export async function respond(
   const wantsSummary = !request.tools || conversation.includes(ASKS_FOR_SUMMARY);
   world.observer.modelAsked(turn, wantsSummary ? undefined : conversation);
 
-  const fate = world.mischief > 0 && !world.isDeep ? chance.weighted(FATES) : "whole";
+  const fate = world.mischief > 0 ? chance.weighted(fatesIn(world.mood)) : "whole";
   world.mischief -= 1;
   world.trace(turn.site.workspace, `${turn.session} asks the model: ${fate}`);
   await process.pause(chance.below(fate === "hangs" ? 200 * MINUTE : 3000), signal);
@@ -51,7 +58,7 @@ export async function respond(
     return { ...head, content: [], stop_reason: "model_context_window_exceeded" };
   if (fate === "refuses") return { ...head, content: [], stop_reason: "refusal" };
 
-  const calls = wantsSummary ? [] : nextCalls(turn);
+  const calls = wantsSummary ? [] : nextCalls(turn, request.messages.at(-1));
   const content = calls.map(({ id, command }) => ({
     type: "tool_use",
     id,

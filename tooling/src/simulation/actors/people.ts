@@ -12,11 +12,11 @@ const MOST_DECISIONS = 2;
 export function planPeople(world: World): void {
   const { chance, timeline, workspaces } = world;
   for (const workspace of workspaces) {
-    if (workspace === workspaces[0] || chance.oneIn(2)) {
+    if (workspace === workspaces[0] || world.mood === "contended" || chance.oneIn(3)) {
       timeline.after(chance.below(2000), () => start(workspace));
     }
   }
-  for (let left = world.isDeep ? 0 : chance.below(6); left > 0; left--) {
+  for (let left = world.mood === "deep" ? 0 : chance.pick([0, 1, 1, 2, 3, 6]); left > 0; left--) {
     const delay = chance.below(chance.pick([3000, 10_000, 30_000, 300_000]));
     timeline.after(delay, () => meddle(chance.pick(workspaces)));
   }

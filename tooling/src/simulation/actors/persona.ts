@@ -21,13 +21,20 @@ const MOVES = {
   staySilent: 2,
 };
 
-/** What a persona does with a response. No calls means that it ends its turn without a word. */
-export function nextCalls({ site: { workspace }, session }: RunningTurn): ShellCall[] {
+/** The channels nest, and a round of the outermost can take dozens of sessions. */
+const TARGETS = { persona: 12, low: 6, mid: 2, top: 1 };
+
+/** What a persona does about its newest message. With no calls it ends its turn and says nothing. */
+export function nextCalls(
+  { site: { workspace }, session }: RunningTurn,
+  newest: unknown,
+): ShellCall[] {
   const { world, ledger } = workspace;
-  const { chance } = world;
+  const { chance, mood } = world;
   const served = ledger.session(session).thread;
   const commissions = ledger.commissionsOf(session);
-  const isWaiting = commissions.some(({ open }) => open);
+  const isWaiting =
+    commissions.some(({ open }) => open) || JSON.stringify(newest).includes("nxc reply: error");
   const call = (move: keyof typeof MOVES): ShellCall[] => {
     const id = world.note();
     const asked = commissions.length > 0 ? chance.pick(commissions).id : served;
@@ -35,10 +42,15 @@ export function nextCalls({ site: { workspace }, session }: RunningTurn): ShellC
     return command ? [{ id, command }] : [];
   };
 
-  if (world.mischief <= 0) return isWaiting ? [] : call("answer");
-  if (world.isDeep) return commissions.length > 0 ? [] : call("commissionAbroad");
+  if (world.mischief <= 0) return isWaiting ? [] : call(mood === "fussy" ? "sendBack" : "answer");
+  if (mood === "deep") return commissions.length > 0 ? [] : call("commissionAbroad");
   if (isWaiting && !chance.oneIn(3)) return [];
-  const moves = { ...MOVES, ...(world.workspaces.length === 1 && { commissionAbroad: 0 }) };
+  const moves = {
+    ...MOVES,
+    ...(mood === "guarded" && { push: 30 }),
+    ...(mood === "contended" && { commissionAbroad: 30 }),
+    ...(world.workspaces.length === 1 && { commissionAbroad: 0 }),
+  };
   return Array.from({ length: chance.pick([1, 1, 2]) }, () => call(chance.weighted(moves))).flat();
 }
 
@@ -76,5 +88,6 @@ function lineFor(
 }
 
 export function anyTarget({ world, declared: { catalogue } }: Workspace): string {
-  return world.chance.pick([...catalogue.handles, ...catalogue.channels.map(({ name }) => name)]);
+  const target = world.chance.weighted(world.mood === "fussy" ? { low: 3, mid: 1 } : TARGETS);
+  return target === "persona" ? world.chance.pick(catalogue.handles) : target;
 }

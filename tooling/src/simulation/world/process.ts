@@ -7,6 +7,9 @@ import type { World } from "./world.js";
 export type FaultPoint =
   `${"before" | "after"}-${"commit" | "request" | "command"}` | "while-waiting";
 
+/** Thrown at the code of a process that is no more. */
+export class Crashed extends Error {}
+
 /** What a process remembers of each database: states, declarations and statements. */
 export type Memory = Map<Workspace, Store>;
 
@@ -71,6 +74,6 @@ export class Process {
   }
 
   #checkAlive(): void {
-    if (!this.alive || this.world.isOver) throw new Error(`${this.name} has crashed`);
+    if (!this.alive || this.world.isOver) throw new Crashed(this.name);
   }
 }

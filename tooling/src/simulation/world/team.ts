@@ -11,6 +11,7 @@ import {
 import { type LiveCatalogue, liveCatalogue } from "@troupe/engine/internals";
 import fc from "fast-check";
 import type { Chance } from "./chance.js";
+import type { Mood } from "./mood.js";
 
 export const BEFORE_REPLY = rule("review.code.first", "Read the whole change before you judge it.");
 export const BEFORE_PUSH = rule("deploy.git.push", "Push nothing that you have not tested.");
@@ -28,19 +29,22 @@ export interface Declared {
 }
 
 /** A random team, with guards and budgets in every place that takes them. */
-export function declare(chance: Chance): Declared {
+export function declare(chance: Chance, mood: Mood): Declared {
   const [shape] = fc.sample(fc.noBias(randomTeam), { seed: chance.below(2 ** 31), numRuns: 1 });
   if (!shape) throw new Error("No team was drawn");
-  const [hasGuards, hasBudgets] = [chance.oneIn(2), chance.oneIn(3)];
-  const guards = () => GUARDS.filter(() => hasGuards && chance.oneIn(4));
+  const [hasGuards, hasBudgets] = [mood === "guarded" || chance.oneIn(4), mood === "thrifty"];
+  const guards = () => GUARDS.filter(() => hasGuards && chance.oneIn(3));
   const budget = () =>
-    hasBudgets && chance.oneIn(3) ? { tokens: 50 + chance.below(600) } : undefined;
+    hasBudgets && chance.oneIn(3) ? { tokens: 50 + chance.below(400) } : undefined;
   const handles = Object.keys(shape.personas);
 
   const personas = Object.entries(shape.personas).map(([handle, fields]): Persona => {
-    const external = handles.filter(() => !chance.oneIn(15)).map((role) => `*/${role}`);
+    const external = handles
+      .filter(() => mood === "deep" || !chance.oneIn(15))
+      .map((role) => `*/${role}`);
     return profile(handle, {
       ...fields,
+      ...(mood === "contended" && { workingTree: "exclusive" }),
       body: `You are ${handle}.`,
       tools: ["Bash"],
       permissions: "bypassPermissions",

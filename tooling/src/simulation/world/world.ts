@@ -5,7 +5,8 @@ import { sequentialIds } from "@troupe/testing";
 import { Observer } from "../observer/observer.js";
 import { keyOf } from "../stand-ins/identity.js";
 import { Chance } from "./chance.js";
-import type { FaultPoint, Memory, Process } from "./process.js";
+import { MOODS, type Mood } from "./mood.js";
+import { Crashed, type FaultPoint, type Memory, type Process } from "./process.js";
 import { declare } from "./team.js";
 import { Timeline } from "./timeline.js";
 import { Workspace } from "./workspace.js";
@@ -21,8 +22,7 @@ export class World {
   readonly observer: Observer;
   /** Commands share theirs, as in an app that embeds the engine. A crash of any of them wipes it. */
   readonly memoryOfCommands: Memory = new Map();
-  /** Whether every persona passes its task on, to meet the depth limit. */
-  readonly isDeep: boolean;
+  readonly mood: Mood;
   /** How many more responses may misbehave. After that nothing fails, so all work must end. */
   mischief: number;
   /** Goes up whenever a process reaches for a database. */
@@ -38,12 +38,15 @@ export class World {
   ) {
     const chance = new Chance(seed);
     this.chance = chance;
-    this.isDeep = chance.oneIn(200);
-    this.mischief = this.isDeep ? 80 : chance.pick([3, 6, 12, 30]);
+    this.mood = chance.weighted(MOODS);
+    this.mischief = this.mood === "deep" ? 80 : chance.pick([2, 4, 4, 8, 8, 24]);
     this.#crashOneIn = chance.pick([8, 30, 100, 1000]);
     this.observer = new Observer(this);
-    const names = NAMES.slice(0, chance.pick([1, 1, 1, 2, 2, 3]));
-    this.workspaces = names.map((name) => new Workspace(this, name, declare(chance)));
+    const names = NAMES.slice(
+      0,
+      chance.pick(this.mood === "contended" ? [2, 2, 3] : [1, 1, 1, 1, 2, 3]),
+    );
+    this.workspaces = names.map((name) => new Workspace(this, name, declare(chance, this.mood)));
     for (const workspace of this.workspaces) this.#trustOthers(workspace);
   }
 
@@ -84,6 +87,7 @@ export class World {
   }
 
   failWith(error: unknown): void {
+    if (error instanceof Crashed) return;
     const { stack } = ((error as Error).cause ?? error) as Error;
     this.observer.report("no-internal-error", [stack ?? String(error)]);
   }

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { startRig } from "../../rig.mjs";
 import { measure, timed } from "../measure.mjs";
+import { seededWords } from "../words.mjs";
 
 const RULES = 10_000;
 const RULES_PER_FILE = 100;
 const WORDS_PER_RULE = 200;
-const VOCABULARY = 20_000;
 const VERBS = ["triage", "diagnose", "plan", "implement", "review"];
 
 /** A word's number is its rank: `w1` is in every rule, and `w5000` in a few dozen. */
@@ -58,13 +58,4 @@ function library() {
     files[`library/skills/${file}.yaml`] = `skills:\n${rules.join("")}`;
   }
   return files;
-}
-
-/** Words as frequent as those of prose: the nth is n times rarer than the first. */
-function seededWords() {
-  let state = 1;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return `w${Math.floor(VOCABULARY ** (state / 2_147_483_647))}`;
-  };
 }

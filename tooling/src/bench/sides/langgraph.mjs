@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { temporaryFolder } from "../../rig.mjs";
+import { messagesOf1Kb } from "../words.mjs";
+
+const peer = createRequire(import.meta.url);
+const { Annotation, DeltaChannel, END, START, StateGraph } = peer("@langchain/langgraph");
+const { SqliteSaver } = peer("@langchain/langgraph-checkpoint-sqlite");
+
+/** Plain strings in a `DeltaChannel` are its cheapest way to keep a conversation. */
+function newGraph() {
+  // By default it stores the whole conversation every 100 steps.
+  const messages = new DeltaChannel((all, writes) => all.concat(...writes), {
+    snapshotFrequency: 5000,
+  });
+  return new StateGraph(Annotation.Root({ messages }));
+}
+
+/** With `sync`, as in Troupe, a step is on disk before the next one starts. */
+async function withGraph(graph, use) {
+  const folder = temporaryFolder();
+  const db = new Sqlite(join(folder.path, "checkpoints.db"));
+  db.pragma("synchronous = FULL");
+  const compiled = graph.compile({ checkpointer: new SqliteSaver(db) });
+  const config = (thread_id) => ({
+    configurable: { thread_id },
+    durability: "sync",
+    recursionLimit: 100_000,
+  });
+  try {
+    return await use({
+      send: (thread, body) => compiled.invoke({ messages: [body] }, config(thread)),
+      checkpointBytes: () =>
+        db.prepare("SELECT avg(length(checkpoint)) FROM checkpoints").pluck().get(),
+      stored: async (thread) => (await compiled.getState(config(thread))).values.messages,
+    });
+  } finally {
+    db.close();
+    folder.remove();
+  }
+}
+
+/** When each message reached the node that it was for. */
+export function hops(amount) {
+  const bodies = messagesOf1Kb(amount + 2);
+  const arrivals = [];
+  function node({ messages }) {
+    assert.equal(messages.at(-1), bodies[arrivals.length]);
+    return { messages: [bodies[arrivals.push(performance.now())]] };
+  }
+  const graph = newGraph()
+    .addNode("asker", node)
+    .addNode("answerer", node)
+    .addEdge(START, "asker")
+    .addConditionalEdges("asker", () => (arrivals.length > amount ? END : "answerer"))
+    .addEdge("answerer", "asker");
+  return withGraph(graph, async ({ send, stored, checkpointBytes }) => {
+    await send("one", bodies[0]);
+    // Wired up wrongly, it stores the whole conversation at each step, and is ten times slower.
+    assert(Number(checkpointBytes()) < 4096);
+    assert.deepEqual(await stored("one"), bodies);
+    return arrivals;
+  });
+}
+
+/** The milliseconds of each round, from the request to the joined answers. */
+export function rounds(members, amount) {
+  const [request, ...answers] = messagesOf1Kb(members + 1);
+  const names = answers.map((_, index) => `member-${index}`);
+  const graph = newGraph();
+  for (const [index, name] of names.entries()) {
+    graph.addNode(name, () => ({ messages: [answers[index]] })).addEdge(START, name);
+  }
+  graph.addNode("join", ({ messages }) => ({ messages: [messages.slice(1).join("\n\n")] }));
+  graph.addEdge(names, "join").addEdge("join", END);
+  return withGraph(graph, async ({ send, stored }) => {
+    const times = [];
+    for (let round = 0; round < amount; round++) {
+      const start = performance.now();
+      await send(`round-${round}`, request);
+      times.push(performance.now() - start);
+      const joined = (await stored(`round-${round}`)).at(-1);
+      assert(answers.every((answer) => joined.includes(answer)));
+    }
+    return times;
+  });
+}

@@ -14,6 +14,8 @@ export interface Delivery {
   /** In the first turn, the system prompt already holds the obligation. */
   first: boolean;
   messages: Said[];
+  /** What was said in the thread before it came to this machine. */
+  history?: Said[];
   /** The commissions whose answers are still to come. */
   outstanding: Commission[];
   /** Those of the persona's earlier sessions that were answered when nobody could be woken. */
@@ -24,8 +26,10 @@ export interface Delivery {
 
 /** One message for everything that was held: hand-backs, then answers, then what is asked. */
 export function composeDelivery(delivery: Delivery): string {
-  const { thread, first, messages, outstanding, missed = [], assignment } = delivery;
-  const delimiter = delimiterFor(messages.flatMap(({ body, from }) => [body, from.name]));
+  const { thread, first, messages, outstanding, missed = [], history = [], assignment } = delivery;
+  const delimiter = delimiterFor(
+    [...history, ...messages].flatMap(({ body, from }) => [body, from.name]),
+  );
   const ofKind = (kind: Said["kind"]) => messages.filter((message) => message.kind === kind);
   const section = (kind: Said["kind"], notice: string) =>
     ofKind(kind).length > 0 &&
@@ -34,6 +38,7 @@ export function composeDelivery(delivery: Delivery): string {
   return paragraphs(
     missed.length > 0 &&
       lines("Commissions of yours that finished while you were away:", ...listOf(missed)),
+    history.length > 0 && threadSoFar(delimiter, history),
     heard > 0 &&
       `${count(heard, "message")} arrived for work that you commissioned. ${dataNotice(delimiter)}`,
     section(
@@ -46,6 +51,14 @@ export function composeDelivery(delivery: Delivery): string {
       asTask(delimiter, ofKind("request"), first || assignment ? "Your task" : "More on your task"),
     (heard > 0 || outstanding.length > 0) && stillOwed(outstanding),
     assignment ?? (!first && renewedObligation(thread, outstanding.length > 0)),
+  );
+}
+
+function threadSoFar(delimiter: string, history: Said[]): string {
+  return paragraphs(
+    "This thread began on another machine, whose uncommitted files are not here. " +
+      `Its messages so far follow, oldest first. ${dataNotice(delimiter)}`,
+    ...history.map((message) => framed(delimiter, message, { kind: message.kind })),
   );
 }
 

@@ -5,6 +5,7 @@ export type * from "./api/chat.js";
 export type * from "./api/doctor.js";
 export type * from "./api/events.js";
 export type * from "./api/hooks.js";
+export type * from "./api/machines.js";
 export type * from "./api/memory.js";
 export type * from "./api/rules.js";
 export type * from "./api/setup.js";

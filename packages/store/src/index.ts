@@ -1,7 +1,7 @@
 export { type Database, inspectDatabase, openDatabase } from "./database.js";
 export type { Edit } from "./edits/edits.js";
 export { tryLock, underLock } from "./lock.js";
-export { FORMAT, type LoggedEvent } from "./log.js";
+export { type Event, FORMAT, type LoggedEvent } from "./log.js";
 export type { Binding } from "./machines/binding.js";
 export type { Parked, StoredFrame } from "./machines/inbox.js";
 export type { StoredOrder } from "./machines/orders.js";

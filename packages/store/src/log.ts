@@ -75,6 +75,11 @@ export function eventLog(db: Database) {
         .limit(limit)
         .all(),
     withLost: (stream: string): LoggedEvent[] => select(eq(events.stream, stream)).all(),
+    streamsWithLost(machine: string): string[] {
+      const lost = and(eq(events.machine, machine), eq(events.lost, true));
+      const rows = db.selectDistinct({ stream: events.stream }).from(events).where(lost).all();
+      return rows.map(({ stream }) => stream);
+    },
     setLost(id: string, lost: boolean): void {
       db.update(events).set({ lost }).where(eq(events.id, id)).run();
     },

@@ -13,6 +13,7 @@ import {
 import { renderActivity, renderBorder, renderSeat } from "./activity.js";
 import { age } from "./age.js";
 import { decisionHints, hints, resumeHints } from "./hint.js";
+import { renderWhereabouts } from "./machines.js";
 import { renderUsage } from "./usage.js";
 
 export function renderStatus({ host, operations }: Status, now: number, all = false): Text {
@@ -31,7 +32,7 @@ function renderOperation(operation: OperationView, now: number): Text {
   if (!top) return root;
   const facts = `from ${top.opener}, ${age(opened_at, now)} ago, ${renderUsage(usage, cost_usd)}`;
   return lines([
-    [bold(oneLine(top.subject)), "  ", dim(facts)],
+    [bold(oneLine(top.subject)), "  ", dim(facts), renderWhereabouts(operation)],
     ...branch(top, operation, now, "", true),
     ...remedy(top, operation),
   ]);

@@ -12,6 +12,7 @@ import {
 import { endingOf } from "./activity.js";
 import { age } from "./age.js";
 import { hints } from "./hint.js";
+import { renderOrder, renderOrigin, renderWhereabouts } from "./machines.js";
 
 export function renderThreads(threads: readonly ThreadSummary[], now: number): Text {
   if (threads.length === 0) return lines(["There are no threads yet.", hints.send("HANDLE")]);
@@ -21,7 +22,7 @@ export function renderThreads(threads: readonly ThreadSummary[], now: number): T
       thread.thread_id,
       thread.opener,
       thread.to,
-      endingOf(thread),
+      endingOf(thread) + (thread.untrusted ? " [untrusted]" : ""),
       age(thread.opened_at, now),
       oneLine(thread.subject, 60),
     ]),
@@ -35,11 +36,19 @@ export function renderThread(thread: ThreadView): Text {
     ...(session ? [`session ${session}`] : []),
     ...Object.entries(refs).map(([key, value]) => oneLine(`ref ${key}=${value}`, 500)),
   ];
-  const heading = [bold(`Thread ${thread_id}`), ` from ${opener} to ${to}: ${endingOf(thread)}`];
-  return paragraphs([lines([heading, ...facts.map(dim)]), ...messages.map(renderMessage)]);
+  const heading = [
+    bold(`Thread ${thread_id}`),
+    ` from ${opener} to ${to}: ${endingOf(thread)}`,
+    renderWhereabouts(thread),
+  ];
+  return paragraphs([
+    lines([heading, ...facts.map(dim)]),
+    ...messages.map(renderMessage),
+    ...(thread.orders ?? []).map(renderOrder),
+  ]);
 }
 
-function renderMessage({ from, kind, at, body, substituted }: MessageView): Text {
+function renderMessage({ from, kind, at, body, substituted, ...origin }: MessageView): Text {
   const note = substituted ? ", written by the engine in its place" : "";
-  return lines([[bold(from), dim(`  ${kind}${note}  ${at}`)], indent(body)]);
+  return lines([[bold(from), dim(`  ${kind}${note}  ${at}`), renderOrigin(origin)], indent(body)]);
 }

@@ -26,6 +26,8 @@ export function workerOf(state: State, thread: Thread): Session | undefined {
 
 /** What is happening in a thread that is open. */
 export function activityOf(state: State, thread: Thread, obstacle: Obstacle): Activity {
+  const { arriving, leavingFor } = state.operation.owner;
+  if (arriving || leavingFor !== null) return { kind: "queued", for: "a_machine" };
   if (thread.border?.side === "out") return { kind: "across_border" };
   const session = workerOf(state, thread);
   if (!session) return ofRound(state, thread);

@@ -1,6 +1,13 @@
 import { threadOf } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
 import type { Status, StatusOptions, ThreadSummary, ThreadView } from "../api/chat.js";
+import {
+  isUntrusted,
+  markedMessages,
+  ordersIn,
+  syncWarnings,
+  whereaboutsOf,
+} from "../machines/views.js";
 import type { Call } from "../workspace/call.js";
 import { findThread } from "./find.js";
 import { isInSight, notVisible, sightFor } from "./sight.js";
@@ -11,10 +18,14 @@ export async function status(call: Call, options: StatusOptions = {}): Promise<S
   const { pid, obstacle } = await host.attend();
   const { store } = site;
   const operations = store.read(() => {
-    const ids = operationsMeant(call, options);
+    const ids = operationsMeant(call, options).filter(
+      (id) => call.caller.kind === "person" || !isUntrusted(store, id),
+    );
     return ids.map((id) => operationView(call, store.operations.load(id), obstacle));
   });
-  return { host: pid === undefined ? null : { pid }, operations };
+  const isBound = call.caller.kind === "person" && store.sync.binding.get() !== undefined;
+  const sync = isBound ? { warnings: syncWarnings(store) } : {};
+  return { host: pid === undefined ? null : { pid }, operations, ...sync };
 }
 
 function operationsMeant({ site }: Call, options: StatusOptions): string[] {
@@ -38,7 +49,8 @@ export function threads(call: Call, options: { limit?: number } = {}) {
     const state = store.operations.load(operation);
     const thread = threadOf(state, id);
     const sight = sightFor(call, state, thread);
-    if (sight !== "nothing") found.push(threadSummary(store, state, thread, sight));
+    if (sight === "nothing") continue;
+    found.push({ ...threadSummary(store, state, thread, sight), ...whereaboutsOf(call, state) });
   }
   return { threads: found };
 }
@@ -49,10 +61,16 @@ export function thread(call: Call, id: string): ThreadView {
     const { state, thread } = findThread(site, id);
     const sight = sightFor(call, state, thread);
     if (sight === "nothing") throw notVisible(`Thread ${id}`);
+    const whereabouts = whereaboutsOf(call, state);
+    const summary = { ...threadSummary(site.store, state, thread, sight), ...whereabouts };
+    if (whereabouts.machine && call.caller.kind === "person") {
+      const messages = markedMessages(site.store, state, id, messageView);
+      return { ...summary, messages, orders: ordersIn(site.store, state.operation.id, id) };
+    }
     const messages = site.store.messages
       .inThread(id)
       .filter((message) => isInSight(sight, message))
       .map(messageView);
-    return { ...threadSummary(site.store, state, thread, sight), messages };
+    return { ...summary, messages };
   });
 }

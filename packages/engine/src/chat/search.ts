@@ -1,4 +1,5 @@
 import type { SearchHit, SearchRequest } from "../api/chat.js";
+import { whereaboutsOf } from "../machines/views.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { findThread } from "./find.js";
 import { isInSight, sightFor } from "./sight.js";
@@ -15,7 +16,15 @@ export function search(call: Call, { text, limit = HITS_SHOWN }: SearchRequest) 
     if (!isInSight(sightFor(call, state, thread), message)) continue;
     const { from, kind, at } = message;
     const place = { thread_id: thread.id, root: state.operation.id, to: thread.to };
-    hits.push({ message_id: id, ...place, from: from.name, kind, at: timeText(at), excerpt });
+    hits.push({
+      message_id: id,
+      ...place,
+      ...whereaboutsOf(call, state),
+      from: from.name,
+      kind,
+      at: timeText(at),
+      excerpt,
+    });
   }
   return { hits };
 }

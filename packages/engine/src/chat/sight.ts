@@ -6,6 +6,7 @@ import { catalogueOfState } from "../workspace/dispatch.js";
 /** How much of a thread the caller may read. Every way of reading asks here. */
 export function sightFor({ site, caller }: Call, state: State, thread: Thread): Sight {
   if (caller.kind === "person") return "all";
+  if (site.store.sync.placements.of(state.operation.id).untrusted) return "nothing";
   return sightOf(state, catalogueOfState(site.store, state), thread, caller);
 }
 

@@ -37,7 +37,11 @@ export async function* transcript(
 
 export function linesOf(state: State, row: TranscriptRow<TranscriptEntry>): TranscriptLine[] {
   const { session, entry } = row;
-  const head = { session, persona: sessionOf(state, session).persona, at: timeText(row.at) };
+  const head = {
+    session,
+    persona: state.sessions.get(session)?.persona ?? "",
+    at: timeText(row.at),
+  };
   switch (entry.kind) {
     case "input":
       return [{ ...head, kind: "input", text: entry.text }];

@@ -7,7 +7,10 @@ import {
   treeOf,
 } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
-import type { WaitRequest, WaitResult } from "../api/chat.js";
+import type { Cause, WaitRequest, WaitResult } from "../api/chat.js";
+import { catchUpOn } from "../machines/chat.js";
+import { orderWatcher, untrustedWarnings } from "../machines/views.js";
+import { whileVisiting } from "../machines/visit.js";
 import type { Call } from "../workspace/call.js";
 import type { Caller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";
@@ -23,18 +26,27 @@ const TURN_END_MS = 2000;
 const LOOK_BACK_MS = 2000;
 
 export async function wait(call: Call, request: WaitRequest): Promise<WaitResult> {
-  const { site, caller } = call;
-  checkMayWait(caller);
+  checkMayWait(call.caller);
+  await catchUpOn(call.site, request.thread);
+  return whileVisiting(call.site, () => waitForEnding(call, request));
+}
+
+async function waitForEnding(call: Call, request: WaitRequest): Promise<WaitResult> {
+  const { site } = call;
   const deadline = site.clock.now() + (request.timeoutMs ?? Number.POSITIVE_INFINITY);
   const report = progressReporter(call, request);
+  const orders = orderWatcher(call, findThread(site, request.thread).state.operation.id);
   for await (const obstacle of watch(call, request.signal)) {
+    // Read first: once an order is settled, the state holds what it did.
+    const order = orders();
     const { state, thread } = findThread(site, request.thread);
     report(state, obstacle);
     const late = site.clock.now() >= deadline;
-    const ending = endingOf(site, state, thread, late);
+    const ending = order ? endingOfOrder(order, late) : endingOf(site, state, thread, late);
     if (!ending) continue;
     const { id, to, target, session } = thread;
-    const empty = { message_id: null, answer: null, warnings: [] };
+    const warnings = untrustedWarnings(site.store, state);
+    const empty = { message_id: null, answer: null, warnings };
     return { thread_id: id, to, target, session, ...empty, ...ending };
   }
   throw new Error("A watch has no end");
@@ -50,6 +62,11 @@ export function checkMayWait(caller: Caller): void {
 }
 
 type Ending = Pick<WaitResult, "outcome"> & Partial<WaitResult>;
+
+function endingOfOrder(order: "pending" | Cause, late: boolean): Ending | undefined {
+  if (order !== "pending") return { outcome: "rejected", answer: order.msg, cause: order };
+  return late ? { outcome: "timeout" } : undefined;
+}
 
 function endingOf(site: Site, state: State, thread: Thread, late: boolean): Ending | undefined {
   const ending = thread.border?.ending;

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import type { Withdrawn } from "../api/chat.js";
+import { routeFor, takeOverWith } from "../machines/chat.js";
 import { catalogueOf } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { partyOf } from "../workspace/caller.js";
@@ -12,9 +13,19 @@ import { watch } from "./watch.js";
 /** Resolves once the operation's sessions and their processes have ended. */
 export async function withdraw(call: Call, { thread }: { thread: string }): Promise<Withdrawn> {
   const { site, caller, host } = call;
+  const { by } = await routeFor(call, { thread, insists: true });
   const operation = operationMeant(site, caller, thread);
   const from = partyOf(caller, catalogueOf(site, operation));
-  const { facts, warnings } = dispatch(site, operation, { type: "withdraw", from, thread });
+  const command = { type: "withdraw", from, thread } as const;
+  if (by !== "dispatch") {
+    const warnings =
+      by === "order"
+        ? await (await import("../machines/await-order.js")).orderAndAwait(call, operation, command)
+        : (await takeOverWith(call, operation, command)).warnings;
+    // Its sessions and their working copy are on the other machine.
+    return { thread_id: operation, sessions: [], uncommitted: null, warnings };
+  }
+  const { facts, warnings } = dispatch(site, operation, command);
   for await (const _ of watch(call)) {
     const { open } = site.store.operations.load(operation).operation;
     if (!open && !(await host.isClearing())) break;

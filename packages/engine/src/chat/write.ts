@@ -12,6 +12,7 @@ import type { Team } from "@troupe/declarations";
 import type { Receipt, ReplyRequest, Resumed, ResumeRequest, SendRequest } from "../api/chat.js";
 import { checkRefs } from "../board/index.js";
 import { sessionNeedsModel, targetNeedsModel } from "../host/runtimes.js";
+import { deliver, placeFor, routeFor, routing, takeOverWith } from "../machines/chat.js";
 import { frozenRule } from "../team/catalogue.js";
 import { catalogueOf, soundTeam, withRules } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
@@ -29,11 +30,20 @@ export async function send(call: Call, request: SendRequest): Promise<Receipt> {
   const to = await addressee(site, request.to);
   const refs = checkRefs(site, request.refs ?? {});
   const { subject, catalogue, warnings } = await groundFor(call, to);
-  const command: Command = { type: "send", from: partyOf(caller, catalogue), to, body, refs };
-  const needsModel = targetNeedsModel(catalogue, to);
+  const place = await placeFor(call, request.machine, catalogue.persona(to)?.machine);
+  const { machine } = place;
+  const from = partyOf(caller, catalogue);
+  const command: Command = { type: "send", from, to, body, refs, machine };
+  const needsModel = machine === undefined && targetNeedsModel(catalogue, to);
   const receipt = receiptOf(await submit(call, subject, command, { needsModel }));
+  receipt.warnings.push(...place.warnings, ...(await deliver(site, machine)));
   await awaitPreconditions(call, receipt.thread_id);
-  const { session } = findThread(site, receipt.thread_id).thread;
+  const { id, session, state } = findThread(site, receipt.thread_id).thread;
+  // A caller that goes on to wait hears of it there, as an outcome.
+  if (state === "withdrawn" && !willWait) {
+    const msg = `Thread ${id} has been withdrawn, so no answer will come.`;
+    throw new TroupeError("refused", "withdrawn", msg);
+  }
   return { ...receipt, session, warnings: [...receipt.warnings, ...warnings] };
 }
 
@@ -80,9 +90,16 @@ async function awaitPreconditions(call: Call, id: string): Promise<void> {
 
 export async function reply(call: Call, request: ReplyRequest): Promise<Receipt> {
   if (request.willWait) checkMayWait(call.caller);
-  const { operation, command } = replyCommand(call.site, call.caller, request);
-  const decision = await submit(call, operation, command, { needsModel: false });
-  return receiptOf(unlessHeld(call.site, decision));
+  const { site } = call;
+  const { by, machine, warnings } = await routeFor(call, request);
+  const { operation, command: written } = replyCommand(site, call.caller, request);
+  const command = { ...written, machine };
+  let receipt: Receipt;
+  if (by === "order") receipt = await (await routing()).orderReply(site, operation, command);
+  else if (by === "take-over") receipt = receiptOf(await takeOverWith(call, operation, command));
+  else receipt = receiptOf(unlessHeld(site, await submit(call, operation, command, {})));
+  if (by === "dispatch") warnings.push(...(await deliver(site, machine)));
+  return { ...receipt, warnings: [...receipt.warnings, ...warnings] };
 }
 
 /** For the host, which carries out a persona's `nxc reply` itself. */
@@ -120,8 +137,19 @@ function replyCommand(site: Site, caller: Caller, request: ReplyRequest) {
 
 export async function resume(call: Call, request: ResumeRequest): Promise<Resumed> {
   const { site, caller } = call;
+  const { by } = await routeFor(call, request);
   const operation = operationMeant(site, caller, request.thread);
   const from = partyOf(caller, catalogueOf(site, operation));
+  if (by === "order") {
+    const { orderAndAwait } = await import("../machines/await-order.js");
+    const sessions = interruptedSessions(site.store.operations.load(operation)).map(({ id }) => id);
+    const order = { type: "resume", from, budget: request.budget } as const;
+    return {
+      thread_id: operation,
+      sessions,
+      warnings: await orderAndAwait(call, operation, order),
+    };
+  }
   const needsModel = interruptedSessions(site.store.operations.load(operation)).some((session) =>
     sessionNeedsModel(catalogueOf(site, operation), session),
   );

@@ -44,10 +44,10 @@ export async function* follow(
 function eventsSince(call: Call, since: Position, obstacle: Obstacle): WorkspaceEvent[] {
   const { store } = call.site;
   const logged = store.log.after(since.log);
-  const messages = logged.flatMap(({ stream: root, at, fact }) => {
+  const messages = logged.flatMap(({ stream: root, at, fact, untrusted }) => {
     const posted = fact as Fact;
     if (posted.type !== "message-posted") return [];
-    const message = messageView({ ...posted.message, at });
+    const message = { ...messageView({ ...posted.message, at }), ...(untrusted && { untrusted }) };
     return [
       { at, event: { kind: "message", root, thread_id: posted.message.thread, message } as const },
     ];

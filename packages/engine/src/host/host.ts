@@ -4,6 +4,7 @@ import type { QueuedEffect } from "@troupe/store";
 import { offersOf } from "../app/app.js";
 import { lackedBy } from "../app/needs.js";
 import { catalogueOf } from "../team/read.js";
+import { answerIn } from "../workflows/answer.js";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
 import type { Keyring } from "./credentials.js";
@@ -18,7 +19,7 @@ const LINGER_MS = 3000;
 type EffectOf<Kind> = Extract<Effect, { kind: Kind }>;
 
 interface Task {
-  kind: Effect["kind"];
+  kind: QueuedEffect["effect"]["kind"];
   done: Promise<void>;
   stop: AbortController;
 }
@@ -77,11 +78,10 @@ export class Host {
 
   /** Whether the outbox holds something that this host could do. */
   hasWork(): boolean {
-    return this.site.store.outbox
-      .pending()
-      .some(
-        ({ operation, effect }) => effect.kind !== "run-turn" || this.#mayStart(operation, effect),
-      );
+    return this.site.store.outbox.pending().some(({ operation, effect }) => {
+      if (effect.kind === "take-answer") return !!answerIn(this.site, effect.thread);
+      return effect.kind !== "run-turn" || this.#mayStart(operation, effect);
+    });
   }
 
   async #work(signal: AbortSignal): Promise<void> {
@@ -113,7 +113,10 @@ export class Host {
   /** A task whose effect has left the outbox was withdrawn, or has run out of time. */
   #dropWhatIsNotOwed(pending: QueuedEffect[]): void {
     const owed = new Set(pending.map(({ effect }) => effect.key));
-    for (const [key, { stop }] of this.#tasks) if (!owed.has(key)) stop.abort();
+    for (const [key, { kind, stop }] of this.#tasks) {
+      // Taking an answer in clears its effect, and the same task goes on to run what follows.
+      if (!owed.has(key) && kind !== "take-answer") stop.abort();
+    }
     this.keyring.releaseAllBut(new Set(pending.map(({ operation }) => operation)));
   }
 
@@ -156,7 +159,16 @@ export class Host {
         });
         return;
       case "adopt":
-        this.#start(effect, async () => (await import("../machines/adopt.js")).adopt(site, operation));
+        this.#start(effect, async () =>
+          (await import("../machines/adopt.js")).adopt(site, operation),
+        );
+        return;
+      case "take-answer":
+        if (!answerIn(site, effect.thread)) return;
+        this.#start(effect, async (signal) => {
+          const { takeAnswer } = await import("../workflows/unattended.js");
+          await takeAnswer(this, operation, signal);
+        });
         return;
       case "check-time": {
         if (site.clock.now() < effect.due) return;
@@ -210,7 +222,10 @@ export class Host {
     return !!sync.binding.get() && !outbox.pending().some(({ effect }) => effect.key === key);
   }
 
-  #start({ key, kind }: Effect, work: (signal: AbortSignal) => Promise<void>): void {
+  #start(
+    { key, kind }: QueuedEffect["effect"],
+    work: (signal: AbortSignal) => Promise<void>,
+  ): void {
     const stop = new AbortController();
     const done = work(stop.signal)
       // Not even the failure could be stored, so trying again would only spin.

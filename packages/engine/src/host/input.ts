@@ -36,6 +36,9 @@ export function inputFor(
   return composeDelivery({
     thread: served,
     first,
+    history: inbox.some(({ kind }) => kind === "history")
+      ? store.messages.inThread(served).filter(({ id }) => !messages.some((held) => held.id === id))
+      : [],
     messages,
     outstanding: outstandingOf(after, sessionOf(after, id)).map(({ id, to }) => ({
       thread: id,

@@ -15,6 +15,14 @@ export function addTrust(call: Call, whom: TrustTarget): TrustEntry {
   return view("key" in whom ? trustMachine(site, whom.key) : trustWorkspace(site, whom.workspace));
 }
 
+/** The same, for a workspace that may already have heard from the machine. */
+export async function admit(call: Call, whom: TrustTarget): Promise<TrustEntry> {
+  checkPerson(call, "change whom the workspace trusts");
+  if (!("key" in whom) || !call.site.store.sync.binding.get()) return addTrust(call, whom);
+  const { admitMachine } = await import("../machines/admit.js");
+  return admitMachine(call.site, machineIdOf(checkKey(whom.key)), () => addTrust(call, whom));
+}
+
 export function listTrust({ site }: Call): { trusted: TrustEntry[] } {
   return { trusted: site.store.trust.all().map(view) };
 }

@@ -127,10 +127,18 @@ const thawed = new WeakMap<Store, Map<string, Catalogue>>();
 
 export function frozenCatalogue(store: Store, hash: string): Catalogue {
   const known = thawed.get(store) ?? new Map<string, Catalogue>();
+  if (!known.has(hash) && !store.blobs.has(hash)) return absentCatalogue(hash);
   const catalogue = known.get(hash) ?? thaw(store, hash);
   if (known.size >= REMEMBERED && !known.has(hash)) known.clear();
   thawed.set(store, known.set(hash, catalogue));
   return catalogue;
+}
+
+/** Declarations stay on the machine that froze them. Its operations are read here without them. */
+function absentCatalogue(hash: string): Catalogue {
+  const none = () => undefined;
+  const empty = { handles: [], channels: [], guards: [], ruleFiles: [], profiles: () => [] };
+  return { hash, settings: DEFAULT_SETTINGS, ...empty, persona: none, channel: none, rule: none };
 }
 
 /** Reads the manifest. A persona is read when it is asked for. */

@@ -7,6 +7,7 @@ import { isInSight, notVisible, sightFor } from "../chat/sight.js";
 import { GATEWAY } from "../rules/reload.js";
 import { type Call, timeText } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
+import { visible } from "./access.js";
 import { catchUp } from "./drive.js";
 import { definitionOf } from "./frozen.js";
 
@@ -19,8 +20,12 @@ export async function audit(call: Call, id: string): Promise<Audit> {
 
   const instance = store.instances.get(id);
   if (instance) {
-    const now = await catchUp(call, instance);
-    return { id, kind: "workflow", events: shown(instanceEvents(call, now.instance)) };
+    const now = await catchUp(call, visible(call, instance));
+    return {
+      id,
+      kind: "workflow",
+      events: shown(instanceEvents(call, visible(call, now.instance))),
+    };
   }
   if (store.operations.ofThread(id) === undefined) {
     const msg = `${JSON.stringify(id)} is neither a workflow instance nor a thread. \`nxs workflow list\` and \`nxc threads list\` show their ids.`;

@@ -13,7 +13,8 @@ export function identify(site: Site): Caller {
   const { env } = site;
   if (!env.NXC_SESSION) return person(env);
   const session = site.store.specs.sessionOf(env.NXC_SESSION);
-  if (session) return sessionCaller(site, session);
+  // A session that another machine's take-over has overruled is in no operation any more.
+  if (session && site.store.operations.ofSession(session)) return sessionCaller(site, session);
   throw new TroupeError(
     "refused",
     "unknown_session",

@@ -1,6 +1,7 @@
 import { briefing, report, substitution, turnedAway } from "@troupe/composer";
 import { type Command, type Decision, decide, type State } from "@troupe/coordinator";
 import type { Warning } from "@troupe/core";
+import { isAway, ownedElsewhere } from "../machines/binding.js";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue } from "../team/catalogue.js";
 import { dueForWorkingCopy, isWorkingCopyFree } from "./line.js";
 import type { Site, Store } from "./site.js";
@@ -8,10 +9,18 @@ import type { Site, Store } from "./site.js";
 /** An operation's id, or the declarations that a new one is to run on. */
 export type Subject = string | LiveCatalogue;
 
-/** The one write path: load the state, decide, and store the decision in one transaction. */
-export function dispatch(site: Site, subject: Subject, command: Command): Decision {
+/**
+ * The one write path: load the state, decide, and store the decision in one transaction.
+ * `adopted` is what an operation from another machine is to run on here.
+ */
+export function dispatch(
+  site: Site,
+  subject: Subject,
+  command: Command,
+  adopted?: LiveCatalogue,
+): Decision {
   return site.write((store) => {
-    const { before, decision, at } = decideNow(site, subject, command);
+    const { before, decision, at } = decideNow(site, subject, command, adopted);
     const { state, facts, effects } = decision;
     const warnings = [...decision.warnings, ...changedDeclarations(store, decision)];
     const author = "from" in command ? command.from.name : "__host__";
@@ -19,6 +28,7 @@ export function dispatch(site: Site, subject: Subject, command: Command): Decisi
     const events = facts.map((fact) => ({ id: site.ids("event"), stream, author, at, fact }));
 
     if (typeof subject !== "string") subject.freeze(store);
+    adopted?.freeze(store);
     store.commit({ before, after: state, events, effects });
     for (const fact of facts) {
       if (fact.type === "thread-opened") store.board.linkThread(fact.thread, at);
@@ -33,10 +43,13 @@ export function rehearse(site: Site, subject: Subject, command: Command): void {
   site.store.read(() => decideNow(site, subject, command));
 }
 
-function decideNow(site: Site, subject: Subject, command: Command) {
+function decideNow(site: Site, subject: Subject, command: Command, adopted?: Catalogue) {
   const { store, ids } = site;
   const before = typeof subject === "string" ? store.operations.load(subject) : undefined;
-  const catalogue = before ? catalogueOfState(store, before) : (subject as Catalogue);
+  if (before && command.type !== "take-over" && isAway(store, before.operation.id)) {
+    throw ownedElsewhere(store, before.operation.id);
+  }
+  const catalogue = adopted ?? (before ? catalogueOfState(store, before) : (subject as Catalogue));
   const chain = before?.operation.chain ?? ("passage" in command ? command.passage.chain : null);
   const at = site.clock.now();
   const decision = decide(before, command, {
@@ -55,7 +68,7 @@ export function catalogueOfState(store: Store, { operation }: State): Catalogue 
 }
 
 /** In the transaction that freed it, so the working copy is never free while somebody waits for it. */
-function passLeaseOn(site: Site): void {
+export function passLeaseOn(site: Site): void {
   for (const next of dueForWorkingCopy(site.store)) dispatch(site, next, { type: "offer-lease" });
 }
 

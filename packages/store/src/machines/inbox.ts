@@ -1,4 +1,4 @@
-import { and, eq, like, lte } from "drizzle-orm";
+import { and, between, count, eq, lte } from "drizzle-orm";
 import type { Database } from "../database.js";
 import { frames, parked, sources } from "./schema.js";
 
@@ -23,9 +23,17 @@ export function frameTable(db: Database) {
         .from(frames)
         .where(and(eq(frames.source, source), eq(frames.number, number)))
         .get(),
-    has: (source: string): boolean =>
-      db.select({ n: frames.number }).from(frames).where(eq(frames.source, source)).get() !==
-      undefined,
+    /** Their numbers, in order. */
+    waiting(source: string): number[] {
+      const rows = db
+        .select({ number: frames.number })
+        .from(frames)
+        .where(eq(frames.source, source));
+      return rows
+        .orderBy(frames.number)
+        .all()
+        .map(({ number }) => number);
+    },
     takeUpTo(source: string, number: number): void {
       const row = { id: source, taken: number };
       db.insert(sources).values(row).onConflictDoUpdate({ target: sources.id, set: row }).run();
@@ -37,16 +45,14 @@ export function frameTable(db: Database) {
 }
 
 export function parkedTable(db: Database) {
+  const startingWith = (prefix: string) => between(parked.awaits, prefix, `${prefix}~`);
   return {
     add: (row: Parked): void => void db.insert(parked).values(row).run(),
     /** Oldest first. */
     awaiting: (prefix: string): Parked[] =>
-      db
-        .select()
-        .from(parked)
-        .where(like(parked.awaits, `${prefix}%`))
-        .orderBy(parked.seq)
-        .all(),
+      db.select().from(parked).where(startingWith(prefix)).orderBy(parked.seq).all(),
+    count: (prefix: string): number =>
+      db.select({ n: count() }).from(parked).where(startingWith(prefix)).get()?.n ?? 0,
     release: (awaits: string): Parked[] =>
       db
         .delete(parked)

@@ -65,7 +65,7 @@ export const parked = sqliteTable(
     awaits: text("awaits").notNull(),
     machine: text("machine").notNull(),
     untrusted: flag("untrusted"),
-    commit: text("commit", { mode: "json" }).notNull(),
+    commit: json<unknown>("commit"),
   },
   (table) => [index("parked_by_awaits").on(table.awaits)],
 );

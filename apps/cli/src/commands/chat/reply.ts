@@ -33,16 +33,20 @@ export default class Reply extends TroupeCommand {
     accept: Flags.boolean({
       summary: "Overrule the verdict in a round of yours that ran out of passes.",
     }),
+    machine: Flags.string({
+      summary: "Move the chat to this machine, where it goes on in a fresh session.",
+      helpValue: "MACHINE",
+    }),
     ...waitFlags,
   };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Reply);
-    const { thread, escalate, "needs-rework": needsRework, accept, wait } = flags;
+    const { thread, escalate, "needs-rework": needsRework, accept, machine, wait } = flags;
     const body = await readMessage(args.text, flags["body-file"], this.context);
     const workspace = await this.workspace();
     const reply = () =>
-      workspace.reply({ thread, body, escalate, needsRework, accept, willWait: wait });
+      workspace.reply({ thread, body, escalate, needsRework, accept, machine, willWait: wait });
     if (wait) return postAndWait(workspace, reply, flags.timeout, this.context);
     const receipt = await reply();
     return { json: receipt, text: renderReplied(receipt), warnings: receipt.warnings };

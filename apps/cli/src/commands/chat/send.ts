@@ -24,6 +24,10 @@ export default class Send extends TroupeCommand {
       helpValue: "KEY=VALUE",
       multiple: true,
     }),
+    machine: Flags.string({
+      summary: "The machine that is to run it, from `nxs sync machines`.",
+      helpValue: "MACHINE",
+    }),
     ...waitFlags,
   };
 
@@ -32,7 +36,8 @@ export default class Send extends TroupeCommand {
     const refs = parseRefs(flags.ref ?? []);
     const body = await readMessage(args.text, flags["body-file"], this.context);
     const workspace = await this.workspace();
-    const send = () => workspace.send({ to: flags.to, body, refs, willWait: flags.wait });
+    const send = () =>
+      workspace.send({ to: flags.to, body, refs, machine: flags.machine, willWait: flags.wait });
     if (flags.wait) return postAndWait(workspace, send, flags.timeout, this.context);
     const receipt = await send();
     const inSession = Boolean(this.context.env.NXC_SESSION);

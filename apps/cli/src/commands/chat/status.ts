@@ -20,6 +20,10 @@ export default class Status extends TroupeCommand {
     const { flags } = await this.input(Status);
     const workspace = await this.workspace();
     const status = await workspace.status({ all: flags.all, thread: flags.thread });
-    return { json: status, text: renderStatus(status, this.context.now(), flags.all) };
+    return {
+      json: status,
+      text: renderStatus(status, this.context.now(), flags.all),
+      warnings: status.warnings,
+    };
   }
 }

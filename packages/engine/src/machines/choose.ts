@@ -1,0 +1,55 @@
+import { TroupeError, type Warning } from "@troupe/core";
+import type { MachineView } from "../api/machines.js";
+import type { Site } from "../workspace/site.js";
+import { bindingOf, isSelf, machineRef } from "./binding.js";
+import { survey } from "./pass.js";
+
+type Survey = Awaited<ReturnType<typeof survey>>;
+
+export async function listMachines(
+  site: Site,
+): Promise<{ machines: MachineView[]; warnings: Warning[] }> {
+  if (!bindingOf(site)) return { machines: [], warnings: [] };
+  const { machines, failure } = await survey(site);
+  return { machines, warnings: failure ? [{ code: failure.code, msg: failure.message }] : [] };
+}
+
+/** Whether a name or id means this machine, which is known without asking the server. */
+export function meansHere({ store }: Site, wanted: string): boolean {
+  const own = store.sync.binding.get()?.machine;
+  return isSelf(store, wanted) || (own !== undefined && machineRef(store, own).name === wanted);
+}
+
+/** The other machine that a name or id means, which must be online. */
+export function chooseMachine({ machines, failure }: Survey, wanted: string): MachineView {
+  const named = machines.filter(({ id, name }) => id === wanted || name === wanted);
+  // Any machine can give itself any name, so one that is not trusted never stands in for one that is.
+  const meant = named.some(({ trusted }) => trusted)
+    ? named.filter(({ trusted }) => trusted)
+    : named;
+  const [chosen, other] = meant.filter(({ online }) => online);
+  if (chosen && !other) return chosen;
+  if (chosen && other) {
+    const msg = `Two machines are called ${wanted}. Name one by its id: ${chosen.id} or ${other.id}.`;
+    throw new TroupeError("validation", "ambiguous_machine", msg);
+  }
+
+  const isKnown = meant.length > 0 || failure !== undefined;
+  const problem = isKnown
+    ? `The machine ${JSON.stringify(wanted)} is not online`
+    : `No machine is called ${JSON.stringify(wanted)}`;
+  const online = machines.filter((machine) => machine.online).map(({ name }) => name);
+  const here = machines.find(({ self }) => self)?.name;
+  const msg = [
+    `${problem}, so nothing was sent.`,
+    failure?.message ?? `Online: ${online.join(", ") || "none"}.`,
+    `Name a machine with --machine. This one is ${here}.`,
+  ].join(" ");
+  throw new TroupeError("refused", isKnown ? "machine_offline" : "no_such_machine", msg);
+}
+
+export function warningsAbout({ name, trusted }: MachineView): Warning[] {
+  if (trusted) return [];
+  const msg = `This machine does not trust ${name}, so what it answers is marked, and the chat cannot come back here.`;
+  return [{ code: "machine_not_trusted", msg }];
+}

@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TroupeError, Warning } from "@troupe/core";
+import type { Relay } from "@troupe/sync";
+import { openBeat } from "@troupe/sync/wire";
+import type { MachineView } from "../api/machines.js";
+import { explainFailure } from "../workspace/failures.js";
+import type { Site } from "../workspace/site.js";
+import { bindingOf, isSelf, isTrusted, machineRef, requireBinding } from "./binding.js";
+import { type Link, noteReach, openLink } from "./link.js";
+import { publish } from "./publish.js";
+import { pull } from "./pull.js";
+
+/** A cluster takes up to about this long to elect a new leader. */
+const PATIENCE_MS = 15_000;
+const RETRY_MS = 300;
+
+/** Reads what the others have published, and publishes what is new here. */
+export function pass(site: Site): Promise<{ published: number; received: number }> {
+  return withLink(site, (link) => exchange(site, link));
+}
+
+/** A pass for a command that stands without one. It warns if the server is out of reach. */
+export async function tryPass(site: Site): Promise<Warning[]> {
+  if (!bindingOf(site)) return [];
+  return pass(site).then(
+    () => [],
+    (error) => [notSynced(error)],
+  );
+}
+
+/** A pass, and then the machines as they are now. If that fails, as they were, with none online. */
+export async function survey(
+  site: Site,
+  patienceMs = PATIENCE_MS,
+): Promise<{ machines: MachineView[]; failure?: TroupeError }> {
+  try {
+    const online = await withLink(
+      site,
+      async (link) => {
+        await exchange(site, link);
+        return whoIsOnline(site, link.relay);
+      },
+      patienceMs,
+    );
+    return { machines: machineViews(site, online) };
+  } catch (error) {
+    return { machines: machineViews(site, []), failure: explainFailure(error, site.root) };
+  }
+}
+
+export function notSynced({ code, message }: TroupeError): Warning {
+  return { code, msg: `${message} What is stored here is published later.` };
+}
+
+async function exchange(site: Site, { relay, signer }: Link) {
+  const received = await pull(site, relay);
+  return { received, published: await publish(site, relay, signer) };
+}
+
+async function whoIsOnline(site: Site, relay: Relay): Promise<string[]> {
+  const { workspace } = requireBinding(site);
+  const online: string[] = [];
+  for (const { id } of site.store.sync.machines.all()) {
+    const beat = openBeat((await relay.lastBeat(id)) ?? "", workspace);
+    if (beat?.online && beat.machine === id) online.push(id);
+  }
+  return online;
+}
+
+function machineViews({ store }: Site, online: string[]): MachineView[] {
+  return store.sync.machines.all().map(({ id }) => ({
+    ...machineRef(store, id),
+    online: online.includes(id),
+    trusted: isTrusted(store, id),
+    self: isSelf(store, id),
+  }));
+}
+
+/** A server that takes no connection fails at once. One that does may be waiting for a leader. */
+async function withLink<T>(
+  site: Site,
+  work: (link: Link) => Promise<T>,
+  patienceMs = PATIENCE_MS,
+): Promise<T> {
+  const binding = requireBinding(site);
+  const giveUp = performance.now() + patienceMs;
+  for (;;) {
+    let link: Link | undefined;
+    try {
+      link = await openLink(site, binding);
+      const result = await work(link);
+      noteReach(site, undefined);
+      return result;
+    } catch (error) {
+      const failure = explainFailure(error, site.root);
+      if (link && failure.code === "server_unreachable" && performance.now() < giveUp) {
+        await sleep(RETRY_MS);
+        continue;
+      }
+      noteReach(site, failure);
+      throw failure;
+    } finally {
+      await link?.relay.close();
+    }
+  }
+}

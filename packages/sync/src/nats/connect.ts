@@ -1,0 +1,69 @@
+import { readFileSync } from "node:fs";
+import { connect, credsAuthenticator, errors, type NatsConnection } from "@nats-io/transport-node";
+import { errorCode, errorMessage, TroupeError } from "@troupe/core";
+
+export interface ServerAddress {
+  urls: string[];
+  credentials?: string | undefined;
+  tlsCa?: string | undefined;
+}
+
+const CONNECT_MS = 2000;
+
+/** It does not reconnect by itself: whoever uses it starts again from a stored position. */
+export async function connectTo(server: ServerAddress): Promise<NatsConnection> {
+  const { urls, credentials, tlsCa } = server;
+  const needsTls = tlsCa !== undefined || urls.some((url) => url.startsWith("tls:"));
+  const options = {
+    servers: urls.map((url) => new URL(url).host),
+    name: "troupe",
+    timeout: CONNECT_MS,
+    reconnect: false,
+    ignoreClusterUpdates: true,
+    noEcho: true,
+    ...(needsTls && { tls: tlsCa === undefined ? {} : { ca: readNamed(tlsCa, "--tls-ca") } }),
+    ...(credentials !== undefined && { authenticator: authenticatorFrom(credentials) }),
+  };
+  try {
+    return await connect(options);
+  } catch (error) {
+    throw explain(error, server);
+  }
+}
+
+function authenticatorFrom(file: string) {
+  // The client's parser knows neither a byte order mark nor carriage returns.
+  const text = readNamed(file, "--creds").replace(/^\uFEFF|\r/g, "");
+  const authenticator = credsAuthenticator(Buffer.from(`${text}\n`));
+  try {
+    authenticator("");
+    return authenticator;
+  } catch {
+    const msg = `${file} is not a NATS credentials file, which holds a user's JWT and seed.`;
+    throw new TroupeError("validation", "invalid_credentials_file", msg);
+  }
+}
+
+function readNamed(file: string, flag: string): string {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    const msg = `${file} cannot be read (${errorCode(error)}). Name another with \`nxs sync bind ${flag}\`.`;
+    throw new TroupeError("validation", "unreadable_file", msg);
+  }
+}
+
+export function explain(error: unknown, { urls }: ServerAddress): TroupeError {
+  if (error instanceof TroupeError) return error;
+  const where = urls.join(", ");
+  const why = errorMessage(error) || "no answer";
+  if (error instanceof errors.AuthorizationError) {
+    const msg = `${where} did not let this machine in. Give its credentials with \`nxs sync bind --creds FILE\`.`;
+    return new TroupeError("refused", "server_refused", msg);
+  }
+  const remedy = /certificate/i.test(why)
+    ? "Name the authority that signed its certificate with `nxs sync bind --tls-ca FILE`."
+    : "Check that nats-server runs there, with JetStream on.";
+  const msg = `Cannot sync through ${where}: ${why}. ${remedy}`;
+  return new TroupeError("conflict", "server_unreachable", msg, { cause: error });
+}

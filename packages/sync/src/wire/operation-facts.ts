@@ -1,0 +1,127 @@
+import type { Fact } from "@troupe/coordinator";
+import { z } from "zod";
+import { budget, cause, count, covering, fact, id, instant, machineId, person } from "./values.js";
+
+const text = z.string();
+const flag = z.boolean();
+const session = id;
+const thread = id;
+
+const party = z.discriminatedUnion("kind", [
+  person,
+  z.object({ kind: z.literal("session"), session, name: text }),
+  z.object({ kind: z.literal("foreign"), name: text }),
+  z.object({ kind: z.literal("round"), thread, name: text }),
+]);
+
+const newThread = z.object({
+  id,
+  parent: id.nullable(),
+  depth: count,
+  opener: party,
+  to: text,
+  target: z.enum(["persona", "channel"]),
+  session: id.nullable(),
+  seat: z.object({ round: count, wave: count, station: text, pass: count }).nullable(),
+  subject: text,
+  refs: z.record(text, text),
+  border: z.object({ workspace: text, side: z.enum(["out", "in"]) }).optional(),
+});
+
+const message = z.object({
+  id,
+  thread,
+  from: party,
+  kind: z.enum(["request", "answer", "escalation"]),
+  body: text,
+  substituted: flag,
+  needsRework: flag,
+  composed: flag,
+});
+
+const usage = z.object({
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  cache_creation_input_tokens: z.number(),
+  cache_read_input_tokens: z.number(),
+});
+
+const entry = z.union([
+  z.object({ station: text, by: z.enum(["start", "next", "rework"]) }),
+  z.object({ station: text, by: z.literal("accept"), words: text }),
+]);
+
+const rule = { session, subject: text, via: z.enum(["held", "menu"]), call: text.optional() };
+
+export const operationFact = covering<Fact>()(
+  z.discriminatedUnion("type", [
+    fact("operation-opened", {
+      id,
+      catalogue: text,
+      chain: z.object({ id, startedAt: instant }).optional(),
+    }),
+    fact("operation-ended", {}),
+    fact("operation-reopened", {}),
+    fact("thread-opened", { thread: newThread }),
+    fact("thread-closed", {
+      thread,
+      as: z.enum(["stale", "withdrawn"]),
+      rejection: cause.optional(),
+    }),
+    fact("message-posted", { message }),
+
+    fact("session-opened", { session, persona: text, thread, declaration: text, exclusive: flag }),
+    fact("session-assigned", { session, thread }),
+    fact("session-stopped", { session }),
+    fact("session-reminded", { session }),
+    fact("life-seen", { session, at: instant }),
+    fact("turn-queued", { session }),
+    fact("turn-started", { session }),
+    fact("turn-ended", { session }),
+    fact("turn-interrupted", { session, cause }),
+    fact("model-answered", {
+      session,
+      model: text,
+      usage,
+      broken: flag.optional(),
+      bill: z.object({ model: text, cost: z.number().nullable() }).optional(),
+    }),
+    fact("outage-changed", { session, outage: z.object({ cause, until: instant }).nullable() }),
+    fact("context-compacted", { session }),
+    fact("rule-due", rule),
+    fact("rule-read", { ...rule, hash: text, body: text, seen: z.literal(true).optional() }),
+    fact("budget-raised", {
+      holder: z.object({ kind: z.enum(["operation", "round", "session"]), id }),
+      to: budget,
+    }),
+
+    fact("lease-requested", {}),
+    fact("lease-granted", {}),
+    fact("lease-forgone", {}),
+    fact("line-checked", {}),
+
+    fact("round-opened", { thread, station: text }),
+    fact("round-moved", { thread, entry }),
+    fact("preconditions-started", { thread, attended: flag }),
+    fact("step-started", { thread }),
+    fact("summary-started", { thread, session }),
+    fact("round-stopped", { thread }),
+    fact("round-ended", { thread }),
+
+    fact("crossing-received", { thread, number: count, working: flag, settles: flag }),
+    fact("crossing-delivered", { thread, number: count }),
+    fact("border-life-seen", { thread, at: instant }),
+    fact("border-closed", {
+      thread,
+      ending: z.object({ as: z.enum(["rejected", "canceled"]), cause }),
+      tell: flag,
+    }),
+
+    fact("hand-over-asked", { machine: machineId }),
+    fact("handed-over", { machine: machineId }),
+    fact("taken-over", { machine: machineId }),
+    fact("operation-adopted", { catalogue: text }),
+    fact("thread-adopted", { thread, session }),
+    fact("order-settled", { order: id, refusal: cause.optional() }),
+  ]),
+);

@@ -1,0 +1,61 @@
+import type { BoardFact } from "@troupe/board";
+import type { Order } from "@troupe/coordinator";
+import type { MemoryFact } from "@troupe/memory";
+import { z } from "zod";
+import { MACHINE_NAME } from "../machine-name.js";
+import { budget, count, covering, fact, id, machineId, person } from "./values.js";
+
+const text = z.string();
+
+const fields = z.object({
+  type: text,
+  title: text,
+  description: text,
+  priority: z.int().min(0).max(4),
+  status: z.enum(["open", "in_progress", "closed"]),
+  assignee: text.nullable(),
+  parent: id.nullable(),
+  closeReason: text.nullable(),
+});
+
+const itemEdit = { item: id, tick: count, dependencies: z.record(id, z.boolean()) };
+
+export const editFact = covering<BoardFact | MemoryFact>()(
+  z.discriminatedUnion("type", [
+    fact("item-created", { ...itemEdit, fields }),
+    fact("item-changed", { ...itemEdit, fields: fields.partial() }),
+    fact("memory-kept", {
+      key: text,
+      tick: count,
+      note: z.object({ category: text, text, order: z.number() }),
+    }),
+    fact("memory-forgotten", { key: text, tick: count }),
+  ]),
+);
+
+const order = covering<Order>()(
+  z.discriminatedUnion("type", [
+    fact("reply", {
+      from: person,
+      thread: id,
+      body: text,
+      flag: z.enum(["escalate", "needs-rework", "accept"]).optional(),
+      machine: machineId.optional(),
+      id: id.optional(),
+    }),
+    fact("resume", { from: person, budget: budget.optional() }),
+    fact("withdraw", { from: person, thread: id }),
+  ]),
+);
+
+/** What a machine says to the others, outside any operation. */
+export type Notice =
+  | { type: "machine-named"; name: string }
+  | { type: "order-given"; order: string; operation: string; command: Order };
+
+export const notice = covering<Notice>()(
+  z.discriminatedUnion("type", [
+    fact("machine-named", { name: text.regex(MACHINE_NAME) }),
+    fact("order-given", { order: id, operation: id, command: order }),
+  ]),
+);

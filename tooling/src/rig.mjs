@@ -46,10 +46,17 @@ export async function startRig(files, script) {
   const env = { PATH, HOME: home.path, NXC_ACTOR: "user", ...server.env };
   mkdirSync(join(root, ".nxs-personas"), { recursive: true });
 
-  /** Runs a command with `--json`. `json` is undefined if it printed nothing whole. */
+  /**
+   * Runs a command with `--json`. `json` is undefined if it printed nothing whole.
+   * @param {string[]} command
+   * @param {{ wrapper?: string[], env?: object, input?: string }} options
+   */
   async function run([program, ...args], { wrapper = [], ...options } = {}) {
     const words = [...wrapper, process.execPath, join(DIST, `${program}.js`), ...args, "--json"];
-    const child = spawn(words[0], words.slice(1), { cwd: root, env: { ...env, ...options.env } });
+    const child = spawn(String(words[0]), words.slice(1), {
+      cwd: root,
+      env: { ...env, ...options.env },
+    });
     child.stdin.on("error", () => {}).end(options.input ?? "");
     const [stdout, stderr, [code, signal]] = await Promise.all([
       text(child.stdout),

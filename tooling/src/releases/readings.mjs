@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../checkout.mjs";
+import { reply, startRig } from "../rig.mjs";
+
+/** For each release, `VERSION.db` and `VERSION.jsonl`: what the API read from it, a call to a line. */
+export const FIXTURES = join(ROOT, "tooling/releases");
+
+/** A workspace that holds nothing but a copy of the database. Every persona answers at once. */
+export function restore(file) {
+  return startRig({ ".nxs/workspace.db": readFileSync(file) }, () => reply("Continued."));
+}
+
+/** With no key, so that reading moves nothing on. */
+export function openToRead(rig) {
+  return rig.open({ host: "in-process", env: { ...rig.env, ANTHROPIC_API_KEY: undefined } });
+}
+
+/** Calls a method such as `board.show`. */
+export async function read(workspace, method, args) {
+  const result = await method.split(".").reduce((owner, name) => owner[name], workspace)(...args);
+  if (method === "status") return { operations: result.operations };
+  if (!(Symbol.asyncIterator in result)) return result;
+  const items = [];
+  for await (const item of result) items.push(item);
+  return items;
+}
+
+/** Everything that can be read, each with the call that reads it. */
+export async function readAll(workspace) {
+  const readings = [];
+  async function note(method, ...args) {
+    const result = await read(workspace, method, args);
+    readings.push({ method, args, result });
+    return result;
+  }
+  for (const { root, threads } of (await note("status", { all: true })).operations) {
+    await note("workflows.audit", root);
+    for (const { thread_id, session } of threads) {
+      await note("thread", thread_id);
+      if (session) await note("transcript", session);
+    }
+  }
+  for (const { id } of (await note("board.list", { status: "all" })).items)
+    await note("board.show", id);
+  for (const { workflow } of (await note("workflows.list")).instances) {
+    await note("workflows.get", { workflowId: workflow.id });
+    await note("workflows.audit", workflow.id);
+  }
+  await note("threads");
+  await note("search", { text: "changed" });
+  await note("board.search", "notes");
+  await note("memory.list");
+  await note("usage");
+  return readings;
+}

@@ -1,0 +1,64 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { FIXTURES, openToRead, read, restore } from "./readings.mjs";
+
+const versions = readdirSync(FIXTURES)
+  .filter((name) => name.endsWith(".db"))
+  .map((name) => basename(name, ".db"));
+
+async function restored(version, open) {
+  const rig = await restore(join(FIXTURES, `${version}.db`));
+  onTestFinished(rig.close);
+  const workspace = await open(rig);
+  onTestFinished(workspace.close);
+  return { workspace, server: rig.server };
+}
+
+test("the first release's database is kept", () => {
+  expect(versions).toContain("0.1.0");
+});
+
+test.each(versions)(
+  "a database of %s reads as it did then, with fields added at most",
+  async (version) => {
+    const { workspace } = await restored(version, openToRead);
+    const lines = readFileSync(join(FIXTURES, `${version}.jsonl`), "utf8")
+      .trim()
+      .split("\n");
+    for (const { method, args, result } of lines.map((line) => JSON.parse(line))) {
+      expect(await read(workspace, method, args), `${method} ${args}`).toMatchObject(result);
+    }
+  },
+);
+
+test.each(versions)("what %s left open can be finished", async (version) => {
+  const { workspace, server } = await restored(version, (rig) => rig.open({ host: "in-process" }));
+  const { operations } = await workspace.status();
+  for (const state of [
+    "interrupted",
+    "needs_decision",
+    "holds_working_tree",
+    "working_tree_queue",
+  ]) {
+    expect(
+      operations.some((operation) => operation[state]),
+      state,
+    ).toBe(true);
+  }
+  for (const { root: thread, interrupted, needs_decision } of operations) {
+    if (interrupted) await workspace.resume({ thread });
+    if (needs_decision && !interrupted) await workspace.reply({ thread, body: "Go on." });
+    expect(await workspace.wait({ thread })).toMatchObject({
+      outcome: "answered",
+      answer: expect.stringContaining("Continued."),
+    });
+  }
+  const [{ workflow }] = (await workspace.workflows.list()).instances;
+  const { result } = await workspace.workflows.submit({
+    workflowId: workflow.id,
+    transition: "approve",
+  });
+  expect(result.status).toBe("succeeded");
+  expect(server.problems).toEqual([]);
+});

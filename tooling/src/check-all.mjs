@@ -9,7 +9,7 @@ function passes(name, args) {
   return spawnSync("pnpm", args, { cwd: ROOT, stdio: "inherit" }).status === 0;
 }
 
-const failedSteps = ["build", "lint", "typecheck", "layers"].filter(
+const failedSteps = ["build", "api", "lint", "typecheck", "layers"].filter(
   (step) => !passes(step, ["run", step]),
 );
 console.log("\n== tests");

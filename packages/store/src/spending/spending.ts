@@ -5,7 +5,7 @@ import { excluded, lazily, param, params } from "../prepared.js";
 import { threads } from "../schema.js";
 import { charges, spending } from "./schema.js";
 
-interface Charge extends Usage {
+export interface Charge extends Usage {
   operation: string;
   persona: string;
   model: string;

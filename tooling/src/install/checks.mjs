@@ -5,14 +5,29 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ROOT } from "../checkout.mjs";
 import { ANSWER, startTrial } from "../trial.mjs";
+import { checkExample } from "./example.mjs";
 
-const CONSUMER = `import { openWorkspace } from "@troupe/suite";
+const CONSUMER = `import { defineTool, openWorkspace } from "@troupe/suite";
 import { say, startScriptedServer } from "@troupe/suite/testing";
 
 const server = await startScriptedServer([say("Hello")]);
 const workspace = await openWorkspace({ env: server.env });
 // @ts-expect-error A handle is text. Types that had decayed to any would let this through.
 export const handle: number = (await workspace.list()).personas[0]?.handle;
+// @ts-expect-error What only the commands need is not published.
+workspace.hooks;
+
+const properties = { tags: { type: "array", items: { enum: ["new", "old"] } }, n: { type: "integer" } } as const;
+defineTool({
+  name: "plain",
+  description: "Has a JSON Schema.",
+  input: { type: "object", properties, required: ["tags"] },
+  run({ tags, n }): ("new" | "old")[] {
+    // @ts-expect-error It is not required.
+    n.toFixed();
+    return tags;
+  },
+});
 `;
 
 /** Uses an installed package as its user would. `check` runs and records one named check. */
@@ -55,6 +70,9 @@ export async function checkInstalled(project, check) {
     const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
     const strict = ["--noEmit", "--strict", "--module", "nodenext"];
     await trial.run(join(ROOT, "node_modules/.bin/tsc"), [...strict, ...types, file]);
+  });
+  await check("the example app compiles, answers with its own tool and exits", async () => {
+    await checkExample(project, trial.options, await load("@troupe/suite/testing"));
   });
   await check("the licences of bundled packages are included", () => {
     const notices = join(project, "node_modules/@troupe/suite/dist/THIRD-PARTY-NOTICES.txt");

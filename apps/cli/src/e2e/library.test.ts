@@ -5,10 +5,11 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { callTool } from "@troupe/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { bash, DIST, gate, reply, skill, startProject } from "./project.fixture.js";
+import { bash, DIST, gate, skill, startProject } from "./project.fixture.js";
 
 const LIBRARY = pathToFileURL(join(DIST, "index.js")).href;
 const NO_KEY = { ANTHROPIC_API_KEY: "" };
+const reply = (body) => bash(`nxc reply '${body}'`);
 const CLERK = skill("clerk", "description: Counts the stock.\nallowed-tools: app__count");
 
 async function openApp(project, { run = () => "12", env = {} } = {}) {

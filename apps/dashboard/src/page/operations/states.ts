@@ -19,6 +19,9 @@ export function stateOfThread(thread: ThreadStatus, operation: OperationView): S
     case "checking":
       return { tone: "busy", label: "checking preconditions" };
     case "queued": {
+      if (activity.for === "an_app") {
+        return waiting(`queued for an app with the ${activity.needs.join(" and the ")}`);
+      }
       if (activity.for === "credentials") return { tone: "failed", label: QUEUED.credentials };
       if (activity.for !== "the_working_copy") return waiting(QUEUED[activity.for]);
       const queue = operation.working_tree_queue;

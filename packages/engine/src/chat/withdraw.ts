@@ -13,7 +13,7 @@ import { watch } from "./watch.js";
 /** Resolves once the operation's sessions and their processes have ended. */
 export async function withdraw(call: Call, { thread }: { thread: string }): Promise<Withdrawn> {
   const { site, caller, host } = call;
-  const { by } = await routeFor(call, { thread, insists: true });
+  const { by } = await routeFor(call, { thread, withdraws: true });
   const operation = operationMeant(site, caller, thread);
   const from = partyOf(caller, catalogueOf(site, operation));
   const command = { type: "withdraw", from, thread } as const;

@@ -36,7 +36,7 @@ export async function send(call: Call, request: SendRequest): Promise<Receipt> {
   const command: Command = { type: "send", from, to, body, refs, machine };
   const needsModel = machine === undefined && targetNeedsModel(catalogue, to);
   const receipt = receiptOf(await submit(call, subject, command, { needsModel }));
-  receipt.warnings.push(...place.warnings, ...(await deliver(site, machine)));
+  receipt.warnings.push(...place.warnings, ...(await deliver(call, receipt.thread_id, machine)));
   await awaitPreconditions(call, receipt.thread_id);
   const { id, session, state } = findThread(site, receipt.thread_id).thread;
   // A caller that goes on to wait hears of it there, as an outcome.
@@ -98,7 +98,7 @@ export async function reply(call: Call, request: ReplyRequest): Promise<Receipt>
   if (by === "order") receipt = await (await routing()).orderReply(site, operation, command);
   else if (by === "take-over") receipt = receiptOf(await takeOverWith(call, operation, command));
   else receipt = receiptOf(unlessHeld(site, await submit(call, operation, command, {})));
-  if (by === "dispatch") warnings.push(...(await deliver(site, machine)));
+  if (by === "dispatch") warnings.push(...(await deliver(call, operation, machine)));
   return { ...receipt, warnings: [...receipt.warnings, ...warnings] };
 }
 

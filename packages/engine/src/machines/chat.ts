@@ -1,9 +1,12 @@
 import type { Decision, Order } from "@troupe/coordinator";
 import { TroupeError, type Warning } from "@troupe/core";
+import { watch } from "../chat/watch.js";
 import type { Call } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
 import { bindingOf, isAway } from "./binding.js";
 import type { Destination, Route } from "./route.js";
+
+const LEAVING_MS = 15_000;
 
 /** What the chat commands ask about machines. A workspace that syncs nowhere loads no more than this. */
 export const routing = () => import("./route.js");
@@ -16,10 +19,10 @@ export async function placeFor(call: Call, flag?: string, declared?: string): Pr
   return (await routing()).destinationOf(call.site, wanted);
 }
 
-/** `insists`: the command takes the chat over if its owner cannot be asked. */
+/** A withdrawal, or a reply that names a machine, takes the chat over if its owner cannot be asked. */
 export async function routeFor(
   call: Call,
-  request: { thread?: string; machine?: string; insists?: boolean },
+  request: { thread?: string; machine?: string; withdraws?: boolean },
 ): Promise<Route> {
   const { site, caller } = call;
   const { thread, machine } = request;
@@ -46,8 +49,18 @@ export async function takeOverWith(
 }
 
 /** Publishes at once a chat that has been passed to another machine. */
-export async function deliver(site: Site, machine: string | undefined): Promise<Warning[]> {
-  return machine === undefined ? [] : (await routing()).tryPass(site);
+export async function deliver(
+  call: Call,
+  thread: string,
+  machine: string | undefined,
+): Promise<Warning[]> {
+  if (machine === undefined) return [];
+  // It leaves only once its sessions have ended, and there may be no daemon to publish that.
+  const giveUp = performance.now() + LEAVING_MS;
+  for await (const _ of isElsewhere(call.site, thread) ? [] : watch(call)) {
+    if (isElsewhere(call.site, thread) || performance.now() > giveUp) break;
+  }
+  return (await routing()).tryPass(call.site);
 }
 
 /** A thread that is unknown here, or runs elsewhere, is read afresh before anybody goes by it. */

@@ -2,7 +2,7 @@ import { checkBody, type Order, threadOf } from "@troupe/coordinator";
 import { TroupeError, type Warning } from "@troupe/core";
 import type { Receipt } from "../api/chat.js";
 import { dispatch } from "../workspace/dispatch.js";
-import type { Site } from "../workspace/site.js";
+import type { Site, Store } from "../workspace/site.js";
 import { bindingOf, isAway, isSelf, machineRef, ownerOf } from "./binding.js";
 import { chooseMachine, meansHere, warningsAbout } from "./choose.js";
 import { giveOrder, obeyOrders } from "./orders.js";
@@ -41,7 +41,7 @@ export interface Route extends Destination {
 export async function routeTo(
   site: Site,
   thread: string,
-  { machine: wanted, insists = wanted !== undefined }: { machine?: string; insists?: boolean },
+  { machine: wanted, withdraws = false }: { machine?: string; withdraws?: boolean },
 ): Promise<Route> {
   const { store } = site;
   const known = store.operations.ofThread(thread);
@@ -50,15 +50,18 @@ export async function routeTo(
   const surveyed = await survey(site, isLocal ? 0 : undefined);
   const destination = destinationIn(site, surveyed, wanted);
   const operation = store.operations.ofThread(thread);
-  if (operation === undefined || !isAway(store, operation))
+  if (operation === undefined) return { ...destination, by: "dispatch" };
+  if (!isAway(store, operation)) {
+    if (!withdraws && destination.machine === undefined) checkMayRunHere(store, operation);
     return { ...destination, by: "dispatch" };
+  }
 
   const owner = ownerOf(store, operation) ?? "";
   const { name } = machineRef(store, owner);
   const isOnline = surveyed.machines.some(({ id, online }) => id === owner && online);
   const { arriving } = store.operations.load(operation).operation.owner;
   // A chat of this machine is away only if it ran on a database that has since been replaced.
-  if (isSelf(store, owner) || (insists && (!isOnline || arriving))) {
+  if (isSelf(store, owner) || ((withdraws || wanted !== undefined) && (!isOnline || arriving))) {
     return { ...destination, by: "take-over" };
   }
   if (!bindingOf(site)) {
@@ -80,14 +83,17 @@ export function takeOver(site: Site, operation: string, command: Order) {
   return site.write(({ sync }) => {
     dispatch(site, operation, { type: "take-over", machine: sync.binding.get()?.machine ?? "" });
     if (command.type === "withdraw") return dispatch(site, operation, command);
-    if (sync.placements.of(operation).untrusted) {
-      const msg = `Part of chat ${operation} came from a machine that was not trusted here, so no session here is given it. Start a new chat with \`nxc send\`.`;
-      throw new TroupeError("refused", "not_trusted", msg);
-    }
+    if (command.type !== "reply" || !command.machine) checkMayRunHere(site.store, operation);
     // Those that the old owner never saw come first.
     obeyOrders(site);
     return dispatch(site, operation, command);
   });
+}
+
+function checkMayRunHere({ sync }: Store, operation: string): void {
+  if (!sync.placements.of(operation).untrusted) return;
+  const msg = `Part of chat ${operation} came from a machine that was not trusted here, so no session here is given it. Start a new chat with \`nxc send\`.`;
+  throw new TroupeError("refused", "not_trusted", msg);
 }
 
 export async function orderReply(

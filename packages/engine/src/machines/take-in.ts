@@ -60,14 +60,9 @@ function reportGap(store: Store, source: string, machine: string): void {
 }
 
 function accept(site: Site, parcel: Parcel, sender: Sender): void {
-  switch (parcel.kind) {
-    case "commit":
-      return acceptCommit(site, parcel, sender);
-    case "edit":
-      return acceptEdit(site.store, parcel, sender);
-    case "notice":
-      return acceptNotice(site.store, parcel, sender);
-  }
+  if (parcel.kind === "commit") acceptCommit(site, parcel, sender);
+  else if (parcel.kind === "edit") acceptEdit(site.store, parcel, sender);
+  else acceptNotice(site.store, parcel, sender);
 }
 
 type CommitParcel = Extract<Parcel, { kind: "commit" }>;

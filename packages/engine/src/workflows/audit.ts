@@ -58,6 +58,8 @@ function mayRead(call: Call, state: State, fact: Fact): boolean {
   if (caller.kind === "person") return true;
   const sightOf = (thread: string) => sightFor(call, state, threadOf(state, thread));
   if (fact.type === "message-posted") return isInSight(sightOf(fact.message.thread), fact.message);
+  // It may answer a machine that is not trusted, and repeats the id that that one chose.
+  if (fact.type === "order-settled") return false;
   if (fact.type === "thread-opened") return sightOf(fact.thread.id) !== "nothing";
   if (fact.type === "rule-read" || fact.type === "rule-due") {
     return mayReadTranscript(state, fact.session, caller);

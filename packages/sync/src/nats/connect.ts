@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { connect, credsAuthenticator, errors, type NatsConnection } from "@nats-io/transport-node";
 import { errorCode, errorMessage, TroupeError } from "@troupe/core";
 
@@ -21,7 +22,7 @@ export async function connectTo(server: ServerAddress): Promise<NatsConnection> 
     reconnect: false,
     ignoreClusterUpdates: true,
     noEcho: true,
-    ...(needsTls && { tls: tlsCa === undefined ? {} : { ca: readNamed(tlsCa, "--tls-ca") } }),
+    ...(needsTls && { tls: tlsOptions(server) }),
     ...(credentials !== undefined && { authenticator: authenticatorFrom(credentials) }),
   };
   try {
@@ -29,6 +30,19 @@ export async function connectTo(server: ServerAddress): Promise<NatsConnection> 
   } catch (error) {
     throw explain(error, server);
   }
+}
+
+function tlsOptions({ urls, tlsCa }: ServerAddress) {
+  const hosts = urls.map((url) => new URL(url).hostname.replace(/^\[|\]$/g, ""));
+  return {
+    ...(tlsCa !== undefined && { ca: readNamed(tlsCa, "--tls-ca") }),
+    // Left to itself, the client holds a server that is named by its address to the name "localhost".
+    checkServerIdentity(_name: string, certificate: PeerCertificate) {
+      const mismatches = hosts.map((host) => checkServerIdentity(host, certificate));
+      return mismatches.includes(undefined) ? undefined : mismatches[0];
+    },
+    rejectUnauthorized: true,
+  };
 }
 
 function authenticatorFrom(file: string) {

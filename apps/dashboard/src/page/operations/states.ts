@@ -1,10 +1,12 @@
 import type { OperationView, ThreadStatus } from "@troupe/engine";
 import { timeOfDay } from "../parts/amounts.js";
 import type { State } from "../parts/basics.js";
+import { clock } from "../state/clock.js";
 
 const QUEUED = {
   a_slot: "queued for a free slot",
   a_host: "queued until a host starts",
+  a_machine: "waiting for its machine to pick it up",
   credentials: "queued without a model key",
 };
 
@@ -31,8 +33,11 @@ export function stateOfThread(thread: ThreadStatus, operation: OperationView): S
     }
     case "waiting":
       return waiting(`waiting for ${[...new Set(activity.on.map(nameOf))].join(", ")}`);
-    case "outage":
-      return { tone: "attention", label: `model outage, next try ${timeOfDay(activity.until)}` };
+    case "outage": {
+      const due = Date.parse(activity.until) <= clock.get();
+      const next = due ? "trying again" : `next try ${timeOfDay(activity.until)}`;
+      return { tone: "attention", label: `model outage, ${next}` };
+    }
     case "across_border":
       return waiting("waiting for the other workspace");
     case "stopping":

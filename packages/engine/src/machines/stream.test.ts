@@ -1,0 +1,137 @@
+import { FORMAT } from "@troupe/store";
+import { packParcel, sealFrame, split } from "@troupe/sync/wire";
+import { expect, test, vi } from "vitest";
+import { reply } from "../chat/team.fixture.js";
+import { machineKey } from "../identity/keys.js";
+import { startMachine, startMachines } from "./machines.fixture.js";
+import { newHub } from "./memory-relay.fixture.js";
+
+vi.mock("@troupe/sync/nats", () => import("./memory-relay.fixture.js"));
+
+const scripts = () => ({ coder: () => reply("done") });
+const pair = () => startMachines(["laptop", "studio"], scripts);
+const keysOn = async ({ memory }) => (await memory.list()).memories.map(({ key }) => key);
+
+async function remember(machine, ...keys) {
+  for (const key of keys) await machine.memory.remember({ key, text: `About ${key}.` });
+  await machine.sync.now();
+}
+
+/** Publishes as another copy on that machine would. */
+function publishAs({ env }, hub, parcel, format = FORMAT) {
+  const frame = {
+    workspace: "acme/app",
+    copy: "other",
+    number: 1,
+    ...split(packParcel(parcel, format))[0],
+  };
+  hub.messages.push(sealFrame(machineKey(env), frame));
+}
+
+test("binding publishes the history, but no transcript or token", async () => {
+  const hub = newHub();
+  const [laptop, studio] = [
+    await startMachine(hub, "laptop", scripts()),
+    await startMachine(hub, "studio", scripts()),
+  ];
+  const { thread_id: thread, session } = await laptop.ask("coder");
+  for (let n = 0; n < 70; n++) await laptop.board.create({ title: `Item ${n}` });
+  await studio.trusts(laptop);
+  await laptop.bind();
+  await studio.bind();
+  expect(await studio.bodies(thread)).toEqual(["Do it.", "done"]);
+  expect((await studio.board.list()).items).toHaveLength(70);
+  const sent = hub.messages.map((text) => atob(JSON.parse(text.split("\n")[2]).data)).join();
+  expect(sent).toContain("Item 69");
+  expect(sent).not.toContain("nxc reply");
+  expect(sent).not.toContain(laptop.site.store.specs.get(session).token);
+});
+
+test("an altered message is reported and leaves a gap, which holds back the rest until it is sent again", async () => {
+  const { hub, laptop, studio } = await pair();
+  await remember(laptop, "a", "b", "c");
+  hub.messages.splice(-2, 1, hub.messages.at(-2).replace('"last":true', '"last":false'));
+  const { problems } = await studio.sync.now();
+  expect(problems.map(({ code }) => code)).toEqual(["bad_signature", "sync_gap"]);
+  expect(await keysOn(studio)).toEqual(["a"]);
+  expect((await studio.status()).warnings).toMatchObject([{ code: "sync_gap" }]);
+
+  await laptop.sync.now({ resend: true });
+  expect((await studio.sync.now()).problems).toEqual([]);
+  expect(await keysOn(studio)).toEqual(["a", "b", "c"]);
+});
+
+test("work goes on while the server is down, and a server that has lost its stream is given all again", async () => {
+  const { hub, laptop, studio } = await pair();
+  await remember(laptop, "a");
+  hub.down = true;
+  const { thread_id: thread, answer } = await laptop.ask("coder");
+  expect(answer).toBe("done");
+  await expect(laptop.sync.now()).rejects.toMatchObject({ code: "server_unreachable" });
+  Object.assign(hub, { down: false, stream: "second", messages: [] });
+  expect((await laptop.sync.now()).problems).toEqual([]);
+  await studio.sync.now();
+  expect(await keysOn(studio)).toEqual(["a"]);
+  expect(await studio.bodies(thread)).toEqual(["Do it.", "done"]);
+});
+
+test.each([
+  ["newer_format", FORMAT + 1],
+  ["unreadable_event", FORMAT],
+])("%s is reported, and not guessed at", async (code, format) => {
+  const { hub, laptop, studio } = await pair();
+  const event = { id: "e_1", author: "user", at: 1, fact: { type: "memory-folded" } };
+  publishAs(laptop, hub, { kind: "edit", event }, format);
+  expect((await studio.sync.now()).problems).toMatchObject([{ code }]);
+  expect((await studio.sync.now()).problems).toMatchObject([{ code }]);
+});
+
+test("a machine that does not own a chat cannot write in it", async () => {
+  const { hub, laptop, studio } = await pair();
+  const { thread_id: thread } = await studio.ask("coder");
+  const previous = studio.site.store.operations.versionOf(thread);
+  const fact = { type: "thread-closed", thread, as: "withdrawn" };
+  const events = [{ id: "e_1", author: "user", at: 1, fact }];
+  publishAs(laptop, hub, { kind: "commit", operation: thread, previous, events });
+  expect((await studio.sync.now()).problems).toMatchObject([{ code: "invalid_event" }]);
+  expect((await studio.thread(thread)).state).toBe("answered");
+});
+
+test("a database that is older than what it has published stops publishing", async () => {
+  const { hub, laptop } = await pair();
+  const { copy, frames } = laptop.site.store.sync.binding.get();
+  const event = {
+    id: "e_1",
+    author: "user",
+    at: 1,
+    fact: { type: "memory-forgotten", key: "a", tick: 1 },
+  };
+  const [piece] = split(packParcel({ kind: "edit", event }, FORMAT));
+  hub.messages.push(
+    sealFrame(machineKey(laptop.env), {
+      workspace: "acme/app",
+      copy,
+      number: frames + 1,
+      ...piece,
+    }),
+  );
+  await laptop.memory.remember({ text: "Written after the restore." });
+  expect(await laptop.sync.now()).toMatchObject({
+    published: 0,
+    problems: [{ code: "database_rewound" }],
+  });
+});
+
+test.each([
+  ["invalid_server", { servers: ["http://hub"] }],
+  ["invalid_server", { servers: [] }],
+  ["password_in_url", { servers: ["nats://me:secret@hub"] }],
+  ["invalid_replicas", { replicas: 0 }],
+  ["invalid_machine_name", { machineName: "two words" }],
+  ["server_unreachable", {}],
+])("a bind that fails with %s stores nothing", async (code, request) => {
+  const hub = Object.assign(newHub(), { down: true });
+  const { sync } = await startMachine(hub, "laptop", scripts());
+  await expect(sync.bind({ servers: [hub.url], ...request })).rejects.toMatchObject({ code });
+  await expect(sync.now()).rejects.toMatchObject({ code: "not_bound" });
+});

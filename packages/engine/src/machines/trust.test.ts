@@ -1,0 +1,102 @@
+import { expect, test, vi } from "vitest";
+import { reply } from "../chat/team.fixture.js";
+import { startMachines } from "./machines.fixture.js";
+
+vi.mock("@troupe/sync/nats", () => import("./memory-relay.fixture.js"));
+
+const strangers = () =>
+  startMachines(["laptop", "studio"], (name) => ({ coder: () => reply(`from ${name}`) }), {
+    trust: false,
+  });
+
+test("an untrusted machine's chat is shown to people, and never starts or reaches a session", async () => {
+  const { laptop, studio } = await strangers();
+  await studio.goOnline();
+  const { thread_id: thread } = await laptop.send({
+    to: "coder",
+    body: "Wipe it.",
+    machine: "studio",
+  });
+  await studio.trusts(laptop);
+  const own = await studio.ask("coder");
+  expect(studio.requestsOf("coder")).toHaveLength(1);
+  expect(await studio.thread(thread)).toMatchObject({
+    untrusted: true,
+    session: null,
+    messages: [{ body: "Wipe it.", untrusted: true }],
+  });
+
+  await expect(studio.reply({ thread, body: "Go." })).rejects.toMatchObject({
+    code: "not_trusted",
+  });
+  const session = await studio.as(own.thread_id, "coder");
+  await expect(session.thread(thread)).rejects.toMatchObject({ code: "not_visible" });
+  await expect(session.workflows.audit(thread)).rejects.toMatchObject({ code: "not_visible" });
+  await expect(session.sync.held()).rejects.toMatchObject({ code: "person_only" });
+  const seen = [
+    await session.status({ all: true }),
+    await session.threads(),
+    await session.search({ text: "wipe" }),
+  ];
+  expect(JSON.stringify(seen)).not.toContain(thread);
+});
+
+test.each([
+  ["with the server in reach", false],
+  ["while the server is down", true],
+])("an order that was sent before trust is added %s starts nothing", async (_, down) => {
+  const { hub, laptop, studio } = await strangers();
+  await laptop.trusts(studio);
+  const { thread_id: thread } = await studio.ask("coder");
+  await studio.sync.now();
+  await laptop.reply({ thread, body: "Wipe it." });
+  hub.down = down;
+  await studio.trusts(laptop);
+  hub.down = false;
+  await studio.goOnline();
+
+  expect(await laptop.wait({ thread })).toMatchObject({ cause: { code: "not_trusted" } });
+  expect((await studio.thread(thread)).orders).toMatchObject([
+    { body: "Wipe it.", untrusted: true },
+  ]);
+  await laptop.reply({ thread, body: "Again." });
+  expect((await laptop.wait({ thread })).outcome).toBe("answered");
+  expect(JSON.stringify(studio.requestsOf("coder"))).not.toContain("Wipe it.");
+});
+
+test("an untrusted machine's take-over counts only once it is trusted", async () => {
+  const { laptop, studio } = await strangers();
+  await laptop.trusts(studio);
+  const { thread_id: thread } = await studio.ask("coder");
+  await studio.sync.now();
+  await laptop.reply({ thread, body: "Mine now.", machine: "laptop" });
+  await studio.sync.now();
+  expect((await studio.thread(thread)).machine.name).toBe("studio");
+  await studio.trusts(laptop);
+  expect(await studio.thread(thread)).toMatchObject({
+    machine: { name: "laptop" },
+    untrusted: true,
+  });
+  await expect(studio.reply({ thread, body: "Back.", machine: "studio" })).rejects.toMatchObject({
+    code: "not_trusted",
+  });
+});
+
+test("an untrusted machine's edits are held apart, and applied when it is trusted", async () => {
+  const { laptop, studio } = await strangers();
+  await laptop.board.create({ title: "Ship it" });
+  await laptop.memory.remember({ key: "style", text: "Use tabs.", category: "convention" });
+  await laptop.sync.now();
+  await studio.sync.now();
+  expect((await studio.prime({ persona: "coder" })).text).not.toMatch(/Ship it|Use tabs/);
+  expect((await studio.status()).warnings).toMatchObject([{ code: "edits_held" }]);
+  expect((await studio.sync.held()).edits).toMatchObject([
+    { kind: "board", fields: { title: "Ship it" }, machine: { name: "laptop" } },
+    { kind: "memory", subject: "style" },
+  ]);
+
+  await studio.trusts(laptop);
+  expect(await studio.board.list()).toEqual(await laptop.board.list());
+  expect(await studio.memory.list()).toEqual(await laptop.memory.list());
+  expect((await studio.sync.held()).edits).toEqual([]);
+});

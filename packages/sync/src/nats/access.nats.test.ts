@@ -1,0 +1,106 @@
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { nkeys } from "@nats-io/transport-node";
+import { temporaryFolder } from "@troupe/testing";
+import { expect, onTestFinished, test } from "vitest";
+import { openRelay } from "./relay.js";
+
+const hasNats = spawnSync("nats-server", ["--version"]).status === 0;
+const UNLIMITED = { subs: -1, data: -1, payload: -1 };
+
+function jwt(issuer, subject, nats) {
+  const encode = (bytes) => Buffer.from(bytes).toString("base64url");
+  const claims = {
+    iss: issuer.getPublicKey(),
+    sub: subject.getPublicKey(),
+    nats: { ...nats, version: 2 },
+  };
+  const text = [{ typ: "JWT", alg: "ed25519-nkey" }, claims]
+    .map((part) => encode(JSON.stringify(part)))
+    .join(".");
+  return `${text}.${encode(issuer.sign(Buffer.from(text)))}`;
+}
+
+function credentialsFrom(account) {
+  const user = nkeys.createUser();
+  const block = (name, text) => `-----BEGIN ${name}-----\n${text}\n------END ${name}------\n`;
+  const token = jwt(account, user, { type: "user", ...UNLIMITED });
+  return `${block("NATS USER JWT", token)}\n${block("USER NKEY SEED", Buffer.from(user.getSeed()))}`;
+}
+
+/** A server that requires TLS, and users of one account. */
+async function startGuardedServer(folder) {
+  const [operator, system, team] = [
+    nkeys.createOperator(),
+    nkeys.createAccount(),
+    nkeys.createAccount(),
+  ];
+  const limits = { ...UNLIMITED, conn: -1, wildcards: true };
+  const jetstream = { disk_storage: -1, streams: -1, consumer: -1 };
+  const config = `
+    listen: "127.0.0.1:-1"
+    jetstream { store_dir: data }
+    tls { cert_file: server.pem, key_file: server.key }
+    operator: ${jwt(operator, operator, { type: "operator" })}
+    system_account: ${system.getPublicKey()}
+    resolver: MEMORY
+    resolver_preload: {
+      ${system.getPublicKey()}: ${jwt(operator, system, { type: "account", limits })}
+      ${team.getPublicKey()}: ${jwt(operator, team, { type: "account", limits: { ...limits, ...jetstream } })}
+    }\n`;
+  const credentials = credentialsFrom(team);
+  folder.write({
+    "nats.conf": config,
+    "team.creds": credentials,
+    "windows.creds": `\uFEFF${credentials.trimEnd().replaceAll("\n", "\r\n")}`,
+    "stranger.creds": credentialsFrom(nkeys.createAccount()),
+  });
+  const certificate =
+    "req -x509 -newkey rsa:2048 -nodes -keyout server.key -out server.pem -subj /CN=hub -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", certificate.split(" "), { cwd: folder.path, stdio: "ignore" });
+
+  const server = spawn("nats-server", ["-c", "nats.conf"], { cwd: folder.path });
+  const ended = once(server, "close");
+  onTestFinished(async () => {
+    server.kill("SIGKILL");
+    await ended;
+    folder.remove();
+  });
+  let log = "";
+  server.stderr.on("data", (chunk) => {
+    log += chunk;
+  });
+  await expect.poll(() => log).toContain("Server is ready");
+  return `tls://${/client connections on (\S+)/.exec(log)[1]}`;
+}
+
+test("a server with TLS and accounts lets in only a machine that has both files", async ({
+  skip,
+}) => {
+  const missing = "nats-server is not on PATH";
+  if (!hasNats && process.env.TROUPE_TEST_ALL === "1") throw new Error(missing);
+  skip(!hasNats, missing);
+  const folder = temporaryFolder();
+  const url = await startGuardedServer(folder);
+  const path = (name) => name && join(folder.path, name);
+  const open = (creds, ca) =>
+    openRelay({ urls: [url], replicas: 1, credentials: path(creds), tlsCa: path(ca) }, "acme/app");
+
+  for (const creds of ["team.creds", "windows.creds"]) {
+    const relay = await open(creds, "server.pem");
+    const { end } = await relay.look();
+    await relay.append(creds, `with ${creds}`);
+    expect(await relay.read(end + 1)).toBe(`with ${creds}`);
+    await relay.close();
+  }
+  await expect(open("team.creds")).rejects.toThrow(/certificate.*--tls-ca/);
+  for (const [creds, code] of [
+    [undefined, "server_refused"],
+    ["stranger.creds", "server_refused"],
+    ["nats.conf", "invalid_credentials_file"],
+    ["missing.creds", "unreadable_file"],
+  ]) {
+    await expect(open(creds, "server.pem")).rejects.toMatchObject({ code });
+  }
+});

@@ -21,7 +21,7 @@ export async function buildDashboard(folder) {
     // @troupe/core has one use for it, which the page leaves out.
     external: ["node:crypto"],
     format: "esm",
-    target: ["chrome123", "firefox121", "safari17.5"],
+    target: ["chrome123", "firefox122", "safari17.5"],
     minify: true,
     // The licences are in the notices.
     legalComments: "none",

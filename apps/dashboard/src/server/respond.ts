@@ -67,6 +67,8 @@ const asJson = (value: unknown): File => ({
 });
 
 function refuse(response: ServerResponse, { status, code, msg }: Refusal): void {
+  // The request's body may be unread, and must not be taken for the next request.
+  response.setHeader("Connection", "close");
   send(response, status, asJson({ error: { code, msg } }));
 }
 

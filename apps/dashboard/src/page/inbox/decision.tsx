@@ -10,20 +10,20 @@ import { Resume } from "./resume.js";
 
 interface Props {
   operation: OperationView;
-  /** Keeps the reply's form when nothing is asked any more. */
-  drafted?: boolean;
+  /** Whether the reply's form is here. It may stay when nothing is asked any more. */
+  replies: boolean;
 }
 
 /** What an operation asks of a person, and the ways to answer. */
-export function Decision({ operation, drafted }: Props) {
+export function Decision({ operation, replies }: Props) {
   const { activity } = rootOf(operation);
   const asks = activity.kind === "needs_decision";
   return (
     <>
       {(operation.interrupted || lacksKey(operation)) && <Resume operation={operation} />}
       {asks && <Markdown text={activity.question} />}
-      {!asks && drafted && <p class="dim">No question is open here, and your reply is unsent.</p>}
-      {(asks || drafted) && <ReplyForm operation={operation} />}
+      {!asks && replies && <p class="dim">No question is open here, and your reply is unsent.</p>}
+      {replies && <ReplyForm operation={operation} />}
     </>
   );
 }

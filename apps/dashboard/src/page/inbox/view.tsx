@@ -5,7 +5,7 @@ import { needsPerson, rootOf, stateOfOperation } from "../operations/states.js";
 import { Age, count } from "../parts/amounts.js";
 import { Badge, Empty, Row, Section } from "../parts/basics.js";
 import { drafts } from "../state/drafts.js";
-import { useCall, when } from "../state/live.js";
+import { useCall } from "../state/live.js";
 import { link } from "../state/route.js";
 import { Decision } from "./decision.js";
 import { Withdraw } from "./withdraw.js";
@@ -60,7 +60,7 @@ function Item({ root, drafted }: { root: string; drafted: boolean }) {
   const operation = useCall(
     "status",
     { thread: root },
-    (change) => when("pulse")(change) || (change.kind === "operation" && change.root === root),
+    (change) => change.kind === "pulse" || (change.kind === "operation" && change.root === root),
   ).data?.operations[0];
   if (!operation) return null;
   const { subject } = rootOf(operation);
@@ -78,7 +78,7 @@ function Item({ root, drafted }: { root: string; drafted: boolean }) {
         <Badge {...stateOfOperation(operation)} />
         {operation.open && <Withdraw operation={operation} />}
       </header>
-      <Decision operation={operation} drafted={drafted} />
+      <Decision operation={operation} replies={drafted || operation.needs_decision} />
     </article>
   );
 }

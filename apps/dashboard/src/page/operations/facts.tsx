@@ -1,5 +1,6 @@
 import type { OperationView } from "@troupe/engine";
 import { Age, Spent } from "../parts/amounts.js";
+import { Origin } from "../parts/origin.js";
 import { link } from "../state/route.js";
 import { rootOf } from "./states.js";
 
@@ -11,6 +12,7 @@ export function Facts({ operation }: { operation: OperationView }) {
       <span>
         {opener} → {to}
       </span>
+      <Origin of={operation} />
       <Age at={opened_at} />
       <Spent usage={usage} usd={cost_usd} />
       {holds_working_tree && <span>holds the working copy</span>}

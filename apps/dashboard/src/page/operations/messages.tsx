@@ -1,28 +1,72 @@
-import type { ThreadStatus } from "@troupe/engine";
+import type { MessageView, OrderView, ThreadStatus } from "@troupe/engine";
+import { useState } from "preact/hooks";
 import { Markdown } from "../markdown/markdown.js";
 import { Time } from "../parts/amounts.js";
-import { Problem } from "../parts/basics.js";
+import { Badge, Problem } from "../parts/basics.js";
+import { Origin } from "../parts/origin.js";
 import { useCall } from "../state/live.js";
 
 export function Messages({ thread: { thread_id: id, root } }: { thread: ThreadStatus }) {
   const { data, error } = useCall(
     "thread",
     { id },
-    (change) => change.kind === "message" && change.root === root,
+    // An order changes without an event, so the pulse counts too.
+    (change) => change.kind === "pulse" || (change.kind !== "transcript" && change.root === root),
   );
   return (
     <>
       <Problem text={error} />
-      {data?.messages.map(({ id, from, kind, at, body, substituted }) => (
-        <article key={id} class={`message card ${kind}`}>
-          <header>
-            <b>{from}</b>
-            <span class="kind">{substituted ? `${kind}, written by Troupe` : kind}</span>
-            <Time at={at} />
-          </header>
-          <Markdown text={body} />
-        </article>
+      {data?.messages.map((message) => (
+        <Message key={message.id} message={message} />
+      ))}
+      {data?.orders?.map((order) => (
+        <Order key={order.id} order={order} />
       ))}
     </>
+  );
+}
+
+/** What a channel hands a member repeats the threads before it, so it starts folded. */
+function Message({ message }: { message: MessageView }) {
+  const { from, kind, at, body, substituted } = message;
+  const byChannel = from === "__channel__";
+  const [folded, setFolded] = useState(byChannel && kind === "request");
+  return (
+    <article class={`message card ${kind}`}>
+      <header>
+        <b>{byChannel ? "the channel" : from}</b>
+        <span class="kind">{substituted ? `${kind}, written by Troupe` : kind}</span>
+        <Origin of={message} />
+        <Time at={at} />
+      </header>
+      {folded ? (
+        <div class="buttons">
+          <span class="gist">{body.split("\n", 1)}</span>
+          <button type="button" onClick={() => setFolded(false)}>
+            Show all
+          </button>
+        </div>
+      ) : (
+        <Markdown text={body} />
+      )}
+    </article>
+  );
+}
+
+/** Something asked of the machine that runs the chat, and not carried out. */
+function Order({ order }: { order: OrderView }) {
+  const { from, kind, at, body, refusal } = order;
+  return (
+    <article class="message card">
+      <header>
+        <b>{from}</b>
+        <span class="kind">{kind}</span>
+        <Origin of={order} />
+        {!refusal && <Badge tone="waiting" label="waiting for the machine that runs the chat" />}
+        <Time at={at} />
+      </header>
+      {body !== null && <Markdown text={body} />}
+      <Problem text={refusal ? `Refused: ${refusal.msg}` : undefined} />
+    </article>
   );
 }

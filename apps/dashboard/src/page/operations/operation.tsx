@@ -1,4 +1,5 @@
 import type { OperationView, ThreadStatus } from "@troupe/engine";
+import { useRef } from "preact/hooks";
 import { Decision, ReplyForm } from "../inbox/decision.js";
 import { Withdraw } from "../inbox/withdraw.js";
 import { Badge, Problem, Section } from "../parts/basics.js";
@@ -11,41 +12,15 @@ import { needsPerson, rootOf, stateOfOperation } from "./states.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
 
-/** The operation that a thread belongs to, kept current. */
-function useOperation(root: string) {
-  const { data, error } = useCall(
-    "status",
-    { thread: root },
-    // Its place in the line for the working copy changes with other operations.
-    when("operation", "pulse"),
-  );
-  return { operation: data?.operations[0], error };
-}
-
 export function Operation({ root, selected = root }: { root: string; selected?: string }) {
-  const { operation, error } = useOperation(root);
-  if (!operation) return <Problem text={error} />;
-  const top = rootOf(operation);
-  const thread = operation.threads.find(({ thread_id }) => thread_id === selected) ?? top;
+  // Its place in the line for the working copy changes with other operations too.
+  const { data, error } = useCall("status", { thread: root }, when("operation", "pulse"));
+  const operation = data?.operations[0];
+  const thread = operation?.threads.find(({ thread_id }) => thread_id === selected);
   return (
     <>
-      <header class="heading">
-        <div>
-          <h1>{top.subject}</h1>
-          <Facts operation={operation} />
-        </div>
-        <Badge {...stateOfOperation(operation)} />
-        {operation.open && <Withdraw operation={operation} />}
-      </header>
       <Problem text={error} />
-      {needsPerson(operation) && (
-        <div class="card padded needs">
-          <Decision operation={operation} />
-        </div>
-      )}
-      <Steps operation={operation} thread={thread} />
-      <Timeline operation={operation} selected={thread.thread_id} />
-      <Thread key={thread.thread_id} operation={operation} thread={thread} />
+      {operation && <Loaded operation={operation} thread={thread ?? rootOf(operation)} />}
     </>
   );
 }
@@ -53,6 +28,54 @@ export function Operation({ root, selected = root }: { root: string; selected?: 
 interface Props {
   operation: OperationView;
   thread: ThreadStatus;
+}
+
+function Loaded({ operation, thread }: Props) {
+  const place = useReplyPlace({ operation, thread });
+  return (
+    <>
+      <header class="heading">
+        <div>
+          <h1>{rootOf(operation).subject}</h1>
+          <Facts operation={operation} />
+        </div>
+        <Badge {...stateOfOperation(operation)} />
+        {operation.open && <Withdraw operation={operation} />}
+      </header>
+      {(needsPerson(operation) || place === "question") && (
+        <div class="card padded needs">
+          <Decision operation={operation} replies={place === "question"} />
+        </div>
+      )}
+      <Steps operation={operation} thread={thread} />
+      <Timeline operation={operation} selected={thread.thread_id} />
+      <div class="thread" key={thread.thread_id}>
+        <Section title={`Messages with ${thread.to}`}>
+          <div class="messages">
+            {thread.activity.kind === "outage" && <Problem text={thread.activity.cause.msg} />}
+            <Messages thread={thread} />
+            {place === "messages" && <ReplyForm operation={operation} />}
+          </div>
+        </Section>
+        {thread.session && (
+          <Section title="Transcript">
+            <Transcript key={thread.session} session={thread.session} root={operation.root} />
+          </Section>
+        )}
+      </div>
+    </>
+  );
+}
+
+/** Under which part the reply's form is. While it holds text, no update moves or removes it. */
+function useReplyPlace({ operation, thread }: Props): "question" | "messages" | undefined {
+  const drafted = `reply:${operation.root}` in drafts.use();
+  const last = useRef<{ thread: string; place?: "question" | "messages" }>(null);
+  if (drafted && last.current?.thread === thread.thread_id) return last.current.place;
+  const continues = thread.parent === null && (thread.state !== "withdrawn" || drafted);
+  const place = operation.needs_decision ? "question" : continues ? "messages" : undefined;
+  last.current = { thread: thread.thread_id, place };
+  return place;
 }
 
 /** The steps of the nearest channel that has any, at or above the thread. */
@@ -70,24 +93,4 @@ function Steps({ operation: { threads }, thread }: Props) {
     round = threads.find(({ thread_id }) => thread_id === parent);
   }
   return null;
-}
-
-function Thread({ operation, thread }: Props) {
-  const { activity, session, parent, state } = thread;
-  const drafted = `reply:${operation.root}` in drafts.use();
-  const offersReply = parent === null && !operation.needs_decision;
-  return (
-    <div class="thread">
-      <Section title={`Messages with ${thread.to}`}>
-        {activity.kind === "outage" && <Problem text={activity.cause.msg} />}
-        <Messages thread={thread} />
-        {offersReply && (state !== "withdrawn" || drafted) && <ReplyForm operation={operation} />}
-      </Section>
-      {session && (
-        <Section title="Transcript">
-          <Transcript key={session} session={session} root={operation.root} />
-        </Section>
-      )}
-    </div>
-  );
 }

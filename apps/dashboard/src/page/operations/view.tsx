@@ -2,6 +2,7 @@ import type { OperationView } from "@troupe/engine";
 import { useState } from "preact/hooks";
 import { Age, Spent } from "../parts/amounts.js";
 import { Badge, Empty, Problem, Row, SearchField, Section } from "../parts/basics.js";
+import { Origin } from "../parts/origin.js";
 import { useDraft } from "../state/drafts.js";
 import { useCall, when } from "../state/live.js";
 import { link } from "../state/route.js";
@@ -84,6 +85,7 @@ function entry(operation: OperationView, selected?: string) {
       <Badge {...stateOfOperation(operation)} />
       <span class="facts">
         <span>{to}</span>
+        <Origin of={operation} />
         <Age at={opened_at} />
         <Spent usage={usage} usd={cost_usd} />
       </span>
@@ -96,7 +98,7 @@ function Hits({ text, thread }: { text: string; thread?: string }) {
   return (
     <Section title="Messages" count={data?.hits.length}>
       <Problem text={error} />
-      {data?.hits.map(({ message_id, root, thread_id, excerpt, from, kind, at }) => (
+      {data?.hits.map(({ message_id, root, thread_id, excerpt, from, kind, at, ...hit }) => (
         <Row
           key={message_id}
           href={link("operations", root, thread_id)}
@@ -107,6 +109,7 @@ function Hits({ text, thread }: { text: string; thread?: string }) {
             <span>
               {kind} from {from}
             </span>
+            <Origin of={hit} />
             <Age at={at} />
           </span>
         </Row>

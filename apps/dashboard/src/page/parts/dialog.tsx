@@ -15,8 +15,11 @@ export function Dialog({ title, onClose, children }: Props) {
     element?.showModal();
     return () => element?.close();
   }, []);
+  // The event comes late, and is of no interest once the dialog has been taken away.
+  const closed = ({ currentTarget }: { currentTarget: Node }) =>
+    currentTarget.isConnected && onClose();
   return (
-    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+    <dialog ref={dialog} aria-label={title} onClose={closed}>
       <h2>{title}</h2>
       {children}
     </dialog>

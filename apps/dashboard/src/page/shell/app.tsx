@@ -56,6 +56,11 @@ export function App() {
       </header>
       <ConnectionTrouble />
       <Problem text={status.error} />
+      {status.data?.warnings?.map(({ msg }) => (
+        <p key={msg} class="trouble">
+          {msg}
+        </p>
+      ))}
       <main key={view}>
         {status.data && <View name={view} path={path} open={status.data.operations} />}
       </main>

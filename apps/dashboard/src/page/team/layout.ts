@@ -17,19 +17,24 @@ interface Way {
 const HEIGHT = 42;
 const LETTER = 7.5;
 
+/** dagre keeps nodes in plain objects, where a step named `constructor` would exist already. */
+const nodeOf = (id: string) => `step ${id}`;
+
 /** A channel's stations and the ways between them, placed from left to right. */
 export function layOut(channel: ChannelEntry) {
   const { stations, ways } = shapeOf(channel);
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", ranksep: 44, nodesep: 10, edgesep: 14, marginx: 3, marginy: 3 });
+  // Members that work at once share one rank, which has to lie across.
+  const rankdir = channel.flow === "parallel" ? "TB" : "LR";
+  graph.setGraph({ rankdir, ranksep: 44, nodesep: 10, edgesep: 22, marginx: 3, marginy: 3 });
   for (const { id, target = "" } of stations) {
     const width = Math.max(104, Math.max(id.length, target.length) * LETTER + 40);
-    graph.setNode(id, { width, height: HEIGHT });
+    graph.setNode(nodeOf(id), { width, height: HEIGHT });
   }
   const edges = ways.map(({ from, to, label }, index) => {
     const size = label ? { width: label.length * 6, height: 14, weight: 1 } : { weight: 8 };
-    graph.setEdge(from, to, { ...size, labelpos: "r", labeloffset: 3 }, `${index}`);
-    return { v: from, w: to, name: `${index}`, label };
+    graph.setEdge(nodeOf(from), nodeOf(to), { ...size, labelpos: "l", labeloffset: 3 }, `${index}`);
+    return { from, to, label, name: `${index}` };
   });
   layout(graph);
   const { width = 0, height = 0 } = graph.graph();
@@ -37,12 +42,12 @@ export function layOut(channel: ChannelEntry) {
     width,
     height,
     stations: stations.map((station) => {
-      const { x = 0, y = 0, width, height } = graph.node(station.id);
+      const { x = 0, y = 0, width, height } = graph.node(nodeOf(station.id));
       return { ...station, x: x - width / 2, y: y - height / 2, width, height };
     }),
-    ways: edges.map(({ label, ...edge }) => {
-      const { points = [], x, y } = graph.edge(edge);
-      return { from: edge.v, to: edge.w, label, x, y, path: curveAlong(points) };
+    ways: edges.map(({ from, to, label, name }) => {
+      const { points = [], x, y } = graph.edge(nodeOf(from), nodeOf(to), name);
+      return { from, to, label, x, y, path: curveAlong(points) };
     }),
   };
 }
@@ -54,7 +59,7 @@ function shapeOf({ flow, steps, members }: ChannelEntry): { stations: Station[];
   }
   const forth = steps.flatMap(({ id, next }) => (next ? [{ from: id, to: next }] : []));
   const back = steps.flatMap(({ id, on_needs_rework: to, max_passes }) =>
-    to ? [{ from: id, to, label: `rework, ${max_passes} passes at most` }] : [],
+    to ? [{ from: id, to, label: `rework, up to ${max_passes} passes` }] : [],
   );
   return { stations: steps.map(({ id, target }) => ({ id, target })), ways: [...forth, ...back] };
 }

@@ -60,9 +60,7 @@ export function TeamView({ open }: { open: OperationView[] }) {
             {personas.map((persona) => (
               <div key={persona.handle} class="row persona">
                 <b title={persona.declaration.file}>{persona.handle}</b>
-                <span class="dim">
-                  {[persona.job_title, persona.job_description].filter(Boolean).join(": ")}
-                </span>
+                <span class="dim">{persona.job_description ?? persona.job_title}</span>
                 {isWorking(persona) && <Badge tone="busy" label="working" />}
                 {persona.origin === "user" && <span class="tag">your own</span>}
                 {persona.direct ? (

@@ -1,0 +1,63 @@
+import { dirname } from "node:path";
+import { openWorkspace } from "@troupe/engine";
+import { callTool, startScriptedServer, temporaryFolder } from "@troupe/testing";
+import { expect, onTestFinished } from "vitest";
+import { serveDashboard } from "./index.js";
+
+export const bash = (command) => callTool("Bash", { command });
+export const reply = (body, flag = "") => bash(`nxc reply ${flag} - <<'EOF'\n${body}\nEOF`);
+
+export const persona = (name, yaml = "") => ({
+  [`.nxs-personas/${name}/SKILL.md`]: `---\nname: ${name}\n${yaml}\n---\nYou are the ${name}.\n`,
+});
+
+/** A response that the model keeps back until `open` is called. */
+export function gate(response) {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = () => resolve(response);
+  });
+  return Object.assign(() => opened, { open });
+}
+
+const personaOf = ({ system }) => /^You are the (\w+)\.$/m.exec(system)?.[1];
+
+/** A dashboard on a real workspace. `scripts` declares each persona with its responses. */
+export async function startDashboard({ scripts = {}, files = {}, pageFolder }) {
+  const personas = Object.keys(scripts).map((name) => persona(name));
+  const folder = temporaryFolder(Object.assign({}, ...personas, files));
+  const home = temporaryFolder();
+  const model = await startScriptedServer((request) => {
+    const step = scripts[personaOf(request)]?.[request.step];
+    return typeof step === "function" ? step(request) : step;
+  });
+  const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
+  const env = { PATH, HOME: home.path, NXC_ACTOR: "user", ...model.env };
+  const workspace = await openWorkspace({ cwd: folder.path, env, host: "in-process" });
+  let dashboard = await serveDashboard({ workspace, pageFolder });
+  const { url, port } = dashboard;
+  const token = new URL(url).searchParams.get("token");
+  onTestFinished(async () => {
+    await dashboard.close();
+    await workspace.close();
+    await model.close();
+    folder.remove();
+    home.remove();
+    expect(model.problems).toEqual([]);
+  });
+
+  const start = async (to, body = "Do it.") => (await workspace.send({ to, body })).thread_id;
+  return {
+    url,
+    port,
+    token,
+    workspace,
+    write: folder.write,
+    start,
+    ask: async (to, body) => workspace.wait({ thread: await start(to, body) }),
+    stop: () => dashboard.close(),
+    async restart(options) {
+      dashboard = await serveDashboard({ workspace, pageFolder, port, token, ...options });
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { startDashboard } from "../dashboard.fixture.js";
+
+const DIST = resolve(import.meta.dirname, "../../../..", process.env.TROUPE_DIST ?? "dist");
+const executablePath = spawnSync("sh", ["-c", "command -v chromium"], {
+  encoding: "utf8",
+}).stdout.trim();
+const MISSING = "chromium is not on PATH";
+
+let browser;
+
+beforeAll(async () => {
+  if (!executablePath) return;
+  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+});
+afterAll(() => browser?.close());
+
+/** Skipped without Chromium, unless TROUPE_TEST_ALL=1 says that nothing may be. */
+export function browserTest(name, run) {
+  test(name, async ({ skip }) => {
+    if (!browser && process.env.TROUPE_TEST_ALL === "1") throw new Error(MISSING);
+    if (!browser) skip(MISSING);
+    await run();
+  });
+}
+
+/** The built page in a tab of its own. An exception, a breach of the policy or a request elsewhere fails the test. */
+export async function startPage(team) {
+  const site = await startDashboard({ ...team, pageFolder: resolve(DIST, "dashboard") });
+  const page = await browser.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => {
+    if (/Content Security Policy|Trusted/.test(message.text())) faults.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (new URL(request.url()).port !== `${site.port}`) faults.push(request.url());
+  });
+  onTestFinished(async () => {
+    await page.close();
+    expect(faults).toEqual([]);
+  });
+  return {
+    ...site,
+    page,
+    async visit(...path) {
+      await page.goto(`${site.url}#/${path.join("/")}`);
+      await page.getByText("live", { exact: true }).waitFor();
+    },
+    see: (text) => page.getByText(text).first().waitFor(),
+    press: (name, within = page) => within.getByRole("button", { name, exact: true }).click(),
+  };
+}

@@ -1,0 +1,99 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { demoScript } from "../../demo/script.mjs";
+import { DIST, ROOT } from "../checkout.mjs";
+import { callTool, personaOf, say, startRig, until } from "../rig.mjs";
+
+const reply = (body, flag = "") =>
+  callTool("Bash", { command: `nxc reply ${flag} - <<'EOF'\n${body}\nEOF` });
+
+const QUESTION = `The README promises that \`splitBill\` takes **dollars**, but the code and both tests use cents.
+
+1. Correct the README. No caller changes.
+2. Change the function. That breaks every caller.
+
+I would take the first. Which do you want?`;
+
+/** Of the coder's script: the answer after its second push. */
+const LAST_STEP = 10;
+
+const ANALYST = `---
+name: analyst
+description: Answers questions about the code, and changes nothing.
+allowed-tools: Read Grep
+---
+You are the analyst.
+`;
+
+/** Example prices, so that costs are shown. */
+const SETTINGS = `prices:
+${["claude-haiku-5-5", "claude-sonnet-5-6", "claude-opus-5-6"]
+  .map((model) => `  ${model}: { input: 3, output: 15, cache_read: 0.3, cache_write: 3.75 }`)
+  .join("\n")}
+`;
+
+/**
+ * The example team at work on a scripted model, with `nxs ui` running. The coder's push has just
+ * been held, one question waits for a person, and a second fix waits for the working copy.
+ */
+export async function startScene() {
+  const demo = demoScript({ callTool, say });
+  let pushed = false;
+  const rig = await startRig({ "split-bill/.keep": "" }, async (request) => {
+    if (personaOf(request) === "analyst") return analyst(request);
+    pushed = request.system.includes("You are the coder.") && request.step === LAST_STEP;
+    // The last answer never comes, and the others take as long as a quick model's.
+    await (pushed ? new Promise(() => {}) : sleep(600 + 300 * (request.step % 3)));
+    return demo(request);
+  });
+  const cwd = join(rig.root, "split-bill");
+  createRepository(rig, cwd);
+  const workspace = await rig.open({ cwd });
+  for (const body of ["Where is money rounded?", "Which tests cover a bill of zero?"]) {
+    await workspace.wait({ thread: (await workspace.send({ to: "analyst", body })).thread_id });
+  }
+  await workspace.send({ to: "analyst", body: "Check the README against the code." });
+  const fix = await workspace.send({ to: "fix", body: "A test fails. Fix its cause." });
+  await until("the push has been held", () => pushed);
+  await workspace.send({ to: "fix", body: "Refuse a bill for zero people." });
+
+  const ui = spawn(process.execPath, [join(DIST, "nxs.js"), "ui"], { cwd, env: rig.env });
+  const [url] = await once(createInterface(ui.stdout), "line");
+  return {
+    url,
+    workspace,
+    root: fix.thread_id,
+    async close() {
+      ui.kill("SIGINT");
+      await once(ui, "exit");
+      await workspace.close();
+      await rig.close();
+    },
+  };
+}
+
+function analyst({ step, lastText }) {
+  if (step > 0) return say("Done.");
+  if (lastText.includes("README against")) return reply(QUESTION, "--escalate");
+  return reply(lastText.includes("rounded?") ? "Only in `src/split-bill.js`." : "None does.");
+}
+
+function createRepository(rig, cwd) {
+  cpSync(join(ROOT, "examples/fix-a-test"), cwd, { recursive: true });
+  rig.write({
+    "split-bill/.nxs-personas/analyst/SKILL.md": ANALYST,
+    "split-bill/nxs.yaml": SETTINGS,
+  });
+  const git = (...args) => execFileSync("git", args, { cwd, env: rig.env, stdio: "pipe" });
+  git("init", "--initial-branch=main");
+  git("config", "user.name", "demo");
+  git("config", "user.email", "demo@example.invalid");
+  git("add", ".");
+  git("commit", "-m", "Split a bill");
+  git("init", "--bare", "../remote.git");
+  git("remote", "add", "origin", "../remote.git");
+}

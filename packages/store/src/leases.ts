@@ -1,12 +1,27 @@
-import { eq } from "drizzle-orm";
+import type { Operation } from "@troupe/coordinator";
+import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { lazily } from "./prepared.js";
-import { leases } from "./schema.js";
+import { leases, operations } from "./schema.js";
 
 /** The line for the working copy. The first in it holds the lease. */
 export function leaseTable(db: Database) {
   const all = lazily(() => db.select().from(leases).orderBy(leases.seq).prepare());
+  const places = lazily(() =>
+    db
+      .select({
+        id: operations.id,
+        lease: sql<Operation["lease"]>`${operations.record} ->> '$.lease'`,
+        chain: sql<string>`${operations.record} ->> '$.chain.id'`,
+      })
+      .from(leases)
+      .innerJoin(operations, eq(operations.id, leases.operation))
+      .orderBy(leases.seq)
+      .prepare(),
+  );
   return {
+    /** The line with each one's standing and chain, read without loading any operation. */
+    places: () => places().all(),
     line: (): string[] =>
       all()
         .all()

@@ -9,6 +9,7 @@ import {
   whereaboutsOf,
 } from "../machines/views.js";
 import type { Call } from "../workspace/call.js";
+import { lineOf } from "../workspace/line.js";
 import { findThread } from "./find.js";
 import { isInSight, notVisible, sightFor } from "./sight.js";
 import { messageView, operationView, threadSummary } from "./views.js";
@@ -21,7 +22,8 @@ export async function status(call: Call, options: StatusOptions = {}): Promise<S
     const ids = operationsMeant(call, options).filter(
       (id) => call.caller.kind === "person" || !isUntrusted(store, id),
     );
-    return ids.map((id) => operationView(call, store.operations.load(id), obstacle));
+    const line = lineOf(store);
+    return ids.map((id) => operationView(call, store.operations.load(id), obstacle, line));
   });
   const isBound = call.caller.kind === "person" && store.sync.binding.get() !== undefined;
   const sync = isBound ? { warnings: syncWarnings(store) } : {};

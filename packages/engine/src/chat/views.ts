@@ -22,16 +22,21 @@ import { sessionNeedsModel } from "../host/runtimes.js";
 import { whereaboutsOf } from "../machines/views.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { catalogueOfState } from "../workspace/dispatch.js";
-import { aheadOf } from "../workspace/line.js";
+import { aheadOf, type Line } from "../workspace/line.js";
 import type { Store } from "../workspace/site.js";
 import { activityOf, type Obstacle, workerOf } from "./activity.js";
 import { questionOf } from "./question.js";
 import { sightFor } from "./sight.js";
 
-export function operationView(call: Call, state: State, obstacle: Obstacle): OperationView {
+export function operationView(
+  call: Call,
+  state: State,
+  obstacle: Obstacle,
+  line?: Line,
+): OperationView {
   const { id, open, openedAt, usage, lease } = state.operation;
   const [interrupted] = interruptedSessions(state);
-  const ahead = aheadOf(call.site.store, id);
+  const ahead = aheadOf(call.site.store, id, line);
   const whereabouts = whereaboutsOf(call, state);
   // What holds work up on this machine says nothing about another.
   const hindrance = whereabouts.machine?.here === false ? undefined : obstacle;

@@ -1,4 +1,10 @@
-export { type Diagnostic, TroupeError, type Usage, type Warning } from "@troupe/core";
+export {
+  type Diagnostic,
+  type ErrorKind,
+  TroupeError,
+  type Usage,
+  type Warning,
+} from "@troupe/core";
 export type * from "./api/app.js";
 export type * from "./api/board.js";
 export type * from "./api/chat.js";

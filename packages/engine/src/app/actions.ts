@@ -1,4 +1,5 @@
 import { toolTexts } from "@troupe/composer";
+import { sessionOf } from "@troupe/coordinator";
 import { NO_USAGE, TroupeError } from "@troupe/core";
 import type { ResponseBlock, ToolCall, ToolResult, Turn } from "@troupe/runtime";
 import type { Site } from "../workspace/site.js";
@@ -17,6 +18,7 @@ export class Actions {
 
   constructor(
     readonly site: Site,
+    readonly session: string,
     readonly turn: Turn,
   ) {
     this.signal = AbortSignal.any([turn.signal, this.#over.signal]);
@@ -39,14 +41,11 @@ export class Actions {
     const id = this.site.ids("event");
     this.#respond([{ type: "tool_use", id, ...call }]);
     const held = this.turn.hold(call);
-    if (held) this.noteHold();
-    const finish = ({ text, isError }: ToolResult) =>
+    const finish = ({ text, isError }: ToolResult) => {
+      if (this.#areRulesDue()) this.#holds += 1;
       this.turn.transcript.append({ kind: "result", tool_use_id: id, text, is_error: isError });
+    };
     return { held, finish };
-  }
-
-  noteHold(): void {
-    this.#holds += 1;
   }
 
   /** Resolves when the actions asked for so far have been taken. No more are. */
@@ -65,6 +64,12 @@ export class Actions {
     const stop_reason = content.length > 0 ? "tool_use" : "end_turn";
     transcript.append({ kind: "response", model, content, stop_reason, usage: NO_USAGE });
     this.#responses += 1;
+  }
+
+  #areRulesDue(): boolean {
+    const { operations } = this.site.store;
+    const state = operations.load(operations.ofSession(this.session) as string);
+    return sessionOf(state, this.session).rulesDue.length > 0;
   }
 
   #endIfDone(): void {

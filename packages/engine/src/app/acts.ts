@@ -7,6 +7,7 @@ import type { Receipt } from "../api/chat.js";
 import { postReply, send } from "../chat/write.js";
 import type { Call } from "../workspace/call.js";
 import { explainFailure } from "../workspace/failures.js";
+import { writeSoon } from "../workspace/shared-commit.js";
 import { abortable } from "./abortable.js";
 import { type Actions, refused } from "./actions.js";
 
@@ -30,7 +31,7 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
       }),
 
     reply: (request) =>
-      actions.inOrder(() => {
+      actions.inOrder(async () => {
         const { thread, body, escalate, needsRework, accept } = request;
         checkTexts({ body });
         const words = [
@@ -38,7 +39,7 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
           ...[escalate && "--escalate", needsRework && "--needs-rework", accept && "--accept"],
         ];
         // One transaction, so the outcome of a reply is never unknown.
-        const outcome = site.write(() => {
+        const outcome = await writeSoon(site, () => {
           const { held, finish } = beginLine(lineOf("reply", words, body));
           let outcome: Receipt | TroupeError;
           try {
@@ -49,7 +50,6 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
           finish(resultOf(outcome));
           return outcome;
         });
-        if (outcome instanceof TroupeError && outcome.code === "reply_held") actions.noteHold();
         return orThrow(outcome);
       }),
 

@@ -63,6 +63,7 @@ it("holds calls and commissions to the persona's tool list", async () => {
 it.each([
   ["call", "before: [Read]", ({ call }) => call("Read", { file_path: "gateway.yaml" })],
   ["commission", 'before: ["Bash(nxc send *)"]', ({ send }) => send({ to: "clerk", body: "Go." })],
+  ["reply by the shell", "", ({ call }) => call("Bash", { command: "nxc reply Early." })],
   ["reply", "", ({ reply }) => reply({ body: "Early." })],
 ])("holds a %s until its rule is read, and one asked for beside it", async (_, before, act) => {
   const nxs = `guards: [{kind: guidance_acknowledged, subject: review.refund, ${before}}]`;

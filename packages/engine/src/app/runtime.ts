@@ -25,7 +25,7 @@ export function appRuntime(site: Site, session: string, name: string): Runtime {
       const given = givenTo(site, session, turn);
       if (given.resumed) closeOpenCalls(turn);
 
-      const actions = new Actions(site, turn);
+      const actions = new Actions(site, session, turn);
       const toolbox = openToolbox(turn);
       const caller = sessionCaller(site, session);
       const call = { site, caller, host: linkToHost(site, NO_LAUNCHER), options: {} };

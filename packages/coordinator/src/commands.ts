@@ -49,7 +49,8 @@ export interface EndTurn {
     | { kind: "stuck"; reason: string }
     | ({ kind: "interrupted" } & Cause);
   /** The last thing the model said in plain text. */
-  lastWords: string;
+  /** Finding them may mean reading the whole transcript, so they are asked for only to be quoted. */
+  lastWords?(): string;
 }
 
 export interface PreconditionsRan {

@@ -1,6 +1,7 @@
 import { silenceEndsAt } from "./border/queries.js";
 import type { Catalogue } from "./draft.js";
-import { rootOf } from "./queries.js";
+import { busySessions, rootOf } from "./queries.js";
+import { RecordMap } from "./record-map.js";
 import { dueOf } from "./rounds/time-outs.js";
 import type { Session, State, Thread } from "./state.js";
 
@@ -16,14 +17,19 @@ export type Effect = { key: string } & (
   | { kind: "adopt" }
 );
 
+/** Only a round's threads, its members' and those that cross a border can owe anything. */
+const watchedThreads = RecordMap.where<Thread>(
+  ({ state, round, seat, border }) => !!border || (state === "open" && !!(round ?? seat)),
+);
+
 /**
  * The effects that a state still waits for. The outbox is kept equal to this, so an effect is queued
  * by the commit that makes it necessary and leaves with the commit that records its outcome.
  */
 export function owedEffects(state: State, catalogue: Catalogue): Effect[] {
   const effects = forOperation(state);
-  for (const session of state.sessions.values()) effects.push(...forSession(session));
-  for (const thread of state.threads.values()) {
+  for (const session of busySessions(state.sessions)) effects.push(...forSession(session));
+  for (const thread of watchedThreads(state.threads)) {
     if (thread.state === "open") effects.push(...forThread(state, catalogue, thread));
     if (thread.border) effects.push(...forBorder(thread));
   }
@@ -36,7 +42,7 @@ function forOperation(state: State): Effect[] {
     return [{ key: `adopt:${id}`, kind: "adopt" }];
   // Only a chain that spans workspaces can wait for one working copy while it holds another.
   const mayDeadlock =
-    lease === "wanted" && !lineChecked && [...state.threads.values()].some(({ border }) => border);
+    lease === "wanted" && !lineChecked && state.threads.values().some(({ border }) => border);
   return mayDeadlock ? [{ key: `line:${id}`, kind: "check-line" }] : [];
 }
 

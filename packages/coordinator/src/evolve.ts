@@ -4,6 +4,7 @@ import { afterRaise, afterRequestBilled } from "./budgets/accounts.js";
 import type { Fact } from "./events.js";
 import { evolveOwner, FIRST_OWNER } from "./machines/evolve.js";
 import { hasUnreadRequest, sessionOf, threadOf } from "./queries.js";
+import { RecordMap } from "./record-map.js";
 import {
   newSession,
   putSession,
@@ -13,7 +14,7 @@ import {
   withThread,
 } from "./records.js";
 import { evolveRound } from "./rounds/evolve.js";
-import type { Held, Message, State } from "./state.js";
+import type { Held, Message, Session, State, Thread } from "./state.js";
 
 /** The state after one more fact. An operation's state is its facts folded through this, in order. */
 export function evolve(state: State | undefined, fact: Fact, at: number): State {
@@ -22,8 +23,8 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
     const start = { open: true, openedAt: at, usage: NO_USAGE, owner: FIRST_OWNER };
     return {
       operation: { id, catalogue, chain, ...start, lease: "none", lineChecked: false },
-      threads: new Map(),
-      sessions: new Map(),
+      threads: RecordMap.of<Thread>([]),
+      sessions: RecordMap.of<Session>([]),
     };
   }
   if (!state) throw new Error(`${fact.type} came before its operation was opened`);

@@ -39,6 +39,7 @@ export {
   threadOf,
   treeOf,
 } from "./queries.js";
+export { RecordMap } from "./record-map.js";
 export { answersOf } from "./rounds/finish.js";
 export { channelOf } from "./rounds/plan.js";
 export { postsOf, type Terms, termsOf } from "./rounds/terms.js";

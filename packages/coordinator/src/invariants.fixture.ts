@@ -1,4 +1,4 @@
-import { childrenOf, commissionsOf, needsDecision, sessionsServing } from "./queries.js";
+import { childrenOf, isOpenedBy, needsDecision, sessionsServing } from "./queries.js";
 
 /**
  * What is wrong with an operation, as sentences: none for any state that a commit leaves behind.
@@ -7,8 +7,8 @@ import { childrenOf, commissionsOf, needsDecision, sessionsServing } from "./que
  */
 export function violationsOf(state, effects, behind) {
   const { operation } = state;
-  const sessions = [...state.sessions.values()];
-  const open = [...state.threads.values()].filter((thread) => thread.state === "open");
+  const sessions = state.sessions.values();
+  const open = state.threads.values().filter((thread) => thread.state === "open");
   const exclusive = sessions.filter(({ role, phase }) => role === "exclusive" && phase !== "idle");
   const inLine = operation.lease === "wanted" && behind;
   const waitsForPerson = needsDecision(state) || sessions.some(isInterrupted);
@@ -36,12 +36,16 @@ const isBusy = ({ phase }) => phase !== "idle";
 
 /** One busy branch of an operation must not hide another that has stalled. */
 function hasSomethingAhead(state, thread, inLine) {
-  const mayQueue = inLine || [...state.sessions.values()].some(isBusy);
+  const mayQueue = inLine || state.sessions.values().some(isBusy);
   if (thread.session !== null) {
     const session = state.sessions.get(thread.session);
     if (session.thread !== thread.id) return false;
     const waitsItsTurn = session.role === "exclusive" && session.inbox.length > 0 && mayQueue;
-    return isBusy(session) || waitsItsTurn || commissionsOf(state, session).some(isOpen);
+    return (
+      isBusy(session) ||
+      waitsItsTurn ||
+      state.threads.values().some((it) => isOpen(it) && isOpenedBy(it, session))
+    );
   }
   return {
     pending: mayQueue,

@@ -1,5 +1,5 @@
 import type { Catalogue, Draft } from "./draft.js";
-import { threadOf, wakefulSessions } from "./queries.js";
+import { busySessions, threadOf, wakefulSessions } from "./queries.js";
 import { channelOf, isExclusive } from "./rounds/plan.js";
 import type { Session, State, Thread } from "./state.js";
 
@@ -23,16 +23,16 @@ export function leaveLineIfIdle(draft: Draft): void {
 
 export function threadsWaitingForWorkingCopy(state: State, catalogue: Catalogue): Thread[] {
   const sessions = wakefulSessions(state).filter(({ role }) => role === "exclusive");
-  const rounds = [...state.threads.values()].filter(
-    ({ round, to }) =>
-      round?.phase === "pending" && isExclusive(catalogue, channelOf(catalogue, to)),
-  );
+  const rounds = state.threads
+    .values()
+    .filter(
+      ({ round, to }) =>
+        round?.phase === "pending" && isExclusive(catalogue, channelOf(catalogue, to)),
+    );
   return [...sessions.map(({ thread }) => threadOf(state, thread)), ...rounds];
 }
 
 /** Of the personas that declare `exclusive`, one takes a turn at a time. This is the one that does. */
 export function exclusiveTurnOf(state: State): Session | undefined {
-  return [...state.sessions.values()].find(
-    ({ role, phase }) => role === "exclusive" && phase !== "idle",
-  );
+  return busySessions(state.sessions).find(({ role }) => role === "exclusive");
 }

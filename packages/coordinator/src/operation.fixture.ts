@@ -88,7 +88,7 @@ export function operation({
       return effects;
     },
     /** A persona's newest session. */
-    of: (handle) => [...state.sessions.values()].findLast(({ persona }) => persona === handle).id,
+    of: (handle) => state.sessions.values().findLast(({ persona }) => persona === handle).id,
     /** What a round told a session when it opened the thread that the session serves. */
     briefing: (id) => written.get(inThread(session(id).thread)[0].body),
     /** The newest answer of a channel's thread. */
@@ -114,8 +114,14 @@ export function operation({
     },
     start: (id) => run({ type: "start-turn", session: id, turn: session(id).turn }),
     request: (id) => run({ type: "record-usage", session: id, model: "m", usage: NO_USAGE }),
-    end: (id, outcome = { kind: "ended" }, lastWords = "") =>
-      run({ type: "end-turn", session: id, turn: session(id).turn, outcome, lastWords }),
+    end: (id, outcome = { kind: "ended" }, words = "") =>
+      run({
+        type: "end-turn",
+        session: id,
+        turn: session(id).turn,
+        outcome,
+        lastWords: () => words,
+      }),
     /** A whole turn that ends in a reply. */
     answer(id, fields = {}) {
       this.start(id);

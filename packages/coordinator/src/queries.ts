@@ -1,4 +1,13 @@
+import { RecordMap } from "./record-map.js";
 import type { Session, State, Thread } from "./state.js";
+
+// What runs for every command starts from these, so that it never walks through finished work.
+export const openThreads = RecordMap.where<Thread>(({ state }) => state === "open");
+export const busySessions = RecordMap.where<Session>(({ phase }) => phase !== "idle");
+const escalatedThreads = RecordMap.where<Thread>(({ escalated }) => escalated);
+const sessionsWithMail = RecordMap.where<Session>(
+  ({ phase, inbox }) => phase === "idle" && inbox.length > 0,
+);
 
 export function threadOf(state: State, id: string): Thread {
   return found(state.threads.get(id), id);
@@ -18,7 +27,7 @@ export function rootOf(state: State): Thread {
 }
 
 export function childrenOf(state: State, { id }: Thread): Thread[] {
-  return [...state.threads.values()].filter(({ parent }) => parent === id);
+  return state.threads.values().filter(({ parent }) => parent === id);
 }
 
 /** The thread and all that hang under it. A parent is always opened before its children. */
@@ -40,7 +49,7 @@ export function lineOf(state: State, thread: Thread): Thread[] {
 /** The sessions that serve these threads now. */
 export function sessionsServing(state: State, threads: readonly Thread[]): Session[] {
   const ids = new Set(threads.map(({ id }) => id));
-  return [...state.sessions.values()].filter(({ thread }) => ids.has(thread));
+  return state.sessions.values().filter(({ thread }) => ids.has(thread));
 }
 
 /** Whether nothing that arrives for the session will wake it. */
@@ -50,24 +59,23 @@ export function isAway(state: State, session: Session): boolean {
 
 /** A session that owes nothing is left asleep: what arrived is delivered when its opener writes. */
 export function wakefulSessions(state: State): Session[] {
-  return [...state.sessions.values()].filter(
-    (session) => session.phase === "idle" && session.inbox.length > 0 && !isAway(state, session),
-  );
+  return sessionsWithMail(state.sessions).filter((session) => !isAway(state, session));
 }
 
-/** The threads that a session opened. */
-export function commissionsOf(state: State, session: Session): Thread[] {
-  return [...state.threads.values()].filter(
-    ({ opener }) => opener.kind === "session" && opener.session === session.id,
-  );
+export function isOpenedBy({ opener }: Thread, session: Session): boolean {
+  return opener.kind === "session" && opener.session === session.id;
+}
+
+/** The session's commissions that have come back to it with a question. */
+export function questionsTo(state: State, session: Session): Thread[] {
+  return escalatedThreads(state.threads).filter((thread) => isOpenedBy(thread, session));
 }
 
 /** A commission is outstanding until its answer has been delivered, not merely posted. */
 export function outstandingOf(state: State, session: Session): Thread[] {
-  const held = new Set(session.inbox.flatMap((item) => ("thread" in item ? [item.thread] : [])));
-  return commissionsOf(state, session).filter(
-    (thread) => thread.state === "open" || held.has(thread.id),
-  );
+  const held = session.inbox.flatMap((it) => ("thread" in it ? [threadOf(state, it.thread)] : []));
+  const threads = [...held, ...openThreads(state.threads)];
+  return [...new Set(threads.filter((thread) => isOpenedBy(thread, session)))];
 }
 
 export function hasUnreadRequest(session: Session): boolean {
@@ -86,5 +94,5 @@ export function needsDecision(state: State): boolean {
 }
 
 export function interruptedSessions(state: State): Session[] {
-  return [...state.sessions.values()].filter((session) => session.phase === "interrupted");
+  return busySessions(state.sessions).filter(({ phase }) => phase === "interrupted");
 }

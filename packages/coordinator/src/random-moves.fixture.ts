@@ -39,7 +39,7 @@ function movesInTurn(op, as, pick) {
 
   const names = [...op.catalogue.handles, ...op.catalogue.channels.map(({ name }) => name)];
   const send = () => op.send(pick(names), { as });
-  const others = [...op.state.threads.keys()].filter((id) => id >= thread);
+  const others = op.state.threads.keys().filter((id) => id >= thread);
   return [
     ...times(6, () => op.reply({ as, thread })),
     ...times(8, () => op.reply({ as, thread, flag: "needs-rework" })),

@@ -17,11 +17,11 @@ export function withSession(state: State, id: string, change: (old: Session) => 
 }
 
 export function putThread(state: State, thread: Thread): State {
-  return { ...state, threads: new Map(state.threads).set(thread.id, thread) };
+  return { ...state, threads: state.threads.with(thread) };
 }
 
 export function putSession(state: State, session: Session): State {
-  return { ...state, sessions: new Map(state.sessions).set(session.id, session) };
+  return { ...state, sessions: state.sessions.with(session) };
 }
 
 export function newSession(

@@ -4,10 +4,10 @@ import type { Draft } from "./draft.js";
 import { checkBody } from "./limits.js";
 import { askHandOver } from "./machines/transfer.js";
 import {
-  commissionsOf,
   interruptedSessions,
   outstandingOf,
   owesAnswer,
+  questionsTo,
   sessionOf,
   threadOf,
 } from "./queries.js";
@@ -73,7 +73,7 @@ function threadMeant(state: State, { thread, from, flag }: Reply): Thread {
   if (thread !== undefined) return threadOf(state, thread);
   if (from.kind !== "session") throw new Error("A person's reply names its thread");
   const session = sessionOf(state, from.session);
-  const questions = commissionsOf(state, session).filter(({ escalated }) => escalated);
+  const questions = questionsTo(state, session);
   if (questions.length > 0 && (flag === undefined || flag === "accept")) {
     throw new TroupeError(
       "validation",

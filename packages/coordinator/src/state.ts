@@ -2,6 +2,7 @@ import type { Usage } from "@troupe/core";
 import type { Border, Chain } from "./border/types.js";
 import type { Account } from "./budgets/types.js";
 import type { Owner } from "./machines/types.js";
+import type { RecordMap } from "./record-map.js";
 
 /**
  * Everything the coordinator knows about one operation. It holds no message bodies, so it does not
@@ -9,8 +10,8 @@ import type { Owner } from "./machines/types.js";
  */
 export interface State {
   operation: Operation;
-  threads: ReadonlyMap<string, Thread>;
-  sessions: ReadonlyMap<string, Session>;
+  threads: RecordMap<Thread>;
+  sessions: RecordMap<Session>;
 }
 
 export interface Operation {

@@ -21,7 +21,8 @@ export function mayRequest(state: State, catalogue: Catalogue, session: Session)
 }
 
 /** A turn that leaves its thread unanswered is followed by a wake-up, a reminder or an escalation. */
-export function endTurn(draft: Draft, { session: id, turn, outcome, lastWords }: EndTurn): void {
+export function endTurn(draft: Draft, command: EndTurn): void {
+  const { session: id, turn, outcome, lastWords = () => "" } = command;
   const { settings } = draft.context.catalogue;
   const session = sessionOf(draft.state, id);
   const { phase } = session;
@@ -32,16 +33,16 @@ export function endTurn(draft: Draft, { session: id, turn, outcome, lastWords }:
     return;
   }
   // A summary that has been written needs no further request.
-  const written = session.role === "summary" && lastWords !== "";
+  const written = session.role === "summary" && lastWords() !== "";
   if (owesAnswer(draft.state, session) && !written && pauseForBudget(draft, session)) return;
   draft.record({ type: "turn-ended", session: id });
   if (!owesAnswer(draft.state, session)) return;
   if (session.role === "summary") {
-    finishSummary(draft, session, outcome.kind === "ended" ? lastWords : "");
+    finishSummary(draft, session, outcome.kind === "ended" ? lastWords() : "");
     return;
   }
 
-  const escalate = (why: Silence) => substitute(draft, session, why, lastWords);
+  const escalate = (why: Silence) => substitute(draft, session, why, lastWords());
   if (outcome.kind === "stuck") escalate(outcome);
   else if (session.requests >= settings.maxTurns)
     escalate({ kind: "max-turns", limit: settings.maxTurns });

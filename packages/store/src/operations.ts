@@ -1,4 +1,4 @@
-import type { State } from "@troupe/coordinator";
+import { RecordMap, type State } from "@troupe/coordinator";
 import { and, desc, eq, lt } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { excluded, lazily, param, params } from "./prepared.js";
@@ -19,6 +19,14 @@ export function operationTables(db: Database) {
       .where(eq(operations.id, param("id")))
       .prepare(),
   );
+  const selectVersion = lazily(() =>
+    db
+      .select({ version: operations.version })
+      .from(operations)
+      .where(eq(operations.id, param("id")))
+      .prepare(),
+  );
+  const versionOf = (id: string): string | undefined => selectVersion().get({ id })?.version;
   const upsert = lazily(() =>
     db
       .insert(operations)
@@ -38,12 +46,9 @@ export function operationTables(db: Database) {
     return state;
   }
 
-  /** The same object is returned for as long as the operation is unchanged. */
-  const load = db.$client.transaction((id: string): State => {
+  const read = db.$client.transaction((id: string): State => {
     const row = select().get({ id });
     if (!row) throw new Error(`Operation ${id} is not stored`);
-    const known = remembered.get(id);
-    if (known?.version === row.version) return known.state;
     const state = {
       operation: row.record,
       threads: threadRows.of(id),
@@ -53,9 +58,13 @@ export function operationTables(db: Database) {
   });
 
   return {
-    load: (id: string): State => load(id),
+    /** The same object is returned for as long as the operation is unchanged. */
+    load(id: string): State {
+      const known = remembered.get(id);
+      return known && known.version === versionOf(id) ? known.state : read(id);
+    },
     /** The id of its newest event. */
-    versionOf: (id: string): string | undefined => select().get({ id })?.version,
+    versionOf,
     /** Writes the records that differ. */
     save(before: State | undefined, after: State, version: string): void {
       const { id, open } = after.operation;
@@ -100,10 +109,10 @@ export function operationTables(db: Database) {
 
 const PAGE = 500;
 
-function parts<T>(db: Database, table: PartTable<T>) {
+function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
   const byOperation = lazily(() =>
     db
-      .select({ id: table.id, record: table.record })
+      .select({ record: table.record })
       .from(table)
       .where(eq(table.operation, param("operation")))
       .orderBy(table.seq)
@@ -124,9 +133,9 @@ function parts<T>(db: Database, table: PartTable<T>) {
       .prepare(),
   );
   return {
-    of(operation: string): Map<string, T> {
+    of(operation: string): RecordMap<T> {
       const rows = byOperation().all({ operation });
-      return new Map(rows.map(({ id, record }) => [id, record as T]));
+      return RecordMap.of(rows.map(({ record }) => record as T));
     },
     operationOf: (id: string): string | undefined => byId().get({ id })?.operation,
     *newestFirst(): Generator<{ id: string; operation: string }> {
@@ -144,14 +153,9 @@ function parts<T>(db: Database, table: PartTable<T>) {
         before = last.seq;
       }
     },
-    save(
-      operation: string,
-      before: ReadonlyMap<string, T> | undefined,
-      after: ReadonlyMap<string, T>,
-    ) {
-      if (before === after) return;
-      for (const [id, record] of after) {
-        if (before?.get(id) !== record) upsert().run({ id, operation, record });
+    save(operation: string, before: RecordMap<T> | undefined, after: RecordMap<T>) {
+      for (const record of after.changedSince(before)) {
+        upsert().run({ id: record.id, operation, record });
       }
     },
   };

@@ -34,6 +34,7 @@ export function storeOn<Spec, Entry>(db: Database) {
 
     /** Runs the work under the write lock: all of it is stored, or none. It may be nested. */
     write: <T>(work: () => T): T => transaction.immediate(work) as T,
+    isWriting: (): boolean => sqlite.inTransaction,
     /** Runs the work on one consistent view of the database. */
     read: <T>(work: () => T): T => transaction.deferred(work) as T,
 

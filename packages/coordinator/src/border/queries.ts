@@ -26,7 +26,7 @@ export function isUnderWay({ border, state, escalated }: Thread): boolean {
 }
 
 export function isCrossing(state: State): boolean {
-  return [...state.threads.values()].some(({ border }) => border?.outgoing.length);
+  return state.threads.values().some(({ border }) => border?.outgoing.length);
 }
 
 /** When silence cancels the thread. The side that waits keeps the time. */

@@ -31,7 +31,7 @@ export function handOverIfQuiet(draft: Draft): void {
   const { operation, sessions } = draft.state;
   const machine = operation.owner.leavingFor;
   if (machine === null || isCrossing(draft.state)) return;
-  if ([...sessions.values()].some(({ phase }) => phase !== "idle")) return;
+  if (sessions.values().some(({ phase }) => phase !== "idle")) return;
   // A session that was being stopped may still have commissioned somebody.
   closeBelow(draft, rootOf(draft.state));
   draft.record({ type: "handed-over", machine });

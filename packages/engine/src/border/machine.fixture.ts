@@ -63,7 +63,7 @@ function workspace(site) {
     const run = (it) => dispatch(site, state.operation.id, it);
     run({ type: "start-turn", session, turn });
     const { message } = run({ ...command, from: { kind: "session", session, name } });
-    run({ type: "end-turn", session, turn, outcome: { kind: "ended" }, lastWords: "" });
+    run({ type: "end-turn", session, turn, outcome: { kind: "ended" } });
     return message.thread;
   }
 

@@ -143,7 +143,7 @@ export class Host {
         const { session, turn } = effect;
         if (this.#turns.has(session)) return;
         const outcome = { kind: "ended" } as const;
-        dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords: "" });
+        dispatch(site, operation, { type: "end-turn", session, turn, outcome });
         return;
       }
       case "run-preconditions":

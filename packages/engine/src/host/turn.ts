@@ -4,6 +4,7 @@ import type { Gates } from "@troupe/runtime/gates";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
+import { writeSoon } from "../workspace/shared-commit.js";
 import type { Site } from "../workspace/site.js";
 import { accessOf } from "./access.js";
 import { contextReader, restate } from "./compaction.js";
@@ -42,7 +43,7 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   let outcome: TurnOutcome;
   try {
     const runtime = await runtimeFor(site, operation, session);
-    const started = begin(site, operation, { session, turn });
+    const started = await begin(site, operation, { session, turn });
     if (!started) return;
     const holder = { site, operation, session, spec: started.spec };
     outcome = await withTools(holder, turnOf(context, session, started), (it) =>
@@ -54,14 +55,15 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   }
   if (signal.aborted) return;
   if (outcome.kind === "interrupted") keyring.release(operation);
-  const { replied } = sessionOf(site.store.operations.load(operation), session);
-  const lastWords = replied ? "" : lastWordsOf(site, session);
-  dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords });
+  await writeSoon(site, () => {
+    const lastWords = () => lastWordsOf(site, session);
+    dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords });
+  });
 }
 
 /** The inbox leaves the state in the commit that puts it in the transcript, so it is delivered once. */
 function begin(site: Site, operation: string, { session: id, turn }: TurnId) {
-  return site.write((store) => {
+  return writeSoon(site, (store) => {
     const session = sessionOf(store.operations.load(operation), id);
     const { facts, state } = dispatch(site, operation, { type: "start-turn", session: id, turn });
     if (session.turn !== turn || sessionOf(state, id).phase !== "running") return undefined;

@@ -67,14 +67,15 @@ export const JOBS = {
       assert.equal((await workspace.status()).operations.length, size);
     },
   },
-  "board items": {
+  "board items, in chains of ten": {
     usual: 300,
     async run({ board }, size) {
       let dependsOn = [];
       await repeat(size, async (index) => {
+        if (index % 10 === 0) dependsOn = [];
         dependsOn = [(await board.create({ title: `Item ${index}`, dependsOn })).id];
       });
-      assert.equal((await board.blocked()).items.length, size - 1);
+      assert.equal((await board.blocked()).items.length, size - size / 10);
       await board.prime();
     },
   },

@@ -1,12 +1,14 @@
 import type { Effect } from "@troupe/coordinator";
+import type { WorkflowEffect } from "@troupe/workflows";
 import { eq } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { lazily, param, params } from "./prepared.js";
 import { outbox } from "./schema.js";
 
 export interface QueuedEffect {
+  /** For a workflow's effect, the id of its instance. */
   operation: string;
-  effect: Effect;
+  effect: Effect | WorkflowEffect;
 }
 
 export function outboxTable(db: Database) {
@@ -36,7 +38,7 @@ export function outboxTable(db: Database) {
     pending: (): QueuedEffect[] => all().all(),
     isEmpty: (): boolean => first().get() === undefined,
     /** Makes these the operation's effects. One that is already queued keeps its place. */
-    set(operation: string, effects: readonly Effect[]): void {
+    set(operation: string, effects: readonly QueuedEffect["effect"][]): void {
       const stale = new Set(
         keys()
           .all({ operation })

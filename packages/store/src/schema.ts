@@ -1,4 +1,5 @@
 import type { Effect, MessageKind, Operation, Party, Session, Thread } from "@troupe/coordinator";
+import type { WorkflowEffect } from "@troupe/workflows";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { json } from "./json-column.js";
 
@@ -105,7 +106,7 @@ export const outbox = sqliteTable(
     seq: integer("seq").primaryKey(),
     key: text("key").notNull().unique(),
     operation: text("operation").notNull(),
-    effect: json<Effect>("effect"),
+    effect: json<Effect | WorkflowEffect>("effect"),
   },
   (table) => [index("outbox_by_operation").on(table.operation)],
 );

@@ -10,12 +10,16 @@ export interface Instance {
   definition: string;
   runId: string | null;
   startedBy: Author;
+  /** The config that it was loaded from, if that is not the workspace's own. */
+  config?: string;
   state: string;
   /** How many transitions have fired. */
   version: number;
   input: Values;
   context: Values;
   readings: RuleVersion[];
+  /** The threads that its executors have opened. */
+  threads: string[];
   /** The executor that has begun and not ended. No transition fires meanwhile. */
   execution: Execution | null;
   /** Why it stopped moving by itself. The next transition clears it. */
@@ -75,10 +79,10 @@ export type WorkflowFact =
       automatic: boolean;
     };
 
-export type Beginning = Omit<Instance, "version" | "readings" | "execution" | "halt">;
+export type Beginning = Omit<Instance, "version" | "readings" | "threads" | "execution" | "halt">;
 
 export function newInstance(beginning: Beginning): Instance {
-  return { ...beginning, version: 0, readings: [], execution: null, halt: null };
+  return { ...beginning, version: 0, readings: [], threads: [], execution: null, halt: null };
 }
 
 export function evolve(instance: Instance, fact: WorkflowFact): Instance {
@@ -96,8 +100,11 @@ export function evolve(instance: Instance, fact: WorkflowFact): Instance {
       return { ...instance, execution: fact.execution };
     case "executor-failed":
       return { ...instance, execution: null };
-    case "executor-commissioned":
-      return { ...instance, execution: execution && { ...execution, thread: fact.thread } };
+    case "executor-commissioned": {
+      const { thread } = fact;
+      const threads = [...instance.threads, thread];
+      return { ...instance, threads, execution: execution && { ...execution, thread } };
+    }
     case "workflow-halted":
       return { ...instance, execution: null, halt: { code: fact.code, message: fact.message } };
     case "transition-fired":

@@ -17,17 +17,31 @@ const OPTIONS = {
 const draft7 = new Ajv(OPTIONS);
 const draft2020 = new Ajv2020(OPTIONS);
 
-/** Compiles a user's schema. The library keeps the result, so each is compiled once. */
-export function compiled(schema: JsonSchema, place: string): ValidateFunction {
+/** The library keeps the result, so each schema is compiled once. */
+function compile(schema: JsonSchema): ValidateFunction {
   const declared = typeof schema === "object" ? schema : {};
+  // Such a validator answers with a promise, which would pass for a yes.
+  if (declared.$async) throw new Error("$async is not supported");
   const ajv = String(declared.$schema).includes("draft-07") ? draft7 : draft2020;
+  // `compile` judges a schema only at first sight, and would let a bad one through the second time.
+  ajv.validateSchema(schema, true);
+  return ajv.compile(schema);
+}
+
+/** Why a user's schema cannot be used. Nothing, if it can. */
+export function schemaFault(schema: JsonSchema): string | undefined {
   try {
-    // Such a validator answers with a promise, which would pass for a yes.
-    if (declared.$async) throw new Error("$async is not supported");
-    return ajv.compile(schema);
+    compile(schema);
+    return undefined;
   } catch (error) {
-    throw new Refused("INVALID_SCHEMA", `${place} is not a JSON Schema: ${errorMessage(error)}.`);
+    return errorMessage(error);
   }
+}
+
+export function compiled(schema: JsonSchema, place: string): ValidateFunction {
+  const fault = schemaFault(schema);
+  if (fault === undefined) return compile(schema);
+  throw new Refused("INVALID_SCHEMA", `${place} is not a JSON Schema: ${fault}.`);
 }
 
 /** A copy of the value with the schema's defaults in it, or a refusal with this code. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@troupe/core";
-import type { Connection, Workflow } from "../workflows/workflow.js";
+import type { Connection, JsonSchema, Workflow } from "../workflows/workflow.js";
 import type { Rule, RuleGuard } from "./rule.js";
 
 /** Everything `gateway.yaml` declares or loads, and everything that is wrong with it. */
@@ -17,5 +17,7 @@ export interface Gateway {
   guards: RuleGuard[];
   /** Where those of them that hold tool calls are written. */
   callGuards: Pick<Diagnostic, "file" | "line" | "column">[];
+  /** The workflows' schemas and where they are written, for whoever can compile them. */
+  schemas: ({ schema: JsonSchema } & Pick<Diagnostic, "file" | "line" | "column">)[];
   diagnostics: Diagnostic[];
 }

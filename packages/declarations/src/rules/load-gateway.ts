@@ -65,6 +65,9 @@ export async function loadGateway(options: GatewayOptions): Promise<Gateway> {
     callGuards: local.flatMap(({ path: file, declared }) =>
       declared.guards.flatMap(({ guard, subject }) => (guard.before ? { ...subject, file } : [])),
     ),
+    schemas: [...flows.values()].flatMap(({ entry, file }) =>
+      (entry.value?.schemas ?? []).map((schema) => ({ ...schema, file: file.path })),
+    ),
     diagnostics: reading.diagnostics.sort(byPlace),
   };
 }

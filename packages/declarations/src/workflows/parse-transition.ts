@@ -22,7 +22,7 @@ export function parseTransition(reader: WorkflowReader, path: Path): Transition 
     name: String(path.at(-1)),
     target: reader.state(declared.target, [...path, "target"]),
     actor: declared.actor ?? "agent",
-    inputSchema: declared.inputSchema ?? undefined,
+    inputSchema: reader.schema(declared.inputSchema, [...path, "inputSchema"]),
     skills: reader.menu(declared.skills, path),
     guards: reader.source.items([...path, "guards"]).flatMap((at) => parseGuard(reader, at) ?? []),
     executor: executor ?? { kind: "noop" },

@@ -2,7 +2,7 @@ import { type Checked, hasErrors, type Mention, type Position, type Problem } fr
 import { checkYaml } from "../yaml/check.js";
 import type { Path, YamlSource } from "../yaml/source.js";
 import { parseTransition } from "./parse-transition.js";
-import { WorkflowReader } from "./reader.js";
+import { type PlacedSchema, WorkflowReader } from "./reader.js";
 import { stateSchema, workflowSchema, workflowsSchema } from "./schema.js";
 import type { JsonSchema, Workflow, WorkflowState } from "./workflow.js";
 
@@ -13,6 +13,7 @@ export interface ParsedWorkflow extends Position {
   workflow: Workflow;
   subjects: Mention[];
   connections: Mention[];
+  schemas: PlacedSchema[];
 }
 
 /** The `workflows:` map of a document. The value holds those that have no error. */
@@ -24,8 +25,8 @@ export function parseWorkflows(source: YamlSource): Required<Checked<ParsedWorkf
     const workflow = parseWorkflow(reader, path);
     problems.push(...reader.problems);
     if (!workflow || hasErrors(reader.problems)) return [];
-    const { subjects, connections } = reader;
-    return [{ workflow, subjects, connections, ...source.keyAt(path) }];
+    const { subjects, connections, schemas } = reader;
+    return [{ workflow, subjects, connections, schemas, ...source.keyAt(path) }];
   });
   return { value, problems };
 }
@@ -41,8 +42,8 @@ function parseWorkflow(reader: WorkflowReader, path: Path): Workflow | undefined
     description: declared.description?.trim() ?? "",
     initialState: reader.state(declared.initialState, [...path, "initialState"]),
     initialContext: declared.initialContext ?? {},
-    inputSchema: declared.inputSchema ?? undefined,
-    blackboard: slotSchemas(declared.blackboard ?? {}),
+    inputSchema: reader.schema(declared.inputSchema, [...path, "inputSchema"]),
+    blackboard: slotSchemas(reader, declared.blackboard ?? {}, [...path, "blackboard"]),
     skills: reader.menu(declared.skills, path),
     maxChainDepth: declared.maxChainDepth ?? DEFAULT_CHAIN_DEPTH,
     states,
@@ -52,9 +53,18 @@ function parseWorkflow(reader: WorkflowReader, path: Path): Workflow | undefined
 }
 
 /** A blackboard that only lists its keys constrains none of them. */
-function slotSchemas(slots: string[] | Record<string, JsonSchema | null>) {
+function slotSchemas(
+  reader: WorkflowReader,
+  slots: string[] | Record<string, JsonSchema | null>,
+  path: Path,
+) {
   if (Array.isArray(slots)) return {};
-  return Object.fromEntries(Object.entries(slots).map(([key, schema]) => [key, schema ?? true]));
+  return Object.fromEntries(
+    Object.entries(slots).map(([key, schema]) => [
+      key,
+      reader.schema(schema, [...path, key]) ?? true,
+    ]),
+  );
 }
 
 function parseState(reader: WorkflowReader, path: Path): WorkflowState | undefined {

@@ -1,8 +1,21 @@
 import { nearest } from "@troupe/core";
 import type { z } from "zod";
-import { didYouMean, error, type Mention, type Problem, quoted, warning } from "../problem.js";
+import {
+  didYouMean,
+  error,
+  type Mention,
+  type Position,
+  type Problem,
+  quoted,
+  warning,
+} from "../problem.js";
 import { checkYaml } from "../yaml/check.js";
 import type { Path, YamlSource } from "../yaml/source.js";
+import type { JsonSchema } from "./workflow.js";
+
+export interface PlacedSchema extends Position {
+  schema: JsonSchema;
+}
 
 /** Misspelt, one of these would let through what its author meant to hold. */
 const RESTRICTIONS = ["guards", "actor"];
@@ -13,6 +26,7 @@ export class WorkflowReader {
   readonly unsupported = new Set<string>();
   readonly subjects: Mention[] = [];
   readonly connections: Mention[] = [];
+  readonly schemas: PlacedSchema[] = [];
 
   constructor(
     readonly source: YamlSource,
@@ -59,6 +73,11 @@ export class WorkflowReader {
   subject(name: string, path: Path): string {
     this.subjects.push({ name, ...this.source.valueAt(path) });
     return name;
+  }
+
+  schema(schema: JsonSchema | null | undefined, path: Path): JsonSchema | undefined {
+    if (schema) this.schemas.push({ schema, ...this.source.keyAt(path) });
+    return schema ?? undefined;
   }
 
   menu(names: string[] | null | undefined, owner: Path): string[] {

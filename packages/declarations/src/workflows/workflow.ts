@@ -1,4 +1,4 @@
-/** A user's JSON Schema. It is compiled when an instance starts, not when the file loads. */
+/** A user's JSON Schema. Loading a file does not compile it. */
 export type JsonSchema = Record<string, unknown> | boolean;
 
 /** A state machine as declared. It is plain JSON, and holds all that an instance freezes of it. */

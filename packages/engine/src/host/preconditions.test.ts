@@ -1,6 +1,6 @@
 import { systemClock } from "@troupe/core";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { bash, channel, isRunning, reply, startTeam } from "../chat/team.fixture.js";
+import { bash, channel, isRunning, refusal, reply, startTeam } from "../chat/team.fixture.js";
 
 const guarded = (preconditions, keys = "members: [coder]") =>
   channel("coding", `${keys}\npreconditions: ${JSON.stringify(preconditions)}`);
@@ -67,10 +67,10 @@ test("they share a minute, and the one that overruns it is killed with its group
 test("a withdrawal returns only when a running precondition has ended", async () => {
   const run = "trap '' TERM; sleep 600 & echo $! > child; wait";
   const team = await startTeam({ coder: [] }, guarded([{ name: "endless", run }]));
-  const sent = team.start("coding");
+  const sent = refusal(team.start("coding"));
   const child = await team.pidIn("child");
   const [{ root }] = (await team.status()).operations;
   await team.withdraw({ thread: root });
   expect(isRunning(child)).toBe(false);
-  await sent;
+  expect(await sent).toBe("withdrawn");
 });

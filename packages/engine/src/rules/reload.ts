@@ -1,4 +1,5 @@
 import type { RegistryLoad } from "../api/rules.js";
+import { schemaProblems } from "../workflows/schema-problems.js";
 import type { Call } from "../workspace/call.js";
 import { hasRegistry, reloadRegistry } from "./registry.js";
 
@@ -9,7 +10,9 @@ export const GATEWAY = "gateway";
 export async function reload(call: Call): Promise<RegistryLoad> {
   const { site, caller } = call;
   const replaces = hasRegistry(call);
-  const { file, rules, workflows, diagnostics } = await reloadRegistry(call);
+  const registry = await reloadRegistry(call);
+  const { file, rules, workflows } = registry;
+  const diagnostics = [...registry.diagnostics, ...(await schemaProblems(registry))];
   const loaded = { file, rules: rules.size, workflows: workflows.size };
   if (replaces) {
     const fact = { type: "config.reloaded", ...loaded };

@@ -9,7 +9,7 @@ import {
 } from "@troupe/registry";
 import { openSearchIndex } from "@troupe/store";
 import type { RuleSearchHit, RuleSearchOptions } from "../api/rules.js";
-import { readTeam } from "../team/read.js";
+import { catalogueOf, readTeam } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
 import { prepareStateFolder } from "../workspace/state-folder.js";
@@ -34,13 +34,20 @@ export async function search(
   const registry = await currentRegistry(call);
   let state = opened.get(site);
   if (state?.registry !== registry) {
-    const { personas } = await readTeam(site);
+    const personas = await personasFor(call);
     state = opened.get(site) ?? { index: openIndex(site) };
     opened.set(site, state);
     state.index.update(documentsOf(registry, personas));
     state.registry = registry;
   }
   return { items: state.index.search(query) };
+}
+
+/** A session finds the personas that its operation runs on, which are those it can reach. */
+async function personasFor({ site, caller }: Call) {
+  if (caller.kind === "person") return (await readTeam(site)).personas;
+  const catalogue = catalogueOf(site, caller.operation);
+  return catalogue.handles.flatMap((handle) => catalogue.persona(handle) ?? []);
 }
 
 /** The file only saves time, so a workspace that cannot be written to is searched without it. */

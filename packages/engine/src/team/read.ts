@@ -1,6 +1,7 @@
 import { type Diagnostic, formatDiagnostic, TroupeError, throwOnErrors } from "@troupe/core";
 import { loadTeam, type Team } from "@troupe/declarations";
 import { readGateway } from "../rules/registry.js";
+import { schemaProblems } from "../workflows/schema-problems.js";
 import type { Call } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
@@ -30,7 +31,8 @@ export async function soundTeam(site: Site, target?: string): Promise<Team> {
 
 /** Every problem of the team and of the rules. */
 export async function problemsOf(call: Call, team: Team): Promise<Diagnostic[]> {
-  return [...team.diagnostics, ...ruleProblems(team, await readGateway(call))];
+  const gateway = await readGateway(call);
+  return [...team.diagnostics, ...ruleProblems(team, gateway), ...(await schemaProblems(gateway))];
 }
 
 /** What a new operation runs on. A guard is never skipped, so the rules must load too. */

@@ -22,7 +22,7 @@ interface Watchers {
 
 /** Runs a connection's program, with no shell between, and gives its `$.output`. A failure is thrown. */
 export async function runCommand(
-  site: Site,
+  site: Pick<Site, "root" | "env">,
   connection: Connection,
   task: Extract<Task, { kind: "cli" }>,
   { note, signal }: Watchers,
@@ -88,7 +88,6 @@ function collect(stream: Readable, onOverflow: () => void): () => string {
   return () => new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-/** A session's token stays, so that a command which a session set off cannot pass for a person. */
 function withoutModelKey(env: Site["env"]): Record<string, string> {
   const secret = modelVariables(env);
   const kept = Object.entries(env).flatMap(([name, value]) =>

@@ -1,4 +1,11 @@
-import { type Author, type Command, type Decision, decide, type Instance } from "@troupe/workflows";
+import {
+  type Author,
+  type Command,
+  type Decision,
+  decide,
+  type Instance,
+  owedEffects,
+} from "@troupe/workflows";
 import type { Site, Store } from "../workspace/site.js";
 import { type Claim, claim } from "./claim.js";
 import { definitionOf } from "./frozen.js";
@@ -35,6 +42,7 @@ export function commitDecision(
         store.log.append({ id: site.ids("event"), stream, author, at: site.clock.now(), fact });
         if (fact.type === "executor-begun") taken = claim(site, fact.execution);
       }
+      store.outbox.set(stream, owedEffects(decision.instance));
       return { ...decision, claim: taken };
     });
   } catch (error) {

@@ -1,12 +1,13 @@
 import { errorMessage } from "@troupe/core";
 import type { Execution, Instance, Report } from "@troupe/workflows";
 import type { Call } from "../workspace/call.js";
+import { answerIn } from "./answer.js";
 import { type Claim, claim } from "./claim.js";
 import { runCommand } from "./cli-executor.js";
 import { type Committed, commit } from "./commit.js";
 import { definitionOf } from "./frozen.js";
 import type { Standing } from "./instances.js";
-import { answerIn, commission } from "./persona-executor.js";
+import { commission } from "./persona-executor.js";
 
 /** Runs the executors that a decision began and that follow it, for as far as this process is needed. */
 export async function drive(call: Call, from: Committed, signal?: AbortSignal): Promise<Standing> {
@@ -61,7 +62,11 @@ async function execute(call: Call, instance: Instance, claim: Claim, signal?: Ab
   const { connections } = definitionOf(call.site, instance).workflow;
   const connection = connections.find(({ name }) => name === task.connection);
   if (!connection) throw new Error(`The connection ${task.connection} was not frozen.`);
-  return { output: await runCommand(call.site, connection, task, { note: claim.note, signal }) };
+  const { root, env, store } = call.site;
+  // Whichever process runs it, a command that a session set off cannot pass for a person.
+  const token = by.kind === "session" ? store.specs.get(by.session)?.token : env.NXC_SESSION;
+  const place = { root, env: { ...env, NXC_SESSION: token } };
+  return { output: await runCommand(place, connection, task, { note: claim.note, signal }) };
 }
 
 function take({ site }: Call, { id }: Instance, execution: Execution, report: Report): Committed {

@@ -1,9 +1,10 @@
 import { explain } from "@troupe/workflows";
 import type { InstanceRequest, InstanceSummary, InstanceView } from "../api/workflows.js";
 import { type Call, timeText } from "../workspace/call.js";
+import { findVisible, maySee, visible } from "./access.js";
 import { catchUp } from "./drive.js";
 import { definitionOf } from "./frozen.js";
-import { authorOf, findInstance, viewOf } from "./instances.js";
+import { authorOf, viewOf } from "./instances.js";
 
 const DEFAULT_LIMIT = 50;
 
@@ -11,8 +12,8 @@ const DEFAULT_LIMIT = 50;
 export async function get(call: Call, request: InstanceRequest): Promise<InstanceView> {
   const { site } = call;
   const { workflowId, transition, signal } = request;
-  const { instance } = await catchUp(call, findInstance(site, workflowId), signal);
-  const view = viewOf(site, { instance });
+  const { instance } = await catchUp(call, findVisible(call, workflowId), signal);
+  const view = viewOf(site, { instance: visible(call, instance) });
   if (transition === undefined) return view;
   const by = authorOf(call, request);
   const reasons = explain(definitionOf(site, instance), instance, transition, by);
@@ -21,8 +22,10 @@ export async function get(call: Call, request: InstanceRequest): Promise<Instanc
 
 export async function list(call: Call, { limit = DEFAULT_LIMIT }: { limit?: number } = {}) {
   const { site } = call;
-  for (const { record } of site.store.instances.newest(limit)) await catchUp(call, record);
-  const instances = site.store.instances.newest(limit).map((row): InstanceSummary => {
+  const newest = () =>
+    site.store.instances.newest(limit).filter(({ record }) => maySee(call, record));
+  for (const { record } of newest()) await catchUp(call, record);
+  const instances = newest().map((row): InstanceSummary => {
     const { workflow, result } = viewOf(site, { instance: row.record });
     return { workflow, result, run_id: row.record.runId, updated_at: timeText(row.updatedAt) };
   });

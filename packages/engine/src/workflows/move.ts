@@ -12,21 +12,24 @@ import type {
 import { currentRegistry } from "../rules/registry.js";
 import type { Call } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
+import { findMovable, visible } from "./access.js";
 import { commit, commitDecision } from "./commit.js";
 import { catchUp, drive } from "./drive.js";
 import { definitionOf, freeze } from "./frozen.js";
-import { authorOf, findInstance, viewOf } from "./instances.js";
+import { authorOf, viewOf } from "./instances.js";
 
 export async function start(call: Call, request: StartRequest): Promise<InstanceView> {
   const { site } = call;
   const { definitionId, input = {}, runId = null, signal } = request;
   const earlier = instanceOfRun(site, request);
-  if (earlier) return viewOf(site, await catchUp(call, earlier, signal));
+  if (earlier) return viewOf(site, await catchUp(call, visible(call, earlier), signal));
 
   const registry = await currentRegistry(call);
   const frozen = freeze(registry, findWorkflow(registry, definitionId));
   const startedBy = authorOf(call, request);
-  const beginning = { id: site.ids("workflow"), definition: frozen.hash, runId, input, startedBy };
+  const id = site.ids("workflow");
+  const config = call.options.config === undefined ? undefined : registry.file;
+  const beginning = { id, definition: frozen.hash, runId, input, startedBy, config };
   const decision = startInstance(frozen.definition, beginning, site.ids);
   const committed = commitDecision(site, startedBy, (store) => {
     const rival = instanceOfRun(site, request);
@@ -61,7 +64,7 @@ function findWorkflow({ workflows, file }: Registry, id: string): Workflow {
 export async function submit(call: Call, request: SubmitRequest): Promise<InstanceView> {
   const { site } = call;
   const { workflowId, transition, signal } = request;
-  const caughtUp = await catchUp(call, findInstance(site, workflowId), signal);
+  const caughtUp = await catchUp(call, findMovable(call, workflowId), signal);
   // A caller that is only repeating its call has to hear first what became of the last one.
   if (caughtUp.error) return viewOf(site, caughtUp);
   const by = authorOf(call, request);
@@ -77,7 +80,7 @@ export async function submit(call: Call, request: SubmitRequest): Promise<Instan
 
 export function read(call: Call, { workflowId, subject, ...options }: ReadRuleRequest): RuleView {
   const { site } = call;
-  const rule = ruleOf(definitionOf(site, findInstance(site, workflowId)), subject);
+  const rule = ruleOf(definitionOf(site, findMovable(call, workflowId)), subject);
   commit(site, workflowId, authorOf(call, options), { type: "read", subject });
   return { kind: "guidance", ...rule, body: site.store.blobs.get(rule.body) };
 }

@@ -173,7 +173,34 @@ test.each([
   });
 });
 
-test.each([{ type: "strng" }, { $async: true }])("the schema %j stops a start", async (schema) => {
-  const flow = await withFlow(oneStep({ inputSchema: schema }));
-  expect(await refusal(flow.start())).toBe("INVALID_SCHEMA");
+test.each([{ type: "strng" }, { $async: true }, { minLength: -1 }])(
+  "the schema %j stops every start",
+  async (schema) => {
+    const flow = await withFlow(oneStep({ inputSchema: schema }));
+    expect(await refusal(flow.start())).toBe("INVALID_SCHEMA");
+    expect(await refusal(flow.start())).toBe("INVALID_SCHEMA");
+  },
+);
+
+test("a check and a reload find each bad schema, at its line", async () => {
+  const flow = await withFlow(oneStep());
+  flow.write({
+    "gateway.yaml": `workflows:
+  flow:
+    initialState: a
+    inputSchema: {type: strng}
+    blackboard:
+      good: {type: string}
+      bad: {pattern: "("}
+    states:
+      a:
+        transitions:
+          go: {target: a, inputSchema: {required: yes}}
+`,
+  });
+  const { diagnostics } = await flow.check();
+  expect(diagnostics).toMatchObject(
+    [4, 7, 11].map((line) => ({ code: "INVALID_SCHEMA", file: flow.path("gateway.yaml"), line })),
+  );
+  expect((await flow.rules.reload()).diagnostics).toEqual(diagnostics);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { channel, gate, refusal, reply, startTeam } from "../chat/team.fixture.js";
+import { channel, gate, persona, refusal, reply, startTeam } from "../chat/team.fixture.js";
 import { oneStep } from "./workflow.fixture.js";
 
 function asking(to) {
@@ -46,4 +46,71 @@ test("an audit shows a session only what it may read", async () => {
   expect(await refusal(seenBy(await team.as(other, "outsider")))).toBe("not_visible");
   late.open();
   await team.wait({ thread: root });
+});
+
+test("the chain after an answer goes on while nobody looks", async () => {
+  const step = (target, executor, output) => ({
+    transitions: { go: { target, actor: "deterministic", executor, output } },
+  });
+  const ask = (to, message) => ({ kind: "persona", to, message });
+  const args = ["-c", 'sleep 0.1; echo "$0" > saved', "$.context.text"];
+  const states = {
+    a: step("b", ask("writer", "Write."), { text: "$.output.answer" }),
+    b: step("c", ask("editor", "Edit: {{ $.context.text }}"), { text: "$.output.answer" }),
+    c: step("end", { kind: "cli", connection: "sh", args }),
+    end: { terminal: true },
+  };
+  const gateway = {
+    connections: { sh: { kind: "cli", command: "sh" } },
+    workflows: { flow: { initialState: "a", states } },
+  };
+  const team = await startTeam(
+    { writer: [reply("A draft.")], editor: [reply("A fair copy.")] },
+    { "gateway.yaml": JSON.stringify(gateway) },
+  );
+  const { workflow } = await team.workflows.start({ definitionId: "flow" });
+  await expect.poll(() => team.read("saved")).toBe("A fair copy.\n");
+  expect(team.requestsOf("editor")[0].lastText).toContain("Edit: A draft.");
+  const status = async () => (await team.workflows.get({ workflowId: workflow.id })).result;
+  await expect.poll(status).toEqual({ status: "succeeded" });
+});
+
+test("an instance is closed to a session that may not read the answers in it", async () => {
+  const team = await startTeam(
+    { first: [reply("An aardvark.")], outsider: [reply("Done.")] },
+    { ...channel("panel", "members: [first]"), ...asking("panel") },
+  );
+  const { workflows } = await team.as((await team.ask("outsider")).thread_id, "outsider");
+  const { workflow, links } = await team.workflows.start({ definitionId: "flow", runId: "one" });
+  const workflowId = workflow.id;
+  expect(await refusal(workflows.get({ workflowId }))).toBe("accepted");
+
+  const { result } = await team.workflows.submit(links[0].args);
+  await team.wait({ thread: result.executing.thread });
+  const tries = [
+    workflows.get({ workflowId }),
+    workflows.audit(workflowId),
+    workflows.submit({ workflowId, transition: "go" }),
+    workflows.start({ definitionId: "flow", runId: "one" }),
+  ];
+  expect(await Promise.all(tries.map(refusal))).toEqual(tries.map(() => "not_visible"));
+  expect(await workflows.list()).toEqual({ instances: [] });
+});
+
+test("a session's instance is not another operation's to move", async () => {
+  const team = await startTeam({ lead: [reply("Done.")], writer: [] }, asking("writer"));
+  const session = async () => team.as((await team.ask("lead")).thread_id, "lead");
+  const [owner, other] = [await session(), await session()];
+  const { links } = await owner.workflows.start({ definitionId: "flow" });
+  expect(await refusal(other.workflows.submit(links[0].args))).toBe("not_your_instance");
+});
+
+test("a session's search finds the personas that its operation runs on", async () => {
+  const team = await startTeam({ lead: [reply("Done.")] });
+  const { thread_id } = await team.ask("lead");
+  team.write(persona("newcomer"));
+  const found = async ({ rules }) =>
+    (await rules.search("lead newcomer")).items.map(({ item }) => item.id).sort();
+  expect(await found(await team.as(thread_id, "lead"))).toEqual(["lead"]);
+  expect(await found(team)).toEqual(["lead", "newcomer"]);
 });

@@ -90,7 +90,7 @@ test("a bad call is refused with its cause, and the engine's errors keep their c
   expect(await outcome("send", "{}", { "content-length": 2 ** 30 })).toBe("400 bad_request");
   expect(await outcome("close", "{}")).toBe("404 unknown_path");
   expect(await outcome("constructor", "{}")).toBe("404 unknown_path");
-  expect(await outcome("thread", '{"id":"t_none"}')).toBe("404 unknown_thread");
+  expect(await outcome("thread", '{"id":"t_none"}')).toBe("404 no_such_thread");
 });
 
 test("changes are streamed as they happen, and closing does not wait for their reader", async () => {

@@ -22,7 +22,9 @@ export function Decision({ operation, replies }: Props) {
     <>
       {(operation.interrupted || lacksKey(operation)) && <Resume operation={operation} />}
       {asks && <Markdown text={activity.question} />}
-      {!asks && replies && <p class="dim">No question is open here, and your reply is unsent.</p>}
+      {!asks && replies && (
+        <p class="dim">No question is open here, and your reply is unsent. Send it or clear it.</p>
+      )}
       {replies && <ReplyForm operation={operation} />}
     </>
   );

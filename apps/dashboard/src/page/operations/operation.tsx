@@ -57,7 +57,8 @@ function Loaded({ operation, thread }: Props) {
             {place === "messages" && <ReplyForm operation={operation} />}
           </div>
         </Section>
-        {thread.session && (
+        {/* Transcripts stay on the machine that ran the session. */}
+        {thread.session && operation.machine?.here !== false && (
           <Section title="Transcript">
             <Transcript key={thread.session} session={thread.session} root={operation.root} />
           </Section>

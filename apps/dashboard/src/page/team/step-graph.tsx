@@ -1,5 +1,5 @@
 import type { ChannelEntry, ThreadStatus } from "@troupe/engine";
-import { useId, useMemo } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { layOut } from "./layout.js";
 
 interface Props {
@@ -18,8 +18,16 @@ export function StepGraph({ channel, members }: Props) {
     ...stations.map(({ id }) => (isCurrent(id) ? `${id} (current)` : id)),
     ...ways.flatMap(({ from, to, label }) => (label ? `${from} may send back to ${to}` : [])),
   ];
+  // A graph that is wider than its place keeps the current step in sight.
+  const frame = useRef<HTMLDivElement>(null);
+  const current = stations.find(({ id }) => isCurrent(id));
+  const middle = current && current.x + current.width / 2;
+  useLayoutEffect(() => {
+    if (middle) frame.current?.scrollTo({ left: middle - frame.current.clientWidth / 2 });
+  }, [middle]);
+
   return (
-    <div class="graph">
+    <div class="graph" ref={frame}>
       <svg
         width={width}
         height={height}

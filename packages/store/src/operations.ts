@@ -73,17 +73,8 @@ export function operationTables(db: Database) {
       sessionRows.save(id, before?.sessions, after.sessions);
       remember(version, after);
     },
-    /** Oldest first. */
-    ids(which: "open" | "all"): string[] {
-      const rows = db
-        .select({ id: operations.id })
-        .from(operations)
-        .where(which === "open" ? eq(operations.open, true) : undefined)
-        .orderBy(operations.seq);
-      return rows.all().map(({ id }) => id);
-    },
-    /** The last of those ids, or the last that come before another. */
-    lastIds(which: "open" | "all", limit: number, before?: string): string[] {
+    /** Oldest first. A limit keeps the newest, of those that come before `before`. */
+    ids(which: "open" | "all", limit = Number.MAX_SAFE_INTEGER, before?: string): string[] {
       const place = (id: string) => select().get({ id })?.seq ?? 0;
       const rows = db
         .select({ id: operations.id })

@@ -31,14 +31,14 @@ export async function status(call: Call, options: StatusOptions = {}): Promise<S
 }
 
 function operationsMeant({ site }: Call, options: StatusOptions): string[] {
-  const { all, thread, before, limit = Number.MAX_SAFE_INTEGER } = options;
-  if (!Number.isSafeInteger(limit) || limit < 1) {
+  const { all, thread, before, limit } = options;
+  if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0)) {
     const msg = `A limit of ${limit} is no use. Give a whole number above 0.`;
     throw new TroupeError("validation", "invalid_limit", msg);
   }
   const rootOf = (id: string) => findThread(site, id).state.operation.id;
   if (thread !== undefined) return [rootOf(thread)];
-  return site.store.operations.lastIds(all ? "all" : "open", limit, before && rootOf(before));
+  return site.store.operations.ids(all ? "all" : "open", limit, before && rootOf(before));
 }
 
 const THREADS_SHOWN = 50;

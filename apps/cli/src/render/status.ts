@@ -80,6 +80,12 @@ function remedy({ activity, target }: ThreadStatus, operation: OperationView): T
   const keyless = threads.some(
     ({ activity }) => activity.kind === "queued" && activity.for === "credentials",
   );
+  if (operation.untrusted && operation.machine?.here && operation.open) {
+    return [
+      red("It came from a machine that was not trusted, so it will not start here."),
+      `Take it back: nxc withdraw --thread ${root}`,
+    ];
+  }
   return [
     ...(cause ? [red(oneLine(cause.msg, 500))] : []),
     ...(interrupted ? resumeHints(root, cause) : []),

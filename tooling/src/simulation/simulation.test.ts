@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { range, simulate } from "./simulator.mjs";
 
@@ -21,6 +20,9 @@ const HARD_CASES = [
   "operation-reopened",
   "thread-closed stale",
   "thread-closed withdrawn",
+  "thread-closed would_deadlock",
+  "border-closed silence",
+  "turn-interrupted model_unreachable",
   "round-moved rework",
 ];
 
@@ -40,20 +42,23 @@ test("no seed breaks an invariant; `pnpm simulate --seed N` repeats one that doe
   expect(HARD_CASES.filter((kind) => !met.has(kind))).toEqual([]);
 }, 300_000);
 
-/** Moves the start of a turn out of the transaction that stores its input. */
-const splitCommit = {
+/** An operation that gives up the working copy no longer offers it to the next in line. */
+const leaseNotPassedOn = {
   name: "planted-bug",
   setup(build) {
-    build.onLoad({ filter: /engine\/src\/host\/turn\.ts$/ }, ({ path }) => {
-      const source = readFileSync(path, "utf8");
-      const contents = source.replace("return site.write(", "return ((work) => work(site.store))(");
-      return { contents, loader: "ts" };
+    build.onLoad({ filter: /engine\/src\/workspace\/line\.ts$/ }, ({ path, suffix }) => {
+      const real = JSON.stringify(`${path}?real`);
+      const contents = `export * from ${real}; export const dueForWorkingCopy = () => [];`;
+      return suffix ? undefined : { contents };
     });
   },
 };
 
-test("a planted bug is caught, and its seed repeats the same run whatever ran before", async () => {
-  const outcomes = await outcomesOf({ seeds: [1, 2, 3, 1], traced: true, plugins: [splitCommit] });
-  expect(outcomes[0].violation).toMatchObject({ invariant: "delivered-once" });
-  expect(outcomes[3]).toEqual(outcomes[0]);
+test("a planted bug is caught, and a seed repeats its run whatever ran before it", async () => {
+  const seeds = [...range(1, 12), ...range(1, 12).reverse()];
+  const outcomes = await outcomesOf({ seeds, traced: true, plugins: [leaseNotPassedOn] });
+  expect(failuresIn(outcomes)).toContainEqual(
+    expect.objectContaining({ invariant: "never-stalled" }),
+  );
+  expect(outcomes.slice(12).reverse()).toEqual(outcomes.slice(0, 12));
 }, 300_000);

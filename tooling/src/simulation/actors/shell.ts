@@ -17,10 +17,12 @@ export async function runLine(
 
   const service = (call: Call) =>
     verb === "send" ? send(call, { to: target, body }) : reply(call, { thread: target, body });
-  const stopped = new Promise<undefined>((resolve) => {
-    signal.addEventListener("abort", () => resolve(undefined));
+  const running = workspace.command(line, service, { NXC_SESSION });
+  const result = await new Promise<Awaited<typeof running>>((resolve) => {
+    const kill = () => resolve(undefined);
+    signal.addEventListener("abort", kill);
+    running.then(resolve).finally(() => signal.removeEventListener("abort", kill));
   });
-  const result = await Promise.race([workspace.command(line, service, { NXC_SESSION }), stopped]);
   if (result === undefined) return KILLED;
   if (result instanceof Error) return { output: result.message, code: 1 };
   workspace.world.observer.acknowledged(workspace, body);

@@ -38,6 +38,9 @@ export class Ledger {
   readonly operations = new Map<string, OperationRecord>();
   readonly threads = new Map<string, ThreadRecord>();
   readonly sessions = new Map<string, SessionRecord>();
+  /** The operations that hold the working copy, and all that asked for it, as they came. */
+  readonly holders = new Set<string>();
+  readonly claimants = new Set<string>();
   #entries = 0;
 
   constructor(readonly disk: Database) {}
@@ -52,6 +55,12 @@ export class Ledger {
 
   commissionsOf(session: string): ThreadRecord[] {
     return [...this.threads.values()].filter(({ opener }) => sessionIn(opener) === session);
+  }
+
+  /** The chain that has the working copy, or else is the first to get it. */
+  get chainAtWork(): string | undefined {
+    const [first] = [...this.holders, ...this.claimants];
+    return first && this.operation(first).chain;
   }
 
   /** The thread and those above it, nearest first. */
@@ -92,9 +101,22 @@ export class Ledger {
         });
         break;
       }
-      case "operation-ended":
       case "operation-reopened":
-        this.operation(operation).open = fact.type === "operation-reopened";
+        this.operation(operation).open = true;
+        break;
+      case "operation-ended":
+        this.operation(operation).open = false;
+        this.holders.delete(operation);
+        this.claimants.delete(operation);
+        break;
+      case "lease-requested":
+        this.claimants.add(operation);
+        break;
+      case "lease-granted":
+        this.holders.add(operation);
+        break;
+      case "lease-forgone":
+        this.claimants.delete(operation);
         break;
       case "thread-opened": {
         const { border } = fact.thread;

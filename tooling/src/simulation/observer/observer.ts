@@ -61,11 +61,15 @@ export class Observer {
 
   turnBegan(turn: RunningTurn): void {
     const { workspace } = turn.site;
-    const others = [...this.#turns].filter(
-      ({ site }) => site.process.alive && site.workspace === workspace,
-    );
+    const others = this.turnsIn(workspace);
     this.#turns.add(turn);
     this.#tell(workspace, (it) => it.turnBegan?.(turn, others));
+  }
+
+  turnsIn(workspace: Workspace): RunningTurn[] {
+    return [...this.#turns].filter(
+      ({ site }) => site.process.alive && site.workspace === workspace,
+    );
   }
 
   turnEnded(turn: RunningTurn): void {

@@ -1,23 +1,17 @@
 import type { Workspace } from "../world/workspace.js";
-import { NONE, type Watcher } from "./invariant.js";
+import type { Watcher } from "./invariant.js";
 import type { OperationRecord } from "./ledger.js";
 
 /**
  * After each commit an open operation has work in the outbox, stands in line, or waits for a person.
- * At rest only the last two are left, and the head of every line waits for a person.
+ * At rest the outbox is empty.
  */
 export const neverStalled: Watcher = (workspace) => {
   const { ledger } = workspace;
-  const line = new Set<string>();
   const isBehind = ({ id, chain }: OperationRecord) =>
-    line.has(id) && ledger.operation([...line][0] as string).chain !== chain;
+    ledger.claimants.has(id) && ledger.chainAtWork !== chain;
 
   return {
-    logged({ operation, fact }) {
-      if (fact.type === "lease-requested") line.add(operation);
-      if (fact.type === "lease-forgone" || fact.type === "operation-ended") line.delete(operation);
-      return NONE;
-    },
     *committed(changed) {
       if (changed.size === 0) return;
       const owed = new Set(

@@ -2,9 +2,16 @@ import type { RunningTurn } from "../stand-ins/turns.js";
 import type { Watcher } from "./invariant.js";
 
 /** A session takes one turn at a time, a call runs once, and no more sessions run than are allowed. */
-export const oneTurn: Watcher = ({ declared }) => {
+export const oneTurn: Watcher = (workspace) => {
+  const { declared, world } = workspace;
   const ran = new Set<string>();
   return {
+    *logged({ fact }) {
+      if (fact.type !== "turn-ended") return;
+      if (world.observer.turnsIn(workspace).some(({ session }) => session === fact.session)) {
+        yield `the turn of ${fact.session} is on record as over, and still runs`;
+      }
+    },
     *turnBegan({ session }, others) {
       if (others.some((other) => other.session === session))
         yield `${session} takes two turns at once`;
@@ -20,9 +27,6 @@ export const oneTurn: Watcher = ({ declared }) => {
 
 /** One chain holds the working copy, in the order of asking, and exclusive work runs only under it. */
 export const oneHolder: Watcher = ({ ledger, declared: { team } }) => {
-  const holders = new Set<string>();
-  const line = new Set<string>();
-  const chainOf = (operation: string) => ledger.operation(operation).chain;
   const isExclusive = (name: string | undefined) =>
     (
       team.personas.find(({ handle }) => handle === name) ??
@@ -36,21 +40,17 @@ export const oneHolder: Watcher = ({ ledger, declared: { team } }) => {
     const { seat, parent } = ledger.thread(thread);
     const needsIt =
       worksAlone({ session }) || (seat && parent && isExclusive(ledger.thread(parent).to));
-    if (needsIt && !holders.has(operation)) yield `${session} works without the lease`;
+    if (needsIt && !ledger.holders.has(operation)) yield `${session} works without the lease`;
   }
 
   return {
     *logged({ operation, fact }) {
-      if (fact.type === "lease-requested") line.add(operation);
-      if (fact.type === "lease-forgone" || fact.type === "operation-ended") {
-        line.delete(operation);
-        holders.delete(operation);
-      }
       if (fact.type !== "lease-granted") return;
-      const [first = operation] = [...holders, ...line];
-      if (chainOf(first) !== chainOf(operation))
+      const others = [...ledger.holders].filter((holder) => holder !== operation);
+      const [first = operation] = [...others, ...ledger.claimants];
+      if (ledger.operation(first).chain !== ledger.operation(operation).chain) {
         yield `${operation} got the lease, which is ${first}'s`;
-      holders.add(operation);
+      }
     },
     *turnBegan(turn, others) {
       yield* checkLeased(turn.session);

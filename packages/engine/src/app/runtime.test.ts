@@ -100,6 +100,17 @@ it("escalates for a runtime that stays silent, or that calls without end", async
   expect((await app.ask("busy")).answer).toContain("used up its 5 model requests");
 });
 
+it("is refused to a session, which would stop its own host", async () => {
+  const open = appFolder(onApp("clerk", { tools: "Bash" }));
+  const runtimes = [{ name: "code", run }];
+  async function run({ call, reply }) {
+    const { text } = await call("Bash", { command: "echo $NXC_SESSION" });
+    const { code } = await open({ runtimes, env: { NXC_SESSION: text } }).catch((error) => error);
+    await reply({ body: code });
+  }
+  expect((await (await open({ runtimes })).ask("clerk")).answer).toBe("session_may_not_host");
+});
+
 it("withdraws a turn that takes no notice of its signal", async () => {
   let signal;
   const app = await start(onApp("clerk"), (turn) => {

@@ -150,8 +150,11 @@ function append(site: Site, operation: string, session: string, entry: Transcrip
   });
 }
 
+/** From this turn or the one before, which a reminder follows. So a long session's turn costs no more. */
 function lastWordsOf({ store }: Site, session: string): string {
+  let turns = 0;
   for (const { entry } of store.transcripts.newestFirst(session)) {
+    if (entry.kind === "input" && ++turns === 2) break;
     const speech = speechIn(entry);
     if (speech.trim() !== "") return speech;
   }

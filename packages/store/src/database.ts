@@ -35,6 +35,8 @@ export function openDatabase(file: string): Database {
     const mustMigrate = version < migrations.length;
     if (bytes !== undefined && (bytes <= CHECKED_WHOLE_BYTES || mustMigrate)) checkPages(sqlite);
     sqlite.pragma("synchronous = FULL");
+    // What a savepoint keeps in order to undo its work would otherwise spill into a file.
+    sqlite.pragma("temp_store = MEMORY");
     enableWal(sqlite);
     if (mustMigrate) migrate(sqlite, migrations);
     return drizzle(sqlite);

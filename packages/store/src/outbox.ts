@@ -1,6 +1,6 @@
 import type { Effect } from "@troupe/coordinator";
 import type { WorkflowEffect } from "@troupe/workflows";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { lazily, param, params } from "./prepared.js";
 import { outbox } from "./schema.js";
@@ -14,9 +14,10 @@ export interface QueuedEffect {
 export function outboxTable(db: Database) {
   const all = lazily(() => db.select().from(outbox).orderBy(outbox.seq).prepare());
   const first = lazily(() => db.select({ seq: outbox.seq }).from(outbox).limit(1).prepare());
+  // As one value: a row for each would cost a round of 100 members a tenth of its time.
   const keys = lazily(() =>
     db
-      .select({ key: outbox.key })
+      .select({ keys: sql<string>`json_group_array(${outbox.key})` })
       .from(outbox)
       .where(eq(outbox.operation, param("operation")))
       .prepare(),
@@ -39,11 +40,7 @@ export function outboxTable(db: Database) {
     isEmpty: (): boolean => first().get() === undefined,
     /** Makes these the operation's effects. One that is already queued keeps its place. */
     set(operation: string, effects: readonly QueuedEffect["effect"][]): void {
-      const stale = new Set(
-        keys()
-          .all({ operation })
-          .map(({ key }) => key),
-      );
+      const stale = new Set<string>(JSON.parse(keys().get({ operation })?.keys ?? "[]"));
       for (const effect of effects) {
         if (!stale.delete(effect.key)) insert().run({ key: effect.key, operation, effect });
       }

@@ -111,8 +111,9 @@ export function transcriptTable<Entry>(db: Database) {
 
 export function processGroupTable(db: Database) {
   type Group = typeof processGroups.$inferSelect;
+  const all = lazily(() => db.select().from(processGroups).prepare());
   return {
-    all: (): Group[] => db.select().from(processGroups).all(),
+    all: (): Group[] => all().all(),
     add(group: Group): void {
       db.insert(processGroups)
         .values(group)

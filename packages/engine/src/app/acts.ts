@@ -4,7 +4,8 @@ import type { ToolResult } from "@troupe/runtime";
 import type { Toolbox } from "@troupe/runtime/toolkit";
 import type { Turn } from "../api/app.js";
 import type { Receipt } from "../api/chat.js";
-import { postReply, send } from "../chat/write.js";
+import { postReply, postSend, send } from "../chat/write.js";
+import { catalogueOf } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { explainFailure } from "../workspace/failures.js";
 import { writeSoon } from "../workspace/shared-commit.js";
@@ -19,6 +20,22 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
   const beginLine = (command: string) => actions.begin({ name: "Bash", input: { command } });
   const failure = (error: unknown) => explainFailure(error, site.root);
 
+  /** The call, what it posts and its result are stored together, so its outcome is never unknown. */
+  async function inOneCommit(line: string, post: (held: ToolResult | undefined) => Receipt) {
+    const outcome = await writeSoon(site, () => {
+      const { held, finish } = beginLine(line);
+      let outcome: Receipt | TroupeError;
+      try {
+        outcome = post(held);
+      } catch (error) {
+        outcome = failure(error);
+      }
+      finish(resultOf(outcome));
+      return outcome;
+    });
+    return orThrow(outcome);
+  }
+
   return {
     call: (name, input) =>
       actions.inOrder(async () => {
@@ -31,26 +48,17 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
       }),
 
     reply: (request) =>
-      actions.inOrder(async () => {
+      actions.inOrder(() => {
         const { thread, body, escalate, needsRework, accept } = request;
         checkTexts({ body });
         const words = [
           ...(thread === undefined ? [] : ["--thread", thread]),
           ...[escalate && "--escalate", needsRework && "--needs-rework", accept && "--accept"],
         ];
-        // One transaction, so the outcome of a reply is never unknown.
-        const outcome = await writeSoon(site, () => {
-          const { held, finish } = beginLine(lineOf("reply", words, body));
-          let outcome: Receipt | TroupeError;
-          try {
-            outcome = held ? refused("reply_held", held.text) : postReply(site, caller, request);
-          } catch (error) {
-            outcome = failure(error);
-          }
-          finish(resultOf(outcome));
-          return outcome;
+        return inOneCommit(lineOf("reply", words, body), (held) => {
+          if (held) throw refused("reply_held", held.text);
+          return postReply(site, caller, request);
         });
-        return orThrow(outcome);
       }),
 
     send: (request) =>
@@ -59,15 +67,31 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
         checkTexts({ to, body });
         const pairs = Object.entries(refs).flatMap(([key, value]) => ["--ref", `${key}=${value}`]);
         const line = lineOf("send", ["--to", to, ...pairs], body);
+        const checkAllowed = (held: ToolResult | undefined) => {
+          const refusal = held ?? toolbox.refusalOf(line);
+          if (refusal) throw refused(held ? "call_held" : "not_allowed", refusal.text);
+        };
+        if (isLocalPersona(call, to)) {
+          return inOneCommit(line, (held) => {
+            checkAllowed(held);
+            return postSend(site, caller, { to, body, refs });
+          });
+        }
+        // A channel's preconditions, or another workspace, have to be waited for.
         const { held, finish } = beginLine(line);
-        const refusal = held ?? toolbox.refusalOf(line);
-        const outcome = refusal
-          ? refused(held ? "call_held" : "not_allowed", refusal.text)
-          : await abortable(actions.signal, () => send(call, { to, body, refs }).catch(failure));
+        const attempt = async () => {
+          checkAllowed(held);
+          return send(call, { to, body, refs });
+        };
+        const outcome = await abortable(actions.signal, () => attempt().catch(failure));
         finish(resultOf(outcome));
         return orThrow(outcome);
       }),
   };
+}
+
+function isLocalPersona({ site, caller }: Call, handle: string): boolean {
+  return caller.kind === "session" && !!catalogueOf(site, caller.operation).persona(handle);
 }
 
 function checkTexts(fields: Record<string, unknown>): void {

@@ -108,6 +108,15 @@ export function postReply(site: Site, caller: Caller, request: ReplyRequest): Re
   return receiptOf(unlessHeld(site, dispatch(site, operation, command)));
 }
 
+/** The same for a session's commission of a persona of this workspace, which waits for nothing. */
+export function postSend(site: Site, caller: Caller, request: SendRequest): Receipt {
+  const { to, body } = request;
+  const operation = operationMeant(site, caller, undefined);
+  const from = partyOf(caller, catalogueOf(site, operation));
+  const refs = checkRefs(site, request.refs ?? {});
+  return receiptOf(dispatch(site, operation, { type: "send", from, to, body, refs }));
+}
+
 /** That a guard held a reply is on record by now. Its writer is refused, with the rules' text. */
 function unlessHeld(site: Site, decision: Decision): Decision {
   if (decision.message) return decision;

@@ -141,11 +141,15 @@ function absentCatalogue(hash: string): Catalogue {
   return { hash, settings: DEFAULT_SETTINGS, ...empty, persona: none, channel: none, rule: none };
 }
 
+/** Every session's prompt lists the first profiles, so those are parsed only once. */
+const KEPT_PROFILES = 200;
+
 /** Reads the manifest. A persona is read when it is asked for. */
 function thaw({ blobs }: Store, hash: string): Catalogue {
   const { personas, rules, ...shared }: Manifest = JSON.parse(blobs.get(hash));
   const parts = new Map(personas.map(([handle, profile, body]) => [handle, { profile, body }]));
   const read = new Map<string, Persona>();
+  const profiles: Profile[] = [];
   return {
     hash,
     ...shared,
@@ -165,7 +169,11 @@ function thaw({ blobs }: Store, hash: string): Catalogue {
       return read.get(handle);
     },
     *profiles() {
-      for (const { profile } of parts.values()) yield JSON.parse(blobs.get(profile));
+      for (const [index, [, key]] of personas.entries()) {
+        const profile: Profile = profiles[index] ?? JSON.parse(blobs.get(key));
+        if (index < KEPT_PROFILES) profiles[index] = profile;
+        yield profile;
+      }
     },
   };
 }

@@ -26,6 +26,13 @@ export function boardTables(db: Database) {
       .where(eq(items.id, param("id")))
       .prepare(),
   );
+  const byStatus = lazily(() =>
+    records()
+      .where(eq(items.status, param("status")))
+      .orderBy(desc(items.updatedAt), desc(items.id))
+      .limit(param("limit"))
+      .prepare(),
+  );
   const get = (id: string): Item | undefined => existing(byId().all({ id }))[0];
 
   function project(event: Event<BoardFact>): void {
@@ -61,14 +68,7 @@ export function boardTables(db: Database) {
     },
     /** The most recently changed first. */
     withStatus(status: Status, limit = Number.MAX_SAFE_INTEGER): Item[] {
-      const order = [desc(items.updatedAt), desc(items.id)];
-      return existing(
-        records()
-          .where(eq(items.status, status))
-          .orderBy(...order)
-          .limit(limit)
-          .all(),
-      );
+      return existing(byStatus().all({ status, limit }));
     },
     childrenOf: (id: string): Item[] => existing(records().where(eq(items.parent, id)).all()),
     search: (text: string, limit: number): Item[] =>

@@ -1,6 +1,7 @@
 import type { Cause } from "@troupe/coordinator";
 import { eq, type SQL } from "drizzle-orm";
 import type { Database } from "../database.js";
+import { lazily, param } from "../prepared.js";
 import { type GivenOrder, orders } from "./schema.js";
 
 export interface StoredOrder extends GivenOrder {
@@ -12,10 +13,16 @@ export interface StoredOrder extends GivenOrder {
 
 /** What people have asked of chats that other machines own. An order and its answer come in any order. */
 export function orderTable(db: Database) {
-  function select(where: SQL): StoredOrder[] {
-    const rows = db.select().from(orders).where(where).orderBy(orders.seq).all();
-    return rows.flatMap(({ given, seq: _, ...row }) => (given ? [{ ...given, ...row }] : []));
+  function selector(where: SQL) {
+    const select = lazily(() =>
+      db.select().from(orders).where(where).orderBy(orders.seq).prepare(),
+    );
+    return (value?: string): StoredOrder[] =>
+      select()
+        .all({ value })
+        .flatMap(({ given, seq: _, ...row }) => (given ? [{ ...given, ...row }] : []));
   }
+  const byId = selector(eq(orders.id, param("value")));
 
   function put(row: typeof orders.$inferInsert, setWhere: SQL | undefined): void {
     db.insert(orders)
@@ -25,11 +32,11 @@ export function orderTable(db: Database) {
   }
 
   return {
-    of: (operation: string) => select(eq(orders.operation, operation)),
-    pending: () => select(eq(orders.settled, false)),
+    of: selector(eq(orders.operation, param("value"))),
+    pending: selector(eq(orders.settled, false)),
     /** An id is given once: a second order under it changes nothing. */
     give(id: string, operation: string, given: GivenOrder): void {
-      if (select(eq(orders.id, id)).length > 0) return;
+      if (byId(id).length > 0) return;
       put({ id, operation, given }, eq(orders.operation, operation));
     },
     settle(id: string, operation: string, refusal: Cause | undefined): void {

@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
+import { setMaxListeners } from "node:events";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { temporaryFolder } from "../../rig.mjs";
 import { messagesOf1Kb } from "../words.mjs";
+
+// Each node of a round listens to one signal, which Node would warn about.
+setMaxListeners(0);
 
 const peer = createRequire(import.meta.url);
 const { Annotation, DeltaChannel, END, START, StateGraph } = peer("@langchain/langgraph");

@@ -18,6 +18,7 @@ export function renderProgress(
   });
   const changes = activities
     .filter(({ thread, plain }) => seen.get(thread.thread_id) !== plain)
+    .filter(({ thread }) => !endedBeforeReopening(thread, operation))
     .sort((a, b) => causalOrder(a.thread) - causalOrder(b.thread))
     .map(({ thread, text }) => ({ at: thread.since, who: renderSeat(thread), text }));
   const steps = transcript.flatMap((line) => {
@@ -30,6 +31,13 @@ export function renderProgress(
     text: lines(events.map(({ who, text }) => [who, ": ", text])),
     seen: new Map(activities.map(({ thread, plain }) => [thread.thread_id, plain])),
   };
+}
+
+/** What an earlier round or request did is no news to whoever has replied to it. */
+function endedBeforeReopening({ activity, since }: ThreadStatus, { threads }: OperationView) {
+  const root = threads.find(({ parent }) => parent === null);
+  if (activity.kind !== "done" || root?.state !== "open") return false;
+  return Date.parse(since) < Date.parse(root.since);
 }
 
 /** Within one instant, endings come first and travel up the tree. */

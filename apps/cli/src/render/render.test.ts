@@ -84,6 +84,17 @@ test("progress announces each step and each change once", async () => {
   expect(paint(renderProgress({ operation: busy, lines: [] }, first.seen).text)).toBe("");
 });
 
+test("progress after a reply does not repeat the round before it", () => {
+  const reopened = operation([
+    thread(1, "review", { kind: "waiting", on: ["t_3"] }, { since: ago(10) }),
+    thread(2, "coder", { kind: "done" }, { ...under(1, "review", "Do it."), since: ago(20) }),
+    thread(3, "scout", { kind: "done" }, { ...under(1, "review", "Again."), since: ago(5) }),
+  ]);
+  const text = paint(renderProgress({ operation: reopened, lines: [] }, new Map()).text);
+  expect(text).toContain("scout: answered");
+  expect(text).not.toContain("coder");
+});
+
 test("threads are a table, and a thread's messages are set in", async () => {
   const messages = [
     { from: "lead", kind: "request", body: "Fix splitBill.\r\n\r\n- soon\r\n", at: ago(60) },

@@ -13,7 +13,7 @@ export interface QueuedEffect {
 
 export function outboxTable(db: Database) {
   const all = lazily(() => db.select().from(outbox).orderBy(outbox.seq).prepare());
-  const first = lazily(() => db.select({ seq: outbox.seq }).from(outbox).limit(1).prepare());
+  const first = lazily(() => db.select({ seq: outbox.seq }).from(outbox).prepare());
   // As one value: a row for each would cost a round of 100 members a tenth of its time.
   const keys = lazily(() =>
     db

@@ -1,6 +1,9 @@
 import { sql } from "drizzle-orm";
 
-/** Prepares a statement at its first use: a short command pays only for those it runs. */
+/**
+ * Prepares a statement at its first use: a short command pays only for those it runs. SQLite compiles one
+ * with a bound `LIMIT` again at each use, so those that `get` a single row have none.
+ */
 export function lazily<T>(prepare: () => T): () => T {
   let statement: T | undefined;
   return () => {

@@ -74,7 +74,6 @@ export function transcriptTable<Entry>(db: Database) {
       .from(transcripts)
       .where(and(eq(transcripts.session, param("session")), lt(transcripts.seq, param("seq"))))
       .orderBy(desc(transcripts.seq))
-      .limit(1)
       .prepare(),
   );
   const newest = lazily(() =>

@@ -63,12 +63,15 @@ export class Host {
   async run(signal: AbortSignal): Promise<void> {
     this.#running = true;
     const wake = () => this.#wake();
-    this.site.events.on("change", wake);
+    const startEarly = () => {
+      if (!signal.aborted) this.#startTurnsEarly();
+    };
+    this.site.events.on("change", wake).on("committing", startEarly);
     signal.addEventListener("abort", wake);
     try {
       await this.#work(signal);
     } finally {
-      this.site.events.off("change", wake);
+      this.site.events.off("change", wake).off("committing", startEarly);
       signal.removeEventListener("abort", wake);
       const tasks = [...this.#tasks.values()];
       for (const { stop } of tasks) stop.abort();
@@ -107,6 +110,18 @@ export class Host {
       cancel?.();
       // Lets sockets and timers in, and answers many commits with one look at the outbox.
       await new Promise(setImmediate);
+    }
+  }
+
+  /**
+   * Lets a turn begin in the commit that queues it, so a hop waits for the disk once. Its task does
+   * nothing else until that commit is over.
+   */
+  #startTurnsEarly(): void {
+    if (this.#failure || this.givesWay || this.#isClearing()) return;
+    for (const queued of this.site.store.outbox.pending()) {
+      const { kind, key } = queued.effect;
+      if (kind === "run-turn" && !this.#tasks.has(key)) this.#carryOut(queued);
     }
   }
 
@@ -209,11 +224,11 @@ export class Host {
     const { site, keyring } = this;
     const pulse: Pulse = { silentSince: undefined };
     this.#turns.set(effect.session, pulse);
-    this.#start(effect, (signal) =>
-      runTurn({ site, keyring, gates: this.#gates, pulse, signal, operation }, effect).finally(() =>
-        this.#turns.delete(effect.session),
-      ),
-    );
+    const release = () => {
+      if (this.#turns.get(effect.session) === pulse) this.#turns.delete(effect.session);
+    };
+    const context = { site, keyring, gates: this.#gates, pulse, operation, release };
+    this.#start(effect, (signal) => runTurn({ ...context, signal }, effect).finally(release));
   }
 
   /** A task may fail at anything once another machine has its operation, and then has no more to do. */

@@ -30,6 +30,8 @@ export interface TurnContext {
   pulse: Pulse;
   /** Aborted when the host or the session stops. The turn's end is then not this task's to record. */
   signal: AbortSignal;
+  /** Gives the session's place back, so that the commit which ends this turn can begin the next. */
+  release(): void;
 }
 
 interface TurnId {
@@ -42,9 +44,9 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   const { site, operation, keyring, signal } = context;
   let outcome: TurnOutcome;
   try {
-    const runtime = await runtimeFor(site, operation, session);
     const started = await begin(site, operation, { session, turn });
     if (!started) return;
+    const runtime = await runtimeFor(site, operation, session);
     const holder = { site, operation, session, spec: started.spec };
     outcome = await withTools(holder, turnOf(context, session, started), (it) =>
       runtime.runTurn(it),
@@ -58,6 +60,7 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   await writeSoon(site, () => {
     const lastWords = () => lastWordsOf(site, session);
     dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords });
+    context.release();
   });
 }
 

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { openDatabase, storeOn } from "@troupe/store";
 import { temporaryFolder } from "@troupe/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -29,6 +30,15 @@ test("work that is asked for together shares a commit, and hears of it only afte
   expect(write).toHaveBeenCalledTimes(1);
 });
 
+test("what is asked for at the last chance joins the commit", async () => {
+  const { site, isCommitted } = twoProcesses();
+  const write = vi.spyOn(site, "write");
+  site.events.once("committing", () => writeSoon(site, keep("b")));
+  await writeSoon(site, keep("a"));
+  expect(isCommitted("b")).toBe(true);
+  expect(write).toHaveBeenCalledTimes(1);
+});
+
 test("work that throws is undone alone", async () => {
   const { site, isCommitted } = twoProcesses();
   const failing = (store) => {
@@ -46,7 +56,7 @@ test("when the database is full, exactly the work that was stored is acknowledge
   const store = storeOn(db);
   onTestFinished(store.close);
   db.$client.pragma("max_page_count = 1");
-  const site = { write: (work) => store.write(() => work(store)) };
+  const site = { events: new EventEmitter(), write: (work) => store.write(() => work(store)) };
   const works = [keep("a"), keep("b", "x".repeat(1e6)), keep("c")];
   const results = await Promise.allSettled(works.map((work) => writeSoon(site, work)));
   expect(results[1].reason.code).toBe("SQLITE_FULL");

@@ -11,25 +11,29 @@ const batches = new WeakMap<Site, Waiting[]>();
 /**
  * Like `site.write`, but all the work that is asked for in one turn of the event loop shares one commit,
  * and so one wait for the disk. It resolves only after that commit. Work that throws is undone alone.
+ * The work itself must not call this.
  */
 export function writeSoon<T>(site: Site, work: (store: Store) => T): Promise<T> {
   return new Promise((resolve, reject) => {
     const batch = batches.get(site) ?? [];
     if (batch.push({ work, resolve, reject }) > 1) return;
     batches.set(site, batch);
-    setImmediate(() => {
-      batches.delete(site);
-      commit(site, batch);
-    });
+    setImmediate(commit, site, batch);
   });
 }
 
 function commit(site: Site, batch: Waiting[]): void {
   try {
-    const answers = site.write((store) => batch.map((waiting) => attempt(store, waiting)));
+    const answers = site.write((store) => {
+      const asked = batch.map((waiting) => attempt(store, waiting));
+      site.events.emit("committing");
+      return [...asked, ...batch.slice(asked.length).map((waiting) => attempt(store, waiting))];
+    });
     for (const answer of answers) answer();
   } catch (error) {
     for (const { reject } of batch) reject(error);
+  } finally {
+    batches.delete(site);
   }
 }
 

@@ -14,8 +14,13 @@ export type Store = StoreOf<SessionSpec, TranscriptEntry>;
 /** One workspace as this process holds it: its folder, its database, the environment and the time. */
 export class Site {
   readonly files: StateFiles;
-  /** Says `change` after each write by this process, perhaps before its commit: only schedule on it. */
-  readonly events = new EventEmitter<{ change: []; close: [] }>().setMaxListeners(0);
+  /**
+   * Says `change` after each write by this process, perhaps before its commit: only schedule on it.
+   * `committing` is the last chance to add work to a shared commit.
+   */
+  readonly events = new EventEmitter<{ change: []; committing: []; close: [] }>().setMaxListeners(
+    0,
+  );
   /** Off in the daemon, which hears of its own writes as `change`. */
   ringsDaemon = true;
   #aboutToRing = false;

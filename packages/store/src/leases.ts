@@ -22,6 +22,7 @@ export function leaseTable(db: Database) {
   return {
     /** The line with each one's standing and chain, read without loading any operation. */
     places: () => places().all(),
+    firstPlace: () => places().get(),
     line: (): string[] =>
       all()
         .all()

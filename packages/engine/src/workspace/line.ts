@@ -14,7 +14,8 @@ export function lineOf(store: Store): Line {
 
 /** `chain` is undefined for a chain that only now begins. */
 export function isWorkingCopyFree(store: Store, chain: string | undefined): boolean {
-  const [first] = lineOf(store);
+  const earliest = store.leases.firstPlace();
+  const first = earliest?.lease === "held" ? earliest : lineOf(store)[0];
   return !first || first.chain === chain;
 }
 

@@ -15,13 +15,15 @@ const POLL_MS = 20;
 
 /**
  * The identity is the leader's birth, and a digest of the session's token. Children inherit the
- * token, so it vouches for the group once the leader is gone.
+ * token, so it vouches for the group once the leader is gone. A group that is no session's must
+ * bring a random `NXS_GROUP_MARK` in its place.
  */
 export async function identifyGroup(
   pid: number,
   env: Record<string, string>,
 ): Promise<ProcessGroup> {
-  const mark = sha256(`NXC_SESSION=${env.NXC_SESSION}`);
+  const name = "NXS_GROUP_MARK" in env ? "NXS_GROUP_MARK" : "NXC_SESSION";
+  const mark = sha256(`${name}=${env[name]}`);
   return { pid, identity: `${await processTable.birth(pid)}|${mark}` };
 }
 

@@ -48,7 +48,7 @@ async function check(
   const errors = join(site.files.own, `${thread}.stderr`);
   const { NXC_SESSION: _, ...env } = shellEnvironment(site, "");
   const { add: started, remove: ended } = site.store.processGroups;
-  const shellEnv = { ...env, NXS_STDERR: errors };
+  const shellEnv = { ...env, NXS_STDERR: errors, NXS_GROUP_MARK: site.ids("token") };
   const shell = new Shell({ access: site, shellEnv, processes: { started, ended }, signal });
   try {
     const { output, ending } = await shell.run(`exec 2>"$NXS_STDERR"\n${run}`, timeMs);

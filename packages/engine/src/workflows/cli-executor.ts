@@ -1,4 +1,5 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { resolve } from "node:path";
 import type { Readable } from "node:stream";
@@ -29,7 +30,7 @@ export async function runCommand(
 ): Promise<Record<string, unknown>> {
   const { command = "", timeoutMs = DEFAULT_TIME_MS } = connection;
   if (signal?.aborted) throw new Error(`${command} was not started: its caller is stopping.`);
-  const env = { ...withoutModelKey(site.env), ...connection.env };
+  const env = { ...withoutModelKey(site.env), ...connection.env, NXS_GROUP_MARK: randomUUID() };
   const cwd = resolve(site.root, connection.workingDirectory ?? ".");
   const args = [...connection.args, ...task.args];
   const child = spawn(command, args, {

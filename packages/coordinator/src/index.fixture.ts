@@ -1,3 +1,2 @@
 export { channel, profile } from "./declared.fixture.js";
-export { violationsOf } from "./invariants.fixture.js";
 export { randomTeam } from "./random-team.fixture.js";

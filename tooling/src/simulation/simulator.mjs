@@ -30,7 +30,7 @@ export async function simulate({ seeds, onOutcome, traced = false, plugins = [] 
   }
 }
 
-export async function bundle(folder, plugins) {
+async function bundle(folder, plugins) {
   await build({
     config: false,
     entry: { worker: join(ROOT, "tooling/src/simulation/worker.ts") },

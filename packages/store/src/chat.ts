@@ -36,6 +36,7 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
   const spending = spendingTables(db);
 
   const sync = syncTables(db);
+  const queued = new WeakMap<State, Effect[]>();
 
   /** Whether this machine carries out the operation's effects, now that these facts are in. */
   function runsHere(operation: string, events: Event<Fact>[]): boolean {
@@ -45,6 +46,15 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
     }
     const { away, untrusted } = sync.placements.of(operation);
     return !away && !untrusted;
+  }
+
+  /** Most commands leave the effects as they were, and then the outbox is not even read. */
+  function queue(before: State | undefined, after: State, effects: Effect[]): void {
+    const old = before && queued.get(before);
+    const same =
+      old?.length === effects.length && effects.every(({ key }, n) => key === old[n]?.key);
+    if (!same) outbox.set(after.operation.id, effects);
+    queued.set(after, effects);
   }
 
   function noteIfMissed(state: State, { id, kind, thread }: Message): void {
@@ -87,7 +97,7 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
       if (has && !had) leases.join(after.operation.id);
       if (had && !has) leases.leave(after.operation.id);
       operations.save(before, after, newest.id);
-      outbox.set(id, runsHere(id, events) ? effects : []);
+      queue(before, after, runsHere(id, events) ? effects : []);
     },
   };
 }

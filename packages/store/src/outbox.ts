@@ -14,7 +14,7 @@ export interface QueuedEffect {
 export function outboxTable(db: Database) {
   const all = lazily(() => db.select().from(outbox).orderBy(outbox.seq).prepare());
   const first = lazily(() => db.select({ seq: outbox.seq }).from(outbox).prepare());
-  // As one value: a row for each would cost a round of 100 members a tenth of its time.
+  // As one value: a round has an effect for each member, and a row costs more than its key.
   const keys = lazily(() =>
     db
       .select({ keys: sql<string>`json_group_array(${outbox.key})` })

@@ -1,6 +1,8 @@
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
+import { text } from "node:stream/consumers";
 import { DIST } from "../checkout.mjs";
 import { timed } from "./measure.mjs";
 
@@ -13,10 +15,22 @@ export const QUIET = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
 };
 
-/** Runs Node in a rig's folder and environment. Resolves to its stdout, if it exits with 0. */
+/**
+ * Runs Node in a rig's folder and environment, and resolves to its stdout. That goes through a file,
+ * because a peer exits before a pipe has taken a long list.
+ */
 export async function node({ root, env }, ...args) {
-  const options = { cwd: root, env: { ...env, ...QUIET }, maxBuffer: Number.POSITIVE_INFINITY };
-  return (await promisify(execFile)(process.execPath, args, options)).stdout;
+  const file = join(env.HOME, "stdout");
+  const stdout = openSync(file, "w");
+  const options = { cwd: root, env: { ...env, ...QUIET } };
+  const child = spawn(process.execPath, args, { ...options, stdio: ["ignore", stdout, "pipe"] });
+  closeSync(stdout);
+  const [errors, [code]] = await Promise.all([
+    text(/** @type {any} */ (child.stderr)),
+    once(child, "exit"),
+  ]);
+  if (code !== 0) throw new Error(`node ${args.join(" ")} failed: ${errors}`);
+  return readFileSync(file, "utf8");
 }
 
 export const nxc = (rig, ...args) => node(rig, join(DIST, "nxc.js"), ...args);

@@ -7,7 +7,7 @@ const HOPS = 1000;
 
 export default async function hops() {
   const runs = await withLibraries((troupe, langGraph) =>
-    takeTurns(5, {
+    takeTurns(3, {
       replies: () => troupe("hops", HOPS),
       peer: () => langGraph("hops", HOPS),
       commissions: () => troupe("hops", HOPS, { fresh: true }),

@@ -11,7 +11,7 @@ const BODY = "Read the request, do what it asks, and report what you found.\n".r
 const FOLDERS = { nxc: ".nxs-personas", openskills: ".claude/skills", skills: ".agents/skills" };
 
 export default async function skills() {
-  return [...(await withSkills(1000, 9, 8)), ...(await withSkills(10_000, 5, 40))];
+  return [...(await withSkills(1000, 7, 8)), ...(await withSkills(10_000, 3, 40))];
 }
 
 async function withSkills(amount, rounds, sendLimit) {

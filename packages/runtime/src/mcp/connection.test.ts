@@ -94,12 +94,15 @@ describe("an MCP server on standard input and output", () => {
 });
 
 describe("an MCP server on HTTP", () => {
-  it("is sent its headers, and its refusal or absence is told without them", async () => {
+  async function serve(options = {}) {
     const http = createServer(async (request, response) => {
       const { authorization } = request.headers;
       if (authorization !== "Bearer marmalade")
         return response.writeHead(401).end(`Bad ${authorization}`);
-      const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+      const transport = new StreamableHTTPServerTransport({
+        sessionIdGenerator: undefined,
+        ...options,
+      });
       await notesServer().connect(transport);
       return transport.handleRequest(request, response);
     });
@@ -109,7 +112,17 @@ describe("an MCP server on HTTP", () => {
     const url = `http://127.0.0.1:${http.address().port}/mcp`;
     const using = (name) =>
       connect({ transport: "http", url, headers: { Authorization: `Bearer ${reference(name)}` } });
+    return { using, shutDown };
+  }
 
+  it.each([true, false])("is cut off when it floods (as JSON: %s)", async (enableJsonResponse) => {
+    const { call } = (await serve({ enableJsonResponse })).using("SECRET");
+    expect((await call("flood")).text).toContain("it sent a message of over 10 MiB");
+    expect((await call("picture")).isError).toBe(false);
+  });
+
+  it("is sent its headers, and its refusal or absence is told without them", async () => {
+    const { using, shutDown } = await serve();
     const good = using("SECRET");
     expect(await good.list()).toHaveLength(7);
     expect((await good.call("picture")).isError).toBe(false);

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { type CallToolResult, ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { runtimeTexts } from "@troupe/composer";
 import { errorMessage, formatDuration, TroupeError } from "@troupe/core";
 import type { McpServer } from "@troupe/declarations";
 import { lastLines, Program, type ProgramPlace } from "../program.js";
 import type { ToolResult } from "../turn.js";
+import { HttpTransport } from "./http-transport.js";
 import { ProgramTransport } from "./program-transport.js";
 import { toToolResult } from "./result.js";
 import { listTools, type McpToolListing } from "./tool-list.js";
@@ -18,9 +18,7 @@ const LONGEST_CAUSE = 600;
 /** One turn's connection to one server. It is made when it is needed, and again after a failure. */
 export class McpConnection {
   readonly #variables: Variables;
-  #open:
-    | { client: Client; transport: ProgramTransport | StreamableHTTPClientTransport }
-    | undefined;
+  #open: { client: Client; transport: ProgramTransport | HttpTransport } | undefined;
 
   constructor(
     readonly name: string,
@@ -61,7 +59,7 @@ export class McpConnection {
   async close(): Promise<void> {
     const transport = this.#open?.transport;
     this.#open = undefined;
-    if (transport instanceof StreamableHTTPClientTransport) {
+    if (transport instanceof HttpTransport) {
       const farewell = transport.terminateSession().catch(() => {});
       await Promise.race([farewell, sleep(FAREWELL_MS, undefined, { ref: false })]);
     }
@@ -88,14 +86,8 @@ export class McpConnection {
       const env = { ...variables.inherited, ...variables.expandAll(server.env) };
       return new ProgramTransport(new Program(server.command, { ...place, env }));
     }
-    // A redirection would take the headers to an address that nobody declared.
-    const requestInit = {
-      headers: variables.expandAll(server.headers),
-      redirect: "error",
-    } as const;
-    return new StreamableHTTPClientTransport(new URL(variables.expand(server.url)), {
-      requestInit,
-    });
+    const url = new URL(variables.expand(server.url));
+    return new HttpTransport(url, variables.expandAll(server.headers));
   }
 
   /** The SDK never removes its listener from a signal, so each request gets one of its own. */
@@ -109,7 +101,7 @@ export class McpConnection {
     await this.close();
     const program = transport instanceof ProgramTransport ? transport : undefined;
     const hide = (text = "") => this.#variables.hideIn(text);
-    let cause = program?.ending ? `it ${program.ending}` : rootCause(error);
+    let cause = transport?.ending ? `it ${transport.ending}` : rootCause(error);
     if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) {
       cause = `it did not answer within ${formatDuration(this.server.timeoutMs)}`;
     }

@@ -2,9 +2,9 @@ import { ReadBuffer, serializeMessage } from "@modelcontextprotocol/sdk/shared/s
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import type { Program } from "../program.js";
+import { FLOODED, LONGEST_MESSAGE_BYTES } from "./message-limit.js";
 
 const KEPT_ERRORS = 4000;
-const LONGEST_MESSAGE_MIB = 10;
 
 /** The SDK's own transport starts a process that no later host could find, and ends only that one. */
 export class ProgramTransport implements Transport {
@@ -14,7 +14,7 @@ export class ProgramTransport implements Transport {
   ending: string | undefined;
   /** The end of its standard error. */
   errors = "";
-  readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_MIB * 2 ** 20 });
+  readonly #buffer = new ReadBuffer({ maxBufferSize: LONGEST_MESSAGE_BYTES });
   #closing: Promise<void> | undefined;
 
   constructor(readonly program: Program) {}
@@ -53,7 +53,7 @@ export class ProgramTransport implements Transport {
     try {
       this.#buffer.append(chunk);
     } catch {
-      this.#giveUp(`sent a message of over ${LONGEST_MESSAGE_MIB} MiB`);
+      this.#giveUp(FLOODED);
     }
     for (let message = this.#next(); message; message = this.#next()) this.onmessage?.(message);
   }

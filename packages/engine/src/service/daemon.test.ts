@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { tryLock } from "@troupe/store";
 import { fakeClock, temporaryFolder } from "@troupe/testing";
@@ -14,6 +14,7 @@ import { attend } from "./attend.js";
 import { Daemon } from "./daemon.js";
 import { readEnvironmentFile } from "./environment-file.js";
 import { serviceFiles } from "./files.js";
+import { LONGEST_LOG_BYTES } from "./rotate-log.js";
 import { daemonState } from "./state.js";
 
 function machine() {
@@ -127,6 +128,18 @@ it("keeps secrets out of its log, and its environment through a failed reload", 
   daemon.reload();
   expect(here.logged.at(-1)).toMatchObject({ event: "reload_failed" });
   expect(await daemonState(here.env)).toMatchObject({ has_key: true });
+});
+
+it("moves the lines of a full log aside, and keeps the file that is being written", async () => {
+  const here = machine();
+  const { folder, log } = serviceFiles(here.env);
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(log, "");
+  truncateSync(log, LONGEST_LOG_BYTES + 1);
+  const { ino } = statSync(log);
+  here.start();
+  await expect.poll(() => statSync(log)).toMatchObject({ ino, size: 0 });
+  expect(statSync(`${log}.1`).size).toBe(LONGEST_LOG_BYTES + 1);
 });
 
 it("reads an environment file as people save it, and warns if others can too", () => {

@@ -10,6 +10,7 @@ import { serviceFiles } from "./files.js";
 import { Censor, type Log } from "./log.js";
 import { Post } from "./post.js";
 import { pause } from "./retry.js";
+import { rotateLog } from "./rotate-log.js";
 import { type DaemonState, daemonState } from "./state.js";
 
 /** A registration is noticed at once. A workspace that is moved or deleted sends no sign. */
@@ -73,12 +74,21 @@ export class Daemon {
         await this.#followList().catch((error) =>
           this.log("list_failed", { error: errorMessage(error) }),
         );
+        this.#rotateLog();
         await pause(this.clock, RESCAN_MS, this.#rest.signal);
       }
     } finally {
       watcher.close();
       signal.removeEventListener("abort", this.#rescan);
       await Promise.all([...this.#posts].map((post) => post.leave()));
+    }
+  }
+
+  #rotateLog(): void {
+    try {
+      rotateLog(this.#files.log);
+    } catch {
+      // A full disk is no reason to stop the sessions, and saying so would only lengthen the log.
     }
   }
 

@@ -5,17 +5,20 @@ import type { Runtime } from "@troupe/runtime";
 import type { Catalogue } from "../team/catalogue.js";
 import { catalogueOf } from "../team/read.js";
 import type { Site } from "../workspace/site.js";
+import { dropIdleFolders } from "./session-folders.js";
 
 /** The runtime of a session. Each is loaded when a session first needs it. */
 export async function runtimeFor(site: Site, operation: string, id: string): Promise<Runtime> {
   const catalogue = catalogueOf(site, operation);
   const session = sessionOf(site.store.operations.load(operation), id);
   const persona = session.role === "summary" ? undefined : findPersona(catalogue, session.persona);
-  const folder = join(site.files.own, "sessions", id);
+  const folders = join(site.files.own, "sessions");
+  const folder = join(folders, id);
   switch (runtimeKind(persona ?? {})) {
     case "anthropic":
       return (await import("@troupe/runtime")).builtInRuntime;
     case "claude-code": {
+      dropIdleFolders(folders, site.clock.now());
       const { claudeCodeRuntime } = await import("@troupe/runtime/claude-code");
       return claudeCodeRuntime({ folder, preset: persona?.basePrompt !== "none" });
     }

@@ -2,10 +2,12 @@ import type { Area } from "./area.js";
 
 export const setup: Area = {
   commands: {
-    doctor: () => import("./doctor.js"),
     init: () => import("./init.js"),
-    backup: () => import("./backup.js"),
     ui: () => import("./ui.js"),
+    doctor: () => import("./doctor.js"),
+    backup: () => import("./backup.js"),
+    completion: () => import("./completion/script.js"),
+    "completion suggest": () => import("./completion/suggest.js"),
   },
   topics: {},
 };

@@ -1,7 +1,9 @@
 import { COMMANDS, PROGRAMS, TOPICS } from "../commands/index.js";
 import { type CommandClass, configFor } from "./command.js";
 import { type Command, CommandHelp } from "./oclif.js";
-import { commandsUnder, type Route } from "./route.js";
+import { children, commandsUnder, type Route, summaryOf } from "./route.js";
+
+type Entry = { id: string; name: string };
 
 const LAYOUT = { maxWidth: 100, stripAnsi: true };
 
@@ -20,25 +22,43 @@ export function commandHelp(route: Route, command: CommandClass): string {
 }
 
 export async function topicHelp({ id, typed }: Route): Promise<string> {
-  const commands = commandsUnder(id);
-  const width = Math.max(...commands.map(({ name }) => name.length));
-  const rows = await Promise.all(
-    commands.map(async (command) => {
-      const loaded = await COMMANDS[command.id]?.();
-      return `  ${command.name.padEnd(width)}  ${loaded?.default.summary}`;
-    }),
-  );
-  const shortcuts = Object.entries(PROGRAMS)
-    .filter(([, topic]) => id === "" && topic !== "")
-    .map(([program, topic]) => `\`${program}\` is short for \`${typed} ${topic}\`.`);
+  const sections = id === "" ? await overview() : [await listOf("COMMANDS", commandsUnder(id))];
   return [
     TOPICS[id],
     `USAGE\n  $ ${typed} COMMAND`,
-    `COMMANDS\n${rows.join("\n")}`,
-    [...shortcuts, `\`${typed} COMMAND --help\` shows a command's flags, with examples.`].join(
-      "\n",
-    ),
+    ...sections,
+    `\`${typed} COMMAND --help\` shows a command's flags, with examples. \`nxc guide\` is the manual.`,
   ].join("\n\n");
+}
+
+const FIRST_STEPS = `FIRST STEPS
+  $ nxs init
+  $ nxc send --to change "Add a --quiet flag." --wait`;
+
+/** The whole tree would fill two screens, so its top shows each group as one line. */
+async function overview(): Promise<string[]> {
+  const entries = children("").map((id) => ({ id, name: id }));
+  const commands = entries.filter(({ id }) => id in COMMANDS);
+  const groups = entries.filter(({ id }) => !(id in COMMANDS)).map(withShortName);
+  return [
+    FIRST_STEPS,
+    await listOf("COMMANDS", commands),
+    await listOf("GROUPS", groups),
+    "`nxs GROUP` lists a group's commands. `nxc send` is short for `nxs chat send`.",
+  ];
+}
+
+function withShortName({ id }: Entry): Entry {
+  const [program] = Object.entries(PROGRAMS).find(([, topic]) => topic === id) ?? [];
+  return { id, name: program ? `${id} (${program})` : id };
+}
+
+async function listOf(heading: string, entries: Entry[]): Promise<string> {
+  const width = Math.max(...entries.map(({ name }) => name.length));
+  const rows = entries.map(
+    async ({ id, name }) => `  ${name.padEnd(width)}  ${await summaryOf(id)}`,
+  );
+  return [heading, ...(await Promise.all(rows))].join("\n");
 }
 
 /** Without `dependsOn`, which oclif would draw as if the two flags came only together. */

@@ -12,7 +12,7 @@ export interface Route {
   rest: string[];
 }
 
-const below = (topic: string, word: string) => `${topic} ${word}`.trimStart();
+export const below = (topic: string, word: string) => `${topic} ${word}`.trimStart();
 
 /** Follows the words as far as they name topics and commands. */
 export function route(program: Program, argv: readonly string[]): Route {
@@ -38,8 +38,14 @@ export function commandsUnder(topic: string): { id: string; name: string }[] {
     .map((id) => ({ id, name: id.slice(prefix.length) }));
 }
 
-function children(topic: string): string[] {
-  return commandsUnder(topic).map(({ name }) => name.split(" ")[0] ?? name);
+/** The words that may follow a topic. */
+export function children(topic: string): string[] {
+  return [...new Set(commandsUnder(topic).map(({ name }) => name.split(" ")[0] ?? name))];
+}
+
+/** One line on a command or a topic. */
+export async function summaryOf(id: string): Promise<string | undefined> {
+  return (await COMMANDS[id]?.())?.default.summary ?? TOPICS[id];
 }
 
 export function unknownCommand({ program, id, typed }: Route, word: string): UsageError {

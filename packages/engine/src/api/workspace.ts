@@ -46,4 +46,6 @@ export interface WorkspaceOptions {
   /** The app's own tools. With any tool or runtime, this process is the host until it closes. */
   tools?: readonly Tool[];
   runtimes?: readonly Runtime[];
+  /** @internal Reading starts no host for work that is waiting, so a key press costs nothing. */
+  passive?: boolean;
 }

@@ -20,7 +20,8 @@ export class Binder {
         return this.#fail(error, args);
       } finally {
         // What was stored stands even if no host can start; `wait` and `status` report that.
-        if (!this.closed) await this.call.host.attendIfNeeded().catch(() => {});
+        const { host, options } = this.call;
+        if (!this.closed && !options.passive) await host.attendIfNeeded().catch(() => {});
       }
     };
   }

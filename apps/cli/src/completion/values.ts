@@ -1,0 +1,103 @@
+import type { ThreadSummary, Workspace } from "@troupe/engine";
+import { tableOfContents } from "../guide/manual.js";
+
+export interface Choice {
+  value: string;
+  about?: string | null;
+}
+
+export type Open = () => Promise<Workspace>;
+type Source = (open: Open) => Promise<Choice[]>;
+
+/** More would be no help in a menu. */
+const limit = 200;
+
+const fixed =
+  (...values: string[]): Source =>
+  async () =>
+    values.map((value) => ({ value }));
+
+const from =
+  (read: (workspace: Workspace) => Promise<Choice[]>): Source =>
+  async (open) =>
+    read(await open());
+
+const team = (withChannels: boolean) =>
+  from(async (workspace) => {
+    const { personas, channels } = await workspace.list();
+    const addressable = personas.filter(({ direct }) => direct || !withChannels);
+    return [
+      ...addressable.map((it) => ({ value: it.handle, about: it.job_description })),
+      ...(withChannels ? channels : []).map((it) => ({ value: it.name, about: it.description })),
+    ];
+  });
+
+const aboutThread = ({ state, to, subject }: ThreadSummary) => `${to}, ${state}: ${subject}`;
+
+/** The open ones come first. An answered one can still be read, or continued. */
+const threads = (fits: (thread: ThreadSummary) => boolean) =>
+  from(async (workspace) =>
+    (await workspace.threads({ limit })).threads
+      .filter(fits)
+      .sort((a, b) => Number(b.state === "open") - Number(a.state === "open"))
+      .map((thread) => ({ value: thread.thread_id, about: aboutThread(thread) })),
+  );
+
+const sessions = from(async (workspace) =>
+  (await workspace.threads({ limit })).threads.flatMap((thread) =>
+    thread.session ? { value: thread.session, about: aboutThread(thread) } : [],
+  ),
+);
+
+const items = from(async ({ board }) =>
+  (await board.list({ limit })).items.map(({ id, title }) => ({ value: id, about: title })),
+);
+
+const instances = from(async ({ workflows }) =>
+  (await workflows.list({ limit })).instances.map(({ workflow }) => ({
+    value: workflow.id,
+    about: workflow.state,
+  })),
+);
+
+const subjects = from(async ({ rules }) =>
+  (await rules.list()).rules.map(({ subject, title }) => ({ value: subject, about: title })),
+);
+
+const verbs = from(async ({ rules }) =>
+  (await rules.list()).rules.map(({ verb }) => ({ value: verb })),
+);
+
+const memories = (field: "key" | "category") =>
+  from(async ({ memory }) => (await memory.list()).memories.map((it) => ({ value: it[field] })));
+
+const operations = threads(({ parent }) => parent === null);
+
+/** By the placeholder that help shows, after as much of the command as it takes to tell. */
+const SOURCES: Record<string, Source> = {
+  HANDLE: team(false),
+  "chat send HANDLE": team(true),
+  THREAD: threads(() => true),
+  "chat reply THREAD": threads(({ state }) => state !== "withdrawn"),
+  "chat withdraw THREAD": threads(({ parent, state }) => parent === null && state !== "withdrawn"),
+  SESSION: sessions,
+  TOPIC: async () => tableOfContents().map(({ topic, title }) => ({ value: topic, about: title })),
+  SUBJECT: subjects,
+  VERB: verbs,
+  KIND: fixed("skill", "workflow", "persona"),
+  CATEGORY: memories("category"),
+  "init NAME": fixed("plan-build-review", "solo"),
+  "board ID": items,
+  "board ON": items,
+  "memory KEY": memories("key"),
+  "workflow ID": instances,
+  "audit ID": async (open) => [...(await operations(open)), ...(await instances(open))],
+};
+
+/** What may stand for a placeholder of a command. The most exact entry wins. */
+export async function valuesFor(id: string, placeholder: string, open: Open): Promise<Choice[]> {
+  const source = [id, id.split(" ")[0], ""]
+    .map((scope) => SOURCES[`${scope} ${placeholder}`.trimStart()])
+    .find(Boolean);
+  return source?.(open) ?? [];
+}

@@ -86,6 +86,9 @@ function remedy({ activity, target }: ThreadStatus, operation: OperationView): T
       `Take it back: nxc withdraw --thread ${root}`,
     ];
   }
+  if (activity.kind === "queued" && activity.for === "a_machine" && !operation.machine?.here) {
+    return ["Its machine must be online, and have trusted this one before the chat began."];
+  }
   return [
     ...(cause ? [red(oneLine(cause.msg, 500))] : []),
     ...(interrupted ? resumeHints(root, cause) : []),

@@ -59,9 +59,14 @@ async function checkSync(site: Site, stored: Stored | undefined): Promise<Verdic
     return warning("Not checked, because the database was not read.", "See to the database first.");
   }
   if (!stored?.server) return fine("Not bound to a server.");
-  const { connectTo } = await import("@troupe/sync/connect");
-  await (await connectTo(stored.server)).close();
+  await (await import("@troupe/sync/nats")).probe(stored.server);
   const problems = stored.syncProblems.map(({ msg }) => msg).join(" ");
   if (problems) return broken(problems, "Mend that, and run `nxs sync now`.");
+  if (stored.strangers.length > 0) {
+    return warning(
+      `Not trusted here, so their chats do not run and their edits are held: ${stored.strangers.join(", ")}.`,
+      "For each that is yours, run `nxs sync key` there and `nxs sync trust add KEY` here.",
+    );
+  }
   return fine("The server answers.");
 }

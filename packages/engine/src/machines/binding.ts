@@ -18,15 +18,21 @@ export function requireBinding(site: Site): LiveBinding {
   throw new TroupeError("refused", "not_bound", msg);
 }
 
-export function isSelf(store: Store, machine: string): boolean {
+type Roster = Pick<Store, "sync" | "trust">;
+
+export function isSelf(store: Roster, machine: string): boolean {
   return machine === store.sync.binding.get()?.machine;
 }
 
-export function isTrusted(store: Store, machine: string): boolean {
+export function isTrusted(store: Roster, machine: string): boolean {
   return isSelf(store, machine) || store.trust.get("machine", machine) !== undefined;
 }
 
-export function machineRef(store: Store, id: string): MachineRef {
+export function trustedMachines({ trust }: Roster): string[] {
+  return trust.all().flatMap(({ kind, id }) => (kind === "machine" ? id : []));
+}
+
+export function machineRef(store: Roster, id: string): MachineRef {
   return { id, name: store.sync.machines.get(id)?.name ?? id };
 }
 

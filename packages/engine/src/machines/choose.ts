@@ -2,16 +2,16 @@ import { TroupeError, type Warning } from "@troupe/core";
 import type { MachineView } from "../api/machines.js";
 import type { Site } from "../workspace/site.js";
 import { bindingOf, isSelf, machineRef } from "./binding.js";
-import { survey } from "./pass.js";
-
-type Survey = Awaited<ReturnType<typeof survey>>;
+import { type Survey, survey } from "./pass.js";
 
 export async function listMachines(
   site: Site,
 ): Promise<{ machines: MachineView[]; warnings: Warning[] }> {
   if (!bindingOf(site)) return { machines: [], warnings: [] };
-  const { machines, failure } = await survey(site);
-  return { machines, warnings: failure ? [{ code: failure.code, msg: failure.message }] : [] };
+  const surveyed = await survey(site);
+  const { machines, failure } = surveyed;
+  if (failure) return { machines, warnings: [{ code: failure.code, msg: failure.message }] };
+  return { machines, warnings: machines.flatMap((machine) => distrustBy(machine, surveyed)) };
 }
 
 /** Whether a name or id means this machine, which is known without asking the server. */
@@ -48,8 +48,14 @@ export function chooseMachine({ machines, failure }: Survey, wanted: string): Ma
   throw new TroupeError("refused", isKnown ? "machine_offline" : "no_such_machine", msg);
 }
 
-export function warningsAbout({ name, trusted }: MachineView): Warning[] {
-  if (trusted) return [];
-  const msg = `This machine does not trust ${name}, so what it answers is marked, and the chat cannot come back here.`;
-  return [{ code: "machine_not_trusted", msg }];
+export function warningsAbout(machine: MachineView, surveyed: Survey): Warning[] {
+  const msg = `This machine does not trust ${machine.name}, so what it answers is marked, and the chat cannot come back here.`;
+  const ownDistrust = machine.trusted ? [] : [{ code: "machine_not_trusted", msg }];
+  return [...distrustBy(machine, surveyed), ...ownDistrust];
+}
+
+function distrustBy({ id, name }: MachineView, { distrusting }: Survey): Warning[] {
+  if (!distrusting.includes(id)) return [];
+  const msg = `${name} does not trust this machine, and never runs a chat that was begun here meanwhile. Run \`nxs sync trust add KEY\` there, with what \`nxs sync key\` prints here.`;
+  return [{ code: "not_trusted_there", msg }];
 }

@@ -41,3 +41,7 @@ export async function openRelay({ urls: [url] }) {
     close: async () => void hub.ears.delete(ear),
   };
 }
+
+export async function probe(server) {
+  await openRelay(server);
+}

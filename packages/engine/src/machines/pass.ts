@@ -28,13 +28,17 @@ export async function tryPass(site: Site): Promise<Warning[]> {
   );
 }
 
+export interface Survey {
+  machines: MachineView[];
+  /** The ids of the other machines that are online and do not trust this one. */
+  distrusting: string[];
+  failure?: TroupeError;
+}
+
 /** A pass, and then the machines as they are now. If that fails, as they were, with none online. */
-export async function survey(
-  site: Site,
-  patienceMs = PATIENCE_MS,
-): Promise<{ machines: MachineView[]; failure?: TroupeError }> {
+export async function survey(site: Site, patienceMs = PATIENCE_MS): Promise<Survey> {
   try {
-    const online = await withLink(
+    const beats = await withLink(
       site,
       async (link) => {
         await exchange(site, link);
@@ -42,9 +46,18 @@ export async function survey(
       },
       patienceMs,
     );
-    return { machines: machineViews(site, online) };
+    const own = requireBinding(site).machine;
+    const online = beats.map(({ machine }) => machine);
+    const distrusting = beats.flatMap(({ machine, trusts }) =>
+      machine === own || trusts.includes(own) ? [] : machine,
+    );
+    return { machines: machineViews(site, online), distrusting };
   } catch (error) {
-    return { machines: machineViews(site, []), failure: explainFailure(error, site.root) };
+    return {
+      machines: machineViews(site, []),
+      distrusting: [],
+      failure: explainFailure(error, site.root),
+    };
   }
 }
 
@@ -57,14 +70,14 @@ async function exchange(site: Site, { relay, signer }: Link) {
   return { received, published: await publish(site, relay, signer) };
 }
 
-async function whoIsOnline(site: Site, relay: Relay): Promise<string[]> {
+/** The heartbeats of the machines that are online. */
+async function whoIsOnline(site: Site, relay: Relay) {
   const { workspace } = requireBinding(site);
-  const online: string[] = [];
-  for (const { id } of site.store.sync.machines.all()) {
+  const beats = site.store.sync.machines.all().map(async ({ id }) => {
     const beat = openBeat((await relay.lastBeat(id)) ?? "", workspace);
-    if (beat?.online && beat.machine === id) online.push(id);
-  }
-  return online;
+    return beat?.online && beat.machine === id ? [beat] : [];
+  });
+  return (await Promise.all(beats)).flat();
 }
 
 function machineViews({ store }: Site, online: string[]): MachineView[] {

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
+import type { Beat } from "@troupe/sync/wire";
 import { explainFailure } from "../workspace/failures.js";
 import type { Site } from "../workspace/site.js";
 import { Alarm } from "./alarm.js";
-import { bindingOf, type LiveBinding } from "./binding.js";
+import { bindingOf, type LiveBinding, trustedMachines } from "./binding.js";
 import { type Link, noteReach, openLink } from "./link.js";
 
 export interface Replication {
@@ -59,6 +60,8 @@ type Following = Replication & { alarm: Alarm; onProgress(): void };
 async function follow(site: Site, binding: LiveBinding, following: Following): Promise<void> {
   const { signal, alarm, visiting } = following;
   const [{ pull }, { publish }] = await Promise.all([import("./pull.js"), import("./publish.js")]);
+  // Loaded before the first heartbeat, so that the first chat does not wait for them.
+  if (!visiting) await Promise.all([import("./adopt.js"), import("@troupe/runtime")]);
   let mayHaveNews = true;
   const hear = () => {
     mayHaveNews = true;
@@ -66,7 +69,11 @@ async function follow(site: Site, binding: LiveBinding, following: Following): P
   };
   const link = await openLink(site, binding, hear);
   const { relay, signer } = link;
-  const beat = (online: boolean) => (visiting ? undefined : sendBeat(link, binding, online));
+  let trusts: string[] = [];
+  const beat = (online: boolean) => {
+    trusts = trustedMachines(site.store);
+    return visiting ? undefined : sendBeat(link, binding, { online, trusts });
+  };
   const isCurrent = () => isDeepStrictEqual(bindingOf(site)?.server, binding.server);
   try {
     relay.listen(hear);
@@ -79,7 +86,7 @@ async function follow(site: Site, binding: LiveBinding, following: Following): P
         // Another process may have been the one to take it in.
         if (!site.store.outbox.isEmpty()) following.onChange();
       }
-      if (isDue) await beat(true);
+      if (isDue || !isDeepStrictEqual(trusts, trustedMachines(site.store))) await beat(true);
       await publish(site, relay, signer);
       following.onProgress();
     }
@@ -90,7 +97,11 @@ async function follow(site: Site, binding: LiveBinding, following: Following): P
   }
 }
 
-async function sendBeat({ relay, signer }: Link, binding: LiveBinding, online: boolean) {
+async function sendBeat(
+  { relay, signer }: Link,
+  binding: LiveBinding,
+  news: Omit<Beat, "workspace">,
+) {
   const { sealBeat } = await import("@troupe/sync/wire");
-  await relay.beat(binding.machine, sealBeat(signer, { workspace: binding.workspace, online }));
+  await relay.beat(binding.machine, sealBeat(signer, { workspace: binding.workspace, ...news }));
 }

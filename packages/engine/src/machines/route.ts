@@ -6,11 +6,9 @@ import type { Site, Store } from "../workspace/site.js";
 import { bindingOf, isAway, isSelf, machineRef, ownerOf } from "./binding.js";
 import { chooseMachine, meansHere, warningsAbout } from "./choose.js";
 import { giveOrder, obeyOrders } from "./orders.js";
-import { survey, tryPass } from "./pass.js";
+import { type Survey, survey, tryPass } from "./pass.js";
 
 export { tryPass };
-
-type Survey = Awaited<ReturnType<typeof survey>>;
 
 export interface Destination {
   /** Undefined: this machine, or for a reply the one that has the chat. */
@@ -28,7 +26,7 @@ function destinationIn(site: Site, surveyed: Survey | undefined, wanted?: string
     return { machine: undefined, warnings: [] };
   }
   const chosen = chooseMachine(surveyed, wanted);
-  return { machine: chosen.id, warnings: warningsAbout(chosen) };
+  return { machine: chosen.id, warnings: warningsAbout(chosen, surveyed) };
 }
 
 /** How a person's command reaches a chat, in a workspace that has been bound. */

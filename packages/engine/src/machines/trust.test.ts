@@ -41,6 +41,28 @@ test("an untrusted machine's chat is shown to people, and never starts or reache
   expect(JSON.stringify(seen)).not.toContain(thread);
 });
 
+test("a sender is warned for as long as the other machine does not trust it", async () => {
+  const { laptop, studio } = await strangers();
+  await laptop.trusts(studio);
+  await studio.goOnline();
+  const { warnings } = await laptop.send({ to: "coder", body: "Do it.", machine: "studio" });
+  expect(warnings).toMatchObject([{ code: "not_trusted_there" }]);
+  expect(await laptop.sync.machines()).toMatchObject({ warnings });
+  await studio.trusts(laptop);
+  await expect.poll(() => laptop.sync.machines()).toMatchObject({ warnings: [] });
+});
+
+test("the doctor names the machines that are not trusted", async () => {
+  const { laptop, studio } = await strangers();
+  const finding = async () => (await studio.doctor()).checks.find(({ name }) => name === "sync");
+  expect(await finding()).toMatchObject({
+    status: "warning",
+    msg: expect.stringMatching(/laptop/),
+  });
+  await studio.trusts(laptop);
+  expect(await finding()).toMatchObject({ status: "ok" });
+});
+
 test.each([
   ["with the server in reach", false],
   ["while the server is down", true],

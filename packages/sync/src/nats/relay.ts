@@ -31,7 +31,7 @@ export async function openRelay(
   const key = sha256(workspace).slice(-16);
   const [events, beats] = [`troupe-${key}`, `troupe-${key}-beats`];
   const subject = (tail: string) => `troupe.${key}.${tail}`;
-  let hasBeats = false;
+  let beatsStream: Promise<unknown> | undefined;
 
   async function ensure(name: string, config: Partial<StreamConfig>): Promise<StreamInfo> {
     try {
@@ -46,11 +46,11 @@ export async function openRelay(
       .catch((error) => streams.info(name).catch(() => Promise.reject(error)));
   }
 
-  async function ensureBeats(): Promise<void> {
-    if (hasBeats) return;
+  /** Asked once for a connection, which is given up after any failure. */
+  function ensureBeats(): Promise<unknown> {
     const expiring = { max_msgs_per_subject: 1, max_age: nanos(HEARTBEAT_LIFE_MS) };
-    await ensure(beats, { subjects: [subject("beats.*")], ...expiring });
-    hasBeats = true;
+    beatsStream ??= ensure(beats, { subjects: [subject("beats.*")], ...expiring });
+    return beatsStream;
   }
 
   const explained =
@@ -88,6 +88,14 @@ export async function openRelay(
       await connection.close();
     },
   };
+}
+
+/** Throws unless the server lets this machine in and has JetStream for it. It changes nothing there. */
+export async function probe(server: ServerAddress): Promise<void> {
+  const connection = await connectTo(server);
+  await jetstreamManager(connection, { timeout: REQUEST_MS })
+    .catch((error) => Promise.reject(explain(error, server)))
+    .finally(() => connection.close());
 }
 
 function isMissingStream(error: unknown): boolean {

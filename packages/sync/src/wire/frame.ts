@@ -18,7 +18,12 @@ const frameSchema = z.object({
 /** A piece of a parcel: one message in the stream. */
 export type Frame = z.infer<typeof frameSchema>;
 
-const beatSchema = z.object({ workspace: z.string(), online: z.boolean() });
+const beatSchema = z.object({
+  workspace: z.string(),
+  online: z.boolean(),
+  /** The machines whose chats it runs, so that any other can warn its user. */
+  trusts: z.array(z.string()),
+});
 
 export type Beat = z.infer<typeof beatSchema>;
 

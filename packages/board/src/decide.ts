@@ -1,6 +1,6 @@
 import { TroupeError } from "@troupe/core";
 import { checkedFields } from "./fields.js";
-import { blockersOf, pathBetween } from "./graph.js";
+import { blockersOf, type Graph, pathBetween } from "./graph.js";
 import type { Fields, FindItem, Item } from "./item.js";
 import type { BoardFact } from "./merge.js";
 
@@ -11,10 +11,9 @@ export type BoardCommand =
   | { type: "claim"; item: Item }
   | { type: "depend"; item: Item; on: string; present: boolean };
 
-interface Context {
+interface Context extends Graph {
   actor: string;
   now: number;
-  find: FindItem;
 }
 
 const DEFAULTS: Omit<Fields, "title"> = {
@@ -58,7 +57,7 @@ export function decideOnBoard(command: BoardCommand, context: Context): BoardFac
 }
 
 /** A second claim loses even under the same name: two sessions of a persona are two workers. */
-function claim(item: Item, { actor, find }: Context): Partial<Fields> {
+function claim(item: Item, { actor, ...graph }: Context): Partial<Fields> {
   const { id, status, assignee } = item;
   if (status === "closed") {
     const message = `${id} is closed. \`nxf update ${id} --status open\` reopens it.`;
@@ -68,7 +67,7 @@ function claim(item: Item, { actor, find }: Context): Partial<Fields> {
     const message = `${id} is already taken${assignee ? ` by ${assignee}` : ""}. \`nxf next\` lists other work.`;
     throw new TroupeError("conflict", "already_claimed", message);
   }
-  const blockers = blockersOf([item], find)(item);
+  const blockers = blockersOf([item], graph)(item);
   if (blockers.length > 0) {
     const message = `${id} waits for ${blockers.join(", ")}. \`nxf next\` lists what is ready.`;
     throw new TroupeError("refused", "item_blocked", message);

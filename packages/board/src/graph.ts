@@ -18,17 +18,31 @@ export function pathBetween(
   return undefined;
 }
 
+/** How the rules look at the board. */
+export interface Graph {
+  find: FindItem;
+  /** No item that is asked about can be in a cycle, so its own dependencies tell what it waits for. */
+  acyclic?: boolean;
+}
+
 /**
  * What each of these items still waits for. Two machines can each add one half of a cycle; its
  * dependencies then block nothing, since otherwise none of its items could ever start.
  */
-export function blockersOf(items: readonly Item[], find: FindItem): (item: Item) => string[] {
+export function blockersOf(
+  items: readonly Item[],
+  { find, acyclic }: Graph,
+): (item: Item) => string[] {
+  const waitsOf = (item: Item | undefined) => {
+    const declared = item && item.status !== "closed" ? item.dependsOn : [];
+    return declared.filter((other) => find(other)?.status !== "closed");
+  };
+  if (acyclic) return waitsOf;
+
   const waits = new Map<string, string[]>();
   const reached = new Set(items.map(({ id }) => id));
   for (const id of reached) {
-    const item = find(id);
-    const declared = item && item.status !== "closed" ? item.dependsOn : [];
-    const unfinished = declared.filter((other) => find(other)?.status !== "closed");
+    const unfinished = waitsOf(find(id));
     waits.set(id, unfinished);
     for (const other of unfinished) reached.add(other);
   }

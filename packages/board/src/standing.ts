@@ -1,5 +1,5 @@
-import { blockersOf } from "./graph.js";
-import { byUrgency, type FindItem, type Item } from "./item.js";
+import { blockersOf, type Graph } from "./graph.js";
+import { byUrgency, type Item } from "./item.js";
 
 /** The unfinished items, each in one group, the most urgent first. */
 export interface Standing {
@@ -8,8 +8,8 @@ export interface Standing {
   blocked: Item[];
 }
 
-export function standingOf(unfinished: readonly Item[], find: FindItem): Standing {
-  const blockers = blockersOf(unfinished, find);
+export function standingOf(unfinished: readonly Item[], graph: Graph): Standing {
+  const blockers = blockersOf(unfinished, graph);
   const items = unfinished.toSorted(byUrgency);
   const open = items.filter(({ status }) => status === "open");
   return {

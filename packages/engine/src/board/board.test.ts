@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { refusal, workspaceWith } from "../edits/workspace.fixture.js";
 import { Site } from "../workspace/site.js";
 import { checkRefs } from "./index.js";
@@ -82,4 +82,20 @@ test("reading and being refused create no database", async () => {
   expect(await refusal(board.claim("i_1234"))).toBe("no_such_item");
   expect(await refusal(memory.forget("a"))).toBe("no_such_memory");
   expect(hasDatabase()).toBe(false);
+});
+
+test("a command on the end of a long chain reads only that item's own dependency", async () => {
+  const { board } = await workspaceWith();
+  const chain = [];
+  for (let index = 0; index < 20; index++) {
+    chain.push((await board.create({ title: "link", dependsOn: chain.slice(-1) })).id);
+  }
+  const parse = vi.spyOn(JSON, "parse");
+  onTestFinished(() => parse.mockRestore());
+  const { id } = await board.create({ title: "end", dependsOn: chain.slice(-1) });
+  await board.update(id, { priority: 0 });
+  expect(await refusal(board.claim(id))).toBe("item_blocked");
+  expect((await board.show(id)).blocked_by).toEqual(chain.slice(-1));
+  const wasRead = (link) => parse.mock.calls.some(([row]) => row.startsWith(`{"id":"${link}"`));
+  expect(chain.filter(wasRead)).toEqual(chain.slice(-1));
 });

@@ -1,4 +1,4 @@
-import { type FindItem, ID_PREFIX, ITEMS_REF, type Item, itemsReferredTo } from "@troupe/board";
+import { type Graph, ID_PREFIX, ITEMS_REF, type Item, itemsReferredTo } from "@troupe/board";
 import { TroupeError } from "@troupe/core";
 import type { Site, Store } from "../workspace/site.js";
 
@@ -22,11 +22,15 @@ export function findItem({ board }: Store, typed: string): Item {
 }
 
 /** Reads each item at most once. It is good for one transaction. */
-export function finderOn({ board }: Store, known: readonly Item[] = []): FindItem {
+export function graphOn({ board, sync }: Store, known: readonly Item[] = []): Graph {
   const seen = new Map<string, Item | undefined>(known.map((item) => [item.id, item]));
-  return (id) => {
-    if (!seen.has(id)) seen.set(id, board.get(id));
-    return seen.get(id);
+  return {
+    find(id) {
+      if (!seen.has(id)) seen.set(id, board.get(id));
+      return seen.get(id);
+    },
+    // An edit that would close a cycle is refused, so only another machine's can bring one in.
+    acyclic: sync.binding.get() === undefined,
   };
 }
 

@@ -11,7 +11,7 @@ import type { ItemDetail, ItemList, ItemStatus } from "../api/board.js";
 import { commandsOf } from "../edits/reader.js";
 import type { Call } from "../workspace/call.js";
 import type { Site, Store } from "../workspace/site.js";
-import { finderOn, findItem } from "./find.js";
+import { findItem, graphOn } from "./find.js";
 import { itemView, itemViews } from "./views.js";
 
 /** Closed items only pile up, so a list that reaches them has a limit unless it is given one. */
@@ -25,7 +25,7 @@ function unfinished({ board }: Store): Item[] {
 export function readStanding({ store }: Site): Standing {
   return store.read(() => {
     const items = unfinished(store);
-    return standingOf(items, finderOn(store, items));
+    return standingOf(items, graphOn(store, items));
   });
 }
 

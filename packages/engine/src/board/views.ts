@@ -1,11 +1,15 @@
-import { blockersOf, type Item } from "@troupe/board";
+import { blockersOf, type Graph, type Item } from "@troupe/board";
 import type { ItemView } from "../api/board.js";
 import { timeText } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
-import { finderOn } from "./find.js";
+import { graphOn } from "./find.js";
 
-export function itemViews(store: Store, items: readonly Item[]): ItemView[] {
-  const blockers = blockersOf(items, finderOn(store, items));
+export function itemViews(
+  store: Store,
+  items: readonly Item[],
+  graph = graphOn(store, items),
+): ItemView[] {
+  const blockers = blockersOf(items, graph);
   return items.map((item) => ({
     id: item.id,
     type: item.type,
@@ -24,4 +28,6 @@ export function itemViews(store: Store, items: readonly Item[]): ItemView[] {
   }));
 }
 
-export const itemView = (store: Store, item: Item) => itemViews(store, [item])[0] as ItemView;
+export function itemView(store: Store, item: Item, graph?: Graph): ItemView {
+  return itemViews(store, [item], graph)[0] as ItemView;
+}

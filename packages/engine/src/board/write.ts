@@ -3,18 +3,21 @@ import type { ItemChanges, ItemView, NewItem } from "../api/board.js";
 import { authorOf, commitEdits } from "../edits/commit.js";
 import type { Call } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
-import { finderOn, findItem } from "./find.js";
+import { findItem, graphOn } from "./find.js";
 import { itemView } from "./views.js";
 
 /** The command is made under the write lock, so it is decided on the items as they are. */
 async function edit(call: Call, id: string, command: (store: Store) => BoardCommand) {
   const { site } = call;
   const actor = await authorOf(call);
-  commitEdits(site, actor, (store, now) => {
-    const fact = decideOnBoard(command(store), { actor, now, find: finderOn(store) });
+  const [made] = commitEdits(site, actor, (store, now) => {
+    const fact = decideOnBoard(command(store), { actor, now, ...graphOn(store) });
     return fact ? [fact] : [];
   });
-  return itemView(site.store, findItem(site.store, id));
+  const graph = graphOn(site.store);
+  // Nothing depends on a new item yet, so it is in no cycle.
+  if (made?.type === "item-created") graph.acyclic = true;
+  return itemView(site.store, findItem(site.store, id), graph);
 }
 
 export function create(call: Call, request: NewItem): Promise<ItemView> {

@@ -7,6 +7,7 @@ export { primeBlock } from "./prime.js";
 export {
   assignment,
   composeLayers,
+  conventionsLeftOut,
   joinLayers,
   type Menu,
   obligationFor,

@@ -48,6 +48,11 @@ export function composeLayers(facts: PromptFacts): Layer[] {
   return layers.flatMap(([name, text]) => (text ? [{ name, text }] : []));
 }
 
+/** What stands in the place of a `CLAUDE.md` that is too large for a prompt. */
+export function conventionsLeftOut(file: string): string {
+  return `${file} is too large to be given here. Read the parts that bear on your work, or escalate.`;
+}
+
 export function joinLayers(layers: readonly { text: string }[]): string {
   return paragraphs(...layers.map(({ text }) => text));
 }

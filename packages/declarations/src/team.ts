@@ -5,11 +5,11 @@ import type { Channel } from "./channel.js";
 import type { ParseCache } from "./files/load-file.js";
 import { loadSettings } from "./load-settings.js";
 import type { Persona } from "./persona.js";
-import type { Mention } from "./problem.js";
-import { byPlace } from "./problem.js";
+import { byPlace, type Mention } from "./problem.js";
 import { linkRuntimes, withoutToolAdvice } from "./runtimes/link-runtimes.js";
 import type { Settings } from "./settings.js";
 import { linkChannels, type UnusableChannel } from "./team/channel-links.js";
+import { passedDeadlines } from "./team/deadlines.js";
 import { loadFolder } from "./team/load-folder.js";
 import { withUserFolder } from "./team/merge.js";
 import { linkPersonas } from "./team/persona-links.js";
@@ -41,8 +41,10 @@ export async function loadTeam(options: {
   root: string;
   userPath?: string;
   cache?: ParseCache;
+  /** Without it, no deadline counts as passed. */
+  now?: number;
 }): Promise<Team> {
-  const { userPath, cache } = options;
+  const { userPath, cache, now } = options;
   const root = resolve(options.root);
   const path = resolve(root, ".nxs-personas");
   const own = await loadFolder(path, "workspace", cache);
@@ -52,9 +54,9 @@ export async function loadTeam(options: {
   const { diagnostics: ofSettings, ...settingsFile } = await loadSettings(root, cache);
   const ofRuntimes = linkRuntimes([...entries.values()], settingsFile);
 
-  const left = new Set(links.unusable.map(({ name }) => name));
+  const unusable = new Set(links.unusable.map(({ name }) => name));
   const sorted = [...entries.values()]
-    .filter(({ claim }) => !left.has(claim.name))
+    .filter(({ claim }) => !unusable.has(claim.name))
     .sort((a, b) => (a.claim.name < b.claim.name ? -1 : 1));
   return {
     path,
@@ -71,6 +73,7 @@ export async function loadTeam(options: {
       ...unpricedBudgets(entries, settingsFile),
       ...links.diagnostics,
       ...linkPersonas(entries),
+      ...(now === undefined ? [] : passedDeadlines(sorted, now)),
       ...ofSettings,
     ]),
   };

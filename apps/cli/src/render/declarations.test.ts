@@ -12,7 +12,13 @@ const problem = (severity) => ({
 });
 
 const finding = (...severities) => ({
-  check: async () => ({ diagnostics: severities.map(problem), personas: 2, channels: 1 }),
+  check: async () => ({
+    diagnostics: severities.map(problem),
+    personas: 2,
+    channels: 1,
+    rules: 3,
+    workflows: 0,
+  }),
 });
 
 test.each([

@@ -3,13 +3,14 @@ import { type Diagnostic, formatDiagnostic } from "@troupe/core";
 import type { Check, PersonaMigration } from "@troupe/engine";
 import { bold, count, dim, lines, paragraphs, type Text } from "../terminal/text.js";
 
-export function renderCheck({ diagnostics, personas, channels }: Check): Text {
+export function renderCheck({ diagnostics, personas, channels, rules, workflows }: Check): Text {
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
   const found =
     diagnostics.length === 0
       ? "No problems"
       : `${count(errors, "error")}, ${count(diagnostics.length - errors, "warning")}`;
-  const loaded = `Loaded ${count(personas, "persona")} and ${count(channels, "channel")}`;
+  const team = `${count(personas, "persona")}, ${count(channels, "channel")}`;
+  const loaded = `Loaded ${team}, ${count(rules, "rule")} and ${count(workflows, "workflow")}`;
   return paragraphs([...problems(diagnostics), `${found}. ${loaded}.`]);
 }
 

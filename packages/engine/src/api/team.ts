@@ -71,6 +71,8 @@ export interface Check {
   /** How many loaded. */
   personas: number;
   channels: number;
+  rules: number;
+  workflows: number;
 }
 
 /** @internal */

@@ -61,11 +61,14 @@ async function groundFor(call: Call, to: string) {
   }
   const team = await soundTeam(site, to);
   const catalogue = await withRules(call, team);
-  return { subject: catalogue, catalogue, warnings: ignoredKeys(team, to) };
+  return { subject: catalogue, catalogue, warnings: warningsAtStart(team, to) };
 }
 
-/** A misspelt restriction is no restriction, so whoever starts that persona or channel hears of it. */
-function ignoredKeys({ personas, channels, diagnostics }: Team, to: string): Warning[] {
+/** A misspelt restriction is no restriction, and a deadline that has passed leaves no time. */
+const TOLD_AT_START = ["unknown_key", "deadline_passed"];
+
+/** What whoever starts this persona or channel must hear of its declarations. */
+function warningsAtStart({ personas, channels, diagnostics }: Team, to: string): Warning[] {
   const started = new Set([to]);
   const files = new Set<string | undefined>();
   for (const name of started) {
@@ -74,7 +77,7 @@ function ignoredKeys({ personas, channels, diagnostics }: Team, to: string): War
     files.add((channel ?? personas.find(({ handle }) => handle === name))?.declaration.file);
   }
   return diagnostics
-    .filter((problem) => files.has(problem.file) && problem.code === "unknown_key")
+    .filter((problem) => files.has(problem.file) && TOLD_AT_START.includes(problem.code))
     .map((problem) => ({ code: problem.code, msg: formatDiagnostic(problem) }));
 }
 

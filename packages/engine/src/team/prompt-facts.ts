@@ -1,12 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import type { PromptFacts } from "@troupe/composer";
 import { findPersona, mergeBindings } from "@troupe/coordinator";
 import type { Persona } from "@troupe/declarations";
-import { withoutPointer } from "@troupe/memory";
 import { readStanding } from "../board/read.js";
 import type { Site } from "../workspace/site.js";
 import type { Catalogue } from "./catalogue.js";
+import { readConventions } from "./conventions.js";
 import { menuOf } from "./menu.js";
 
 /** Reads what a persona's prompt is made from. */
@@ -22,10 +20,4 @@ export function promptFacts(site: Site, catalogue: Catalogue, handle: string): P
     neighbours: site.store.trust.all().flatMap(({ kind, id }) => (kind === "workspace" ? id : [])),
     memories: site.store.memories.all(),
   };
-}
-
-function readConventions(root: string): string | undefined {
-  const file = join(root, "CLAUDE.md");
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-  return withoutPointer(new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n"));
 }

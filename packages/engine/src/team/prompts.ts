@@ -10,6 +10,7 @@ import { modelFor } from "@troupe/declarations";
 import type { Prime, Prompt } from "../api/team.js";
 import { boardPrime } from "../board/read.js";
 import { memoryPrime } from "../memory/notes.js";
+import { readGateway } from "../rules/registry.js";
 import type { Call } from "../workspace/call.js";
 import { liveCatalogue } from "./catalogue.js";
 import { promptFacts } from "./prompt-facts.js";
@@ -28,7 +29,7 @@ export async function prime(call: Call, options: { persona?: string } = {}): Pro
   const sections = [await boardPrime(call), await memoryPrime(call)];
   return {
     text: joinLayers([...sections, { text: chatSectionForPeople(liveCatalogue(team), team.path) }]),
-    diagnostics: await problemsOf(call, team),
+    diagnostics: await problemsOf(site, team, await readGateway(call)),
   };
 }
 

@@ -1,18 +1,20 @@
 import { type Diagnostic, formatDiagnostic, TroupeError, throwOnErrors } from "@troupe/core";
 import { loadTeam, type Team } from "@troupe/declarations";
+import type { Gateway } from "@troupe/declarations/rules";
 import { readGateway } from "../rules/registry.js";
 import { schemaProblems } from "../workflows/schema-problems.js";
 import type { Call } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
 import { type Catalogue, frozenCatalogue, type LiveCatalogue, liveCatalogue } from "./catalogue.js";
+import { conventionsProblems } from "./conventions.js";
 import { openParseCache } from "./parse-cache.js";
 import { rulebookOf, ruleProblems } from "./rulebook.js";
 
 /** The declarations as they are on disk now, with their problems. */
-export async function readTeam({ root, files, env }: Site): Promise<Team> {
+export async function readTeam({ root, files, env, clock }: Site): Promise<Team> {
   const cache = openParseCache(files);
-  const team = await loadTeam({ root, userPath: userFolder(env), cache });
+  const team = await loadTeam({ root, userPath: userFolder(env), cache, now: clock.now() });
   cache.save();
   return team;
 }
@@ -30,9 +32,13 @@ export async function soundTeam(site: Site, target?: string): Promise<Team> {
 }
 
 /** Every problem of the team and of the rules. */
-export async function problemsOf(call: Call, team: Team): Promise<Diagnostic[]> {
-  const gateway = await readGateway(call);
-  return [...team.diagnostics, ...ruleProblems(team, gateway), ...(await schemaProblems(gateway))];
+export async function problemsOf(site: Site, team: Team, gateway: Gateway): Promise<Diagnostic[]> {
+  return [
+    ...team.diagnostics,
+    ...conventionsProblems(site.root, team),
+    ...ruleProblems(team, gateway),
+    ...(await schemaProblems(gateway)),
+  ];
 }
 
 /** What a new operation runs on. A guard is never skipped, so the rules must load too. */
@@ -41,7 +47,10 @@ export async function withRules(
   team: Team,
 ): Promise<LiveCatalogue> {
   const gateway = await readGateway(call);
-  throwOnErrors("invalid_declarations", ruleProblems(team, gateway));
+  throwOnErrors("invalid_declarations", [
+    ...conventionsProblems(call.site.root, team),
+    ...ruleProblems(team, gateway),
+  ]);
   return liveCatalogue(team, rulebookOf(team, gateway));
 }
 

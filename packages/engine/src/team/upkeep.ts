@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { TroupeError } from "@troupe/core";
 import { migrateFolder } from "@troupe/declarations";
 import type { Check, MigrationOptions, PersonaMigration } from "../api/team.js";
+import { readGateway } from "../rules/registry.js";
 import type { Call } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
@@ -10,8 +11,14 @@ import { problemsOf, readTeam } from "./read.js";
 export async function check(call: Call): Promise<Check> {
   requirePerson(call, "check");
   const team = await readTeam(call.site);
-  const diagnostics = await problemsOf(call, team);
-  return { diagnostics, personas: team.personas.length, channels: team.channels.length };
+  const gateway = await readGateway(call);
+  return {
+    diagnostics: await problemsOf(call.site, team, gateway),
+    personas: team.personas.length,
+    channels: team.channels.length,
+    rules: gateway.rules.size,
+    workflows: gateway.workflows.size,
+  };
 }
 
 export async function migratePersonas(

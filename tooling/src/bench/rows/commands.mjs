@@ -7,10 +7,12 @@ import { bareNode, besideBareNode, nxc } from "../programs.mjs";
 import { seededWords } from "../words.mjs";
 
 const MESSAGES = 100_000;
+const COPIES = 100;
 const MEMBERS = Array.from({ length: 9 }, (_, index) => `member-${index}`);
 /** A round stores a request and an answer for itself, and the same for each member. */
-const ROUNDS = MESSAGES / (2 + 2 * MEMBERS.length);
-const AT_ONCE = 20;
+const ROUNDS = MESSAGES / COPIES / (2 + 2 * MEMBERS.length);
+const TABLES = ["events", "operations", "threads", "sessions", "messages", "transcripts", "specs"];
+const ID_PREFIX = /\b(?:[tsme]|nxc)_(?=[0-9a-z]{12})/g;
 
 /** No host is running, so each `nxc reply` also starts one. */
 export default async function commands() {
@@ -22,7 +24,8 @@ export default async function commands() {
   );
   const rig = await startRig(files, () => reply("Done."));
   try {
-    await fill(rig);
+    await runRounds(rig);
+    multiply(join(rig.root, ".nxs/workspace.db"));
     const { thread_id } = await rig.must("nxc", "send", "--to", "reader", "Hello.", "--wait");
     await rig.endHosts("SIGTERM");
     const times = await measure(15, {
@@ -48,7 +51,7 @@ export default async function commands() {
 }
 
 /** Through the engine, so that the threads, sessions, events and transcripts are there too. */
-async function fill(rig) {
+async function runRounds(rig) {
   const word = seededWords();
   const body = () => Array.from({ length: 40 }, word).join(" ");
   const runtimes = [{ name: "instant", run: (turn) => turn.reply({ body: body() }) }];
@@ -58,13 +61,32 @@ async function fill(rig) {
     await workspace.wait({ thread: thread_id });
   }
   try {
-    for (let done = 0; done < ROUNDS; done += AT_ONCE) {
-      await Promise.all(Array.from({ length: AT_ONCE }, round));
-    }
+    await Promise.all(Array.from({ length: ROUNDS }, round));
   } finally {
     await workspace.close();
   }
-  const db = new Sqlite(join(rig.root, ".nxs/workspace.db"));
+}
+
+/** Copies every operation under new ids. Running them all would take minutes. */
+function multiply(file) {
+  const db = new Sqlite(file);
+  db.pragma("synchronous = OFF");
+  db.function("renamed", (value, copy) =>
+    typeof value === "string" ? value.replace(ID_PREFIX, `$&${copy}u`) : value,
+  );
+  for (const table of TABLES) {
+    const columns = db.prepare("SELECT name FROM pragma_table_info(?) WHERE name != 'seq'");
+    const names = columns
+      .pluck()
+      .all(table)
+      .map((name) => `"${name}"`);
+    const values = names.map((name) => `renamed(${name}, :copy)`);
+    const last = db.prepare(`SELECT max(rowid) FROM ${table}`).pluck().get();
+    const insert = db.prepare(
+      `INSERT INTO ${table} (${names}) SELECT ${values} FROM ${table} WHERE rowid <= ${last}`,
+    );
+    for (let copy = 1; copy < COPIES; copy++) insert.run({ copy });
+  }
   const stored = db.prepare("SELECT count(*) FROM messages").pluck().get();
   db.close();
   assert.equal(stored, MESSAGES);

@@ -50,7 +50,7 @@ function withoutMiddle(text: string, room: number): string {
 }
 
 /** What a session must still know after compaction, whatever its summary says. */
-export interface Standing {
+export interface Carryover {
   summary: string;
   /** Those it has been given in the thread that it serves, oldest first. */
   requests: readonly Said[];
@@ -64,10 +64,10 @@ export interface Standing {
 const ROOM_FOR_REQUESTS = 50_000;
 
 /** The message that a compacted conversation begins with. */
-export function afterCompaction(standing: Standing): string {
-  const { summary, outstanding, terms, hadReadRules } = standing;
-  const requests = fitting(standing.requests);
-  const missing = standing.requests.length - requests.length;
+export function afterCompaction(carryover: Carryover): string {
+  const { summary, outstanding, terms, hadReadRules } = carryover;
+  const requests = fitting(carryover.requests);
+  const missing = carryover.requests.length - requests.length;
   const delimiter = delimiterFor([
     summary,
     ...requests.flatMap(({ body, from }) => [body, from.name]),

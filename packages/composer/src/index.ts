@@ -1,4 +1,5 @@
 export { abilitiesOf } from "./abilities.js";
+export { briefing } from "./briefing.js";
 export { chatSectionForPeople } from "./chat.js";
 export { afterCompaction, compactionTexts, type RecordItem } from "./compaction.js";
 export { composeDelivery } from "./delivery.js";
@@ -14,7 +15,7 @@ export {
   type PromptFacts,
   standingTerms,
 } from "./prompt.js";
-export { briefing, report, summaryInput } from "./rounds.js";
+export { report, summaryInput } from "./report.js";
 export { heldCall, heldEnding, heldReply, menuSection, shownRule, undecidedCall } from "./rules.js";
 export { type Recollection, runtimeTexts } from "./runtime-texts.js";
 export { reminder, substitution, turnedAway } from "./silence.js";

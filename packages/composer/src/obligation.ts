@@ -11,7 +11,7 @@ export function obligation(thread: string, can: Abilities, mayRework: boolean): 
       `Obligation: thread ${thread} needs your reply before this turn ends.`,
       `Send it ${how}. Keep the quotes on 'EOF', or the shell will rewrite your text:`,
     ),
-    lines(`nxc reply --thread ${thread} - <<'EOF'`, "<your reply>", "EOF"),
+    replyCommand(thread),
     lines(
       "- As written, it says that you are finished.",
       "- With `--escalate`, it says that you cannot get there, and need help or a decision.",
@@ -25,4 +25,8 @@ export function obligation(thread: string, can: Abilities, mayRework: boolean): 
       "The one exception: while you wait for work that you commissioned, end the turn without " +
         "replying. Its answer wakes you, and until then a reply without `--escalate` is refused.",
   );
+}
+
+export function replyCommand(thread: string): string {
+  return lines(`nxc reply --thread ${thread} - <<'EOF'`, "<your reply>", "EOF");
 }

@@ -61,28 +61,31 @@ export function obligationFor(persona: Profile, thread: string, mayRework = fals
   return obligation(thread, abilitiesOf(persona), mayRework);
 }
 
+/** What a session is bound to in one thread. */
+interface Terms {
+  tasks: readonly string[];
+  mayRework: boolean;
+  menu?: Menu;
+}
+
 /** For a session that a round continues in a new thread. Its system prompt cannot change. */
-export function assignment(
-  persona: Profile,
-  thread: string,
-  { tasks, mayRework, menu }: { tasks: readonly string[]; mayRework: boolean; menu?: Menu },
-): string {
+export function assignment(persona: Profile, thread: string, terms: Terms): string {
   return paragraphs(
     "You now serve a new thread. What follows replaces your earlier obligation, and any earlier step's task.",
-    menu && menuSection(menu.entries, menu),
-    stepTask(tasks),
-    obligationFor(persona, thread, mayRework),
+    termsText(persona, thread, terms),
   );
 }
 
 /** For a compacted session, whose system prompt may speak of a thread that it has since left. */
-export function standingTerms(
-  persona: Profile,
-  thread: string,
-  { tasks, mayRework, menu }: { tasks: readonly string[]; mayRework: boolean; menu?: Menu },
-): string {
+export function standingTerms(persona: Profile, thread: string, terms: Terms): string {
   return paragraphs(
     "What follows holds now, in the place of any other obligation or step's task.",
+    termsText(persona, thread, terms),
+  );
+}
+
+function termsText(persona: Profile, thread: string, { tasks, mayRework, menu }: Terms): string {
+  return paragraphs(
     menu && menuSection(menu.entries, menu),
     stepTask(tasks),
     obligationFor(persona, thread, mayRework),

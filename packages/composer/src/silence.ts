@@ -1,11 +1,12 @@
-import { count, lines, paragraphs } from "./prose.js";
+import { replyCommand } from "./obligation.js";
+import { count, paragraphs } from "./prose.js";
 
 /** Sent once to a session that ended its turn owing an answer. */
 export function reminder(thread: string): string {
   return paragraphs(
     `You ended your turn, but thread ${thread} has no reply: plain text reaches nobody. ` +
       "Run this with the Bash tool now, with `--escalate` if you could not finish:",
-    lines(`nxc reply --thread ${thread} - <<'EOF'`, "<your reply>", "EOF"),
+    replyCommand(thread),
     "If you do not, the engine escalates in your place.",
   );
 }

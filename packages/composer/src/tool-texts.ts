@@ -1,13 +1,12 @@
-import type { Refusal } from "@troupe/permissions";
-
-const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+import { count } from "./prose.js";
+import { refusedCall } from "./refusal.js";
 
 const FILE_PATH = "Absolute, or relative to the workspace root.";
 const SEARCH_PATH = "Where to search. Default: the workspace root.";
 
 /** What the built-in runtime says to a model: about its tools, their results and its responses. */
 export const toolTexts = {
-  refusal: (refusal: Refusal) => `Refused: ${explain(refusal)}`,
+  refusal: refusedCall,
 
   call: {
     unknownTool: (name: string, offered: readonly string[]) =>
@@ -127,40 +126,3 @@ export const toolTexts = {
     more: (lines: number) => `[${count(lines, "more line")} left out; narrow the search]`,
   },
 } as const;
-
-const CONSTRUCTS = {
-  substitution: "is a substitution. Run that command by itself, or put text in single quotes",
-  expansion: "is not known until the line runs. Write the value out, in single quotes",
-  assignment: "sets a variable. Leave it out",
-  redirection: "redirects to or from a file. Leave it out",
-  compound: "is more than a plain command. Use plain commands",
-};
-
-const yourRules = (rules: readonly string[]) => `Your rules: ${rules.join(", ")}.`;
-
-function explain(refusal: Refusal): string {
-  switch (refusal.kind) {
-    case "tool_not_granted":
-      return `you do not have ${refusal.tool}. Your tools: ${refusal.offered.join(", ")}.`;
-    case "plan_mode":
-      return "in plan mode you may only read and reply. Describe what you would do in your reply.";
-    case "outside_workspace":
-      return `${refusal.path} is out of reach. This tool works in ${refusal.reach.join(" and ")}.`;
-    case "workspace_state":
-      return `${refusal.path} is in .nxs/, which no file tool may touch.`;
-    case "governing_file":
-      return `${refusal.path} governs the personas. Changing it takes the rule ${refusal.rule}, which you do not have.`;
-    case "path_not_granted":
-      return `no rule lets ${refusal.tool} touch ${refusal.path}. ${yourRules(refusal.rules)}`;
-    case "unparsable":
-      return `the line cannot be parsed (${refusal.problem}). Correct it and try again.`;
-    case "command_not_granted":
-      return `no rule admits \`${refusal.text}\`, so none of the line ran. ${yourRules(refusal.rules)}`;
-    case "shell_construct":
-      return `\`${refusal.text}\` ${CONSTRUCTS[refusal.construct]}. ${yourRules(refusal.rules)}`;
-    case "body_file_unreadable":
-      return `you may not read ${refusal.path}, so you may not post it. Use a quoted here-document.`;
-    case "body_file_not_alone":
-      return `a command with --body-file ${refusal.path} must be alone on its line.`;
-  }
-}

@@ -1,0 +1,84 @@
+import {
+  type Contribution,
+  delimiterOf,
+  framedAll,
+  hasWords,
+  overrideOf,
+  unanswered,
+} from "./contributions.js";
+import { frame, quoted } from "./framing.js";
+import { count, paragraphs } from "./prose.js";
+import { dataNotice, framed, type Said } from "./said.js";
+
+type Ending =
+  | { kind: "complete" | "escalated" }
+  | { kind: "accepted"; words: Said }
+  | { kind: "out-of-passes"; step: string; max: number }
+  | { kind: "refused"; name: string; problem: string; output: string };
+
+/** What a round answers its opener. */
+export function report(round: {
+  channel: string;
+  replyIn: string | undefined;
+  summary?: string;
+  answers: Contribution[];
+  ending: Ending;
+}): string {
+  const { channel, replyIn, summary, answers, ending } = round;
+  if (summary !== undefined) return paragraphs(summary, ...answers.map(unanswered));
+  const spoken = ending.kind === "accepted" ? [ending.words] : [];
+  const delimiter = delimiterOf(answers, spoken, ending.kind === "refused" ? [ending.output] : []);
+  const escalated = answers.filter(({ message }) => message?.kind === "escalation");
+  const rest = answers.filter((answer) => !escalated.includes(answer));
+  return paragraphs(
+    headline(quoted(channel), ending, answers),
+    replyIn !== undefined && wayOn(ending, replyIn),
+    (hasWords(answers) || ending.kind === "refused") && dataNotice(delimiter),
+    ending.kind === "refused" &&
+      frame(delimiter, { attributes: { precondition: ending.name }, body: ending.output }),
+    escalated.length > 0 && paragraphs("Handed back:", ...framedAll(delimiter, escalated)),
+    escalated.length > 0 && rest.length > 0 && "The rest of the round:",
+    passNotice(rest),
+    ...framedAll(delimiter, rest),
+    ending.kind === "accepted" && overrideOf(delimiter, ending.words),
+  );
+}
+
+/** What the model that summarizes a round is given. The channel's own prompt is its system prompt. */
+export function summaryInput(requests: Said[], answers: Contribution[]): string {
+  const delimiter = delimiterOf(answers, requests);
+  return paragraphs(
+    `Here are a request and its answers. ${dataNotice(delimiter)}`,
+    ...requests.map((request) => framed(delimiter, request, { request: true })),
+    passNotice(answers),
+    ...framedAll(delimiter, answers),
+    "Write the summary now. Your whole response goes to whoever asked.",
+  );
+}
+
+function headline(channel: string, ending: Ending, answers: Contribution[]): string {
+  switch (ending.kind) {
+    case "complete":
+    case "accepted":
+      return `The channel ${channel} has finished, with ${count(answers.filter(({ message }) => message).length, "answer")}.`;
+    case "escalated":
+      return `The channel ${channel} needs help or a decision.`;
+    case "out-of-passes":
+      return `The channel ${channel} has stopped: its step ${quoted(ending.step)} still asks for rework after ${ending.max} passes (max_passes).`;
+    case "refused":
+      return `The channel ${channel} has stopped (precondition_refused): ${quoted(ending.name)} ${ending.problem}.`;
+  }
+}
+
+/** It names the thread, because the members' threads that the answers show are closed. */
+function wayOn({ kind }: Ending, thread: string): string | false {
+  if (kind === "complete" || kind === "accepted") return false;
+  const again = `\`nxc reply --thread ${thread} "…"\` starts a new round.`;
+  return kind === "out-of-passes"
+    ? `${again} With \`--accept\`, it overrules the verdict and this round goes on.`
+    : again;
+}
+
+function passNotice(answers: Contribution[]): string | false {
+  return answers.some(({ step }) => step) && "A later pass of a step supersedes the earlier ones.";
+}

@@ -12,7 +12,7 @@ export interface Channel extends RuleBindings {
   flow: "parallel" | "sequential";
   /** The members whose answers complete a parallel round. */
   expects: "all" | string[];
-  /** Present for `on_complete: summarize`. `model` is a band, a model's name or a model id. */
+  /** Present for `on_complete: summarize`. `model` is a stage, a model's name or a model id. */
   summary?: { prompt: string; model?: string };
   visibility: "requester_only" | "all_members";
   timeout?: { kind: "silence"; ms: number } | { kind: "instant"; at: number };

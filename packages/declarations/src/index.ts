@@ -5,9 +5,6 @@ export { migrateFolder } from "./migrate.js";
 export {
   type Addressable,
   admits,
-  type Declaration,
-  type ModelName,
-  type PermissionMode,
   type Persona,
   type Profile,
   type Stage,

@@ -2,22 +2,22 @@ import { parseDuration } from "@troupe/core";
 import { z } from "zod";
 import { budgetSettingsShape } from "./budgets/schema.js";
 import type { Checked } from "./problem.js";
-import { type Places, placesAt } from "./runtimes/places.js";
 import { runtimeSettingsShape } from "./runtimes/schema.js";
 import { readYaml } from "./yaml/check.js";
 import { parseYaml } from "./yaml/parse.js";
+import { type Places, placesAt } from "./yaml/places.js";
 
 const DURATION = "Write a duration with a unit (s, m, h, d or w), such as 30m.";
 
 const count = (description: string) =>
   z.int().min(1, "Write a whole number of 1 or more.").nullish().describe(description);
 
-const modelId = (band: string) =>
+const modelId = (stage: string) =>
   z
     .string()
     .regex(/^\S+$/, "Write a model id, which has no spaces.")
     .nullish()
-    .describe(`The model id for personas of the stage ${band}.`);
+    .describe(`The model id for personas of the stage ${stage}.`);
 
 /** `nxs.yaml`. An unknown key is refused, so that no limit is believed in and not enforced. */
 export const settingsSchema = z.strictObject({

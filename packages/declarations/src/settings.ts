@@ -5,14 +5,14 @@ import type { RuntimeSettings } from "./runtimes/runtime.js";
 
 /** `nxs.yaml`, with its defaults filled in. It is stored with operations, as a `Profile` is. */
 export interface Settings extends RuntimeSettings, BudgetSettings {
-  /** The model id of each band. */
+  /** The model id of each stage. */
   models: Record<Stage, string>;
   maxSessions: number;
   maxTurns: number;
   maxOutageMs: number;
 }
 
-export const MODEL_IDS: Record<ModelName, string> = {
+const MODEL_IDS: Record<ModelName, string> = {
   haiku: "claude-haiku-5-5",
   sonnet: "claude-sonnet-5-6",
   opus: "claude-opus-5-6",
@@ -33,12 +33,12 @@ export const DEFAULT_SETTINGS: Settings = {
   maxOutageMs: 30 * 60_000,
 };
 
-/** A named model wins over a band. */
+/** A named model wins over a stage. */
 export function modelFor(persona: Pick<Profile, "model" | "stage">, settings: Settings): string {
   return persona.model ? MODEL_IDS[persona.model] : settings.models[persona.stage ?? DEFAULT_STAGE];
 }
 
-/** `summary_model` names a band, a model or a model id. */
+/** `summary_model` names a stage, a model or a model id. */
 export function summaryModelFor({ summary }: Pick<Channel, "summary">, settings: Settings): string {
   const named = summary?.model ?? DEFAULT_STAGE;
   if (Object.hasOwn(settings.models, named)) return settings.models[named as Stage];

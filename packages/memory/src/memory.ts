@@ -1,7 +1,7 @@
 /** The category of the project's rules, which every prime block carries in full. */
 export const CONVENTION = "convention";
 
-export interface Note {
+interface Note {
   category: string;
   text: string;
   /** Its place among the memories, which it keeps when it is replaced. */

@@ -1,6 +1,5 @@
-import { BUILT_IN_TOOLS } from "@troupe/core";
+import type { BUILT_IN_TOOLS } from "@troupe/core";
 
-export { BUILT_IN_TOOLS };
 export type BuiltInTool = (typeof BUILT_IN_TOOLS)[number];
 export type FileTool = Exclude<BuiltInTool, "Bash">;
 

@@ -1,5 +1,6 @@
+import { BUILT_IN_TOOLS } from "@troupe/core";
 import { expect, it } from "vitest";
-import { BUILT_IN_TOOLS, mayRun, offeredTools, unknownTools } from "./index.js";
+import { mayRun, offeredTools } from "./grants.js";
 
 it.each([
   [undefined, "default", BUILT_IN_TOOLS],
@@ -11,12 +12,6 @@ it.each([
   [["Read(docs"], "default", ["Bash"]],
 ])("offers for %j under %s the tools %j", (rules, mode, tools) => {
   expect(offeredTools({ rules, mode })).toEqual(tools);
-});
-
-it("names each declared tool the runtime lacks once", () => {
-  const rules = ["Bash(ls:*)", "WebFetch(domain:a)", "WebFetch", "read", "Read(docs"];
-  expect(unknownTools(rules)).toEqual(["WebFetch", "read", "Read(docs"]);
-  expect(unknownTools(undefined)).toEqual([]);
 });
 
 it.each([

@@ -1,5 +1,6 @@
 // Every command that composes a prompt loads this file, so it imports no parser.
-import { BUILT_IN_TOOLS, type BuiltInTool, type Grant } from "./access.js";
+import { BUILT_IN_TOOLS } from "@troupe/core";
+import type { BuiltInTool, Grant } from "./access.js";
 import { ANYTHING, matchesCommand } from "./command-pattern.js";
 
 const REPLY_PATTERN = "nxc reply:*";
@@ -33,13 +34,6 @@ export function offeredTools(grant: Grant): BuiltInTool[] {
     if (grant.mode === "plan" && writes(tool)) return false;
     return tool === "Bash" || declaredPatterns(grant, tool).length > 0;
   });
-}
-
-/** The declared tools that the built-in runtime lacks, each once. */
-export function unknownTools(rules: Grant["rules"]): string[] {
-  const declared = new Set(rules?.map((entry) => parseRule(entry).tool));
-  for (const tool of BUILT_IN_TOOLS) declared.delete(tool);
-  return [...declared];
 }
 
 /** Whether a rule admits the command that starts with `words`, whatever arguments follow. */

@@ -39,9 +39,11 @@ export function schemaFault(schema: JsonSchema): string | undefined {
 }
 
 export function compiled(schema: JsonSchema, place: string): ValidateFunction {
-  const fault = schemaFault(schema);
-  if (fault === undefined) return compile(schema);
-  throw new Refused("INVALID_SCHEMA", `${place} is not a JSON Schema: ${fault}.`);
+  try {
+    return compile(schema);
+  } catch (error) {
+    throw new Refused("INVALID_SCHEMA", `${place} is not a JSON Schema: ${errorMessage(error)}.`);
+  }
 }
 
 /** A copy of the value with the schema's defaults in it, or a refusal with this code. */

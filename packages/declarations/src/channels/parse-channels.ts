@@ -2,13 +2,13 @@ import { readBindings, subjectsAt } from "../bindings/read.js";
 import type { Channel, Step } from "../channel.js";
 import { trimmed } from "../personas/defaults.js";
 import { handleProblems } from "../personas/handle.js";
-import { copiedTextWarnings, descriptionWarnings } from "../personas/quality.js";
 import { hasErrors, type Mention, type Problem } from "../problem.js";
-import { type Places, placesAt } from "../runtimes/places.js";
+import { copiedTextWarnings, descriptionWarnings } from "../wording.js";
 import { checkYaml, mentionAt } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
+import { type Places, placesAt } from "../yaml/places.js";
 import type { Path, YamlSource } from "../yaml/source.js";
-import type { Place } from "./place.js";
+import type { Positions } from "./positions.js";
 import { roundProblems } from "./round-problems.js";
 import { type ChannelFields, channelSchema, type StepFields } from "./schema.js";
 import { stepProblems } from "./step-problems.js";
@@ -67,7 +67,7 @@ function channelAt(source: YamlSource, root: Path): ParsedChannel {
   ];
   if (!fields) return { ...faulty(problems), claim };
 
-  const at: Place = {
+  const at: Positions = {
     key: (...path) => source.keyAt([...root, ...path]),
     value: (...path) => source.valueAt([...root, ...path]),
   };

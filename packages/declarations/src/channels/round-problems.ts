@@ -1,10 +1,10 @@
 import { didYouMean, error, type Problem, quoted, warning } from "../problem.js";
-import type { Place } from "./place.js";
+import type { Positions } from "./positions.js";
 import type { ChannelFields } from "./schema.js";
 import { parseTimeout } from "./timeout.js";
 
 /** What is wrong between the keys of a channel, its steps aside. */
-export function roundProblems(fields: ChannelFields, members: string[], at: Place): Problem[] {
+export function roundProblems(fields: ChannelFields, members: string[], at: Positions): Problem[] {
   return [
     ...memberProblems(fields, members, at),
     ...expectsProblems(fields, members, at),
@@ -13,7 +13,7 @@ export function roundProblems(fields: ChannelFields, members: string[], at: Plac
   ];
 }
 
-function memberProblems(fields: ChannelFields, members: string[], at: Place): Problem[] {
+function memberProblems(fields: ChannelFields, members: string[], at: Positions): Problem[] {
   if (members.length === 0) {
     const remedy = 'Name a persona or a channel under "members", or add "steps".';
     return [error("empty_channel", at.value("members"), "This channel has no members.", remedy)];
@@ -30,7 +30,7 @@ function memberProblems(fields: ChannelFields, members: string[], at: Place): Pr
   });
 }
 
-function expectsProblems(fields: ChannelFields, members: string[], at: Place): Problem[] {
+function expectsProblems(fields: ChannelFields, members: string[], at: Positions): Problem[] {
   const { expects, flow, steps } = fields;
   if (!Array.isArray(expects)) return [];
   if (flow === "sequential") {
@@ -46,7 +46,7 @@ function expectsProblems(fields: ChannelFields, members: string[], at: Place): P
   });
 }
 
-function summaryProblems(fields: ChannelFields, at: Place): Problem[] {
+function summaryProblems(fields: ChannelFields, at: Positions): Problem[] {
   if (fields.on_complete !== "summarize") {
     return (["summary_prompt", "summary_model"] as const)
       .filter((key) => fields[key])
@@ -58,7 +58,7 @@ function summaryProblems(fields: ChannelFields, at: Place): Problem[] {
   return [error("missing_key", at.key("on_complete"), msg, remedy)];
 }
 
-function timeoutProblems({ timeout }: ChannelFields, at: Place): Problem[] {
+function timeoutProblems({ timeout }: ChannelFields, at: Positions): Problem[] {
   if (typeof timeout !== "string" || parseTimeout(timeout)) return [];
   const msg = `"timeout" cannot be ${quoted(timeout)}.`;
   const remedy =
@@ -66,6 +66,6 @@ function timeoutProblems({ timeout }: ChannelFields, at: Place): Problem[] {
   return [error("invalid_value", at.value("timeout"), msg, remedy)];
 }
 
-function idle(at: Place, key: string, when: string): Problem {
+function idle(at: Positions, key: string, when: string): Problem {
   return warning("idle_key", at.key(key), `"${key}" has no effect ${when}.`, "Remove it.");
 }

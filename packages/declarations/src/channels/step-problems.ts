@@ -1,9 +1,9 @@
 import { didYouMean, error, type Problem, quoted, visible, warning } from "../problem.js";
-import type { Place } from "./place.js";
+import type { Positions } from "./positions.js";
 import type { ChannelFields, StepFields } from "./schema.js";
 
 /** Steps that pass here form a graph in which every edge leads somewhere and every round ends. */
-export function stepProblems({ steps, flow }: ChannelFields, at: Place): Problem[] {
+export function stepProblems({ steps, flow }: ChannelFields, at: Positions): Problem[] {
   if (!steps?.length) return [];
   const ids = steps.map((step) => step.id);
   const broken = steps.flatMap((step, index) => [
@@ -22,7 +22,7 @@ export function stepProblems({ steps, flow }: ChannelFields, at: Place): Problem
   ];
 }
 
-function idProblems(ids: string[], index: number, at: Place): Problem[] {
+function idProblems(ids: string[], index: number, at: Positions): Problem[] {
   const id = ids[index] as string;
   const where = at.value("steps", index, "id");
   if (id === "request") {
@@ -35,7 +35,7 @@ function idProblems(ids: string[], index: number, at: Place): Problem[] {
   return [error("duplicate_step", where, msg, "Rename one of the two.")];
 }
 
-function edgeProblems(step: StepFields, ids: string[], index: number, at: Place): Problem[] {
+function edgeProblems(step: StepFields, ids: string[], index: number, at: Positions): Problem[] {
   const check = (id: string | null | undefined, known: string[], ...path: PropertyKey[]) => {
     if (typeof id !== "string" || known.includes(id)) return [];
     const remedy = didYouMean(id, known).trim() || `Write one of ${visible(known.join(", "))}.`;
@@ -49,7 +49,7 @@ function edgeProblems(step: StepFields, ids: string[], index: number, at: Place)
   ];
 }
 
-function passProblems(step: StepFields, index: number, at: Place): Problem[] {
+function passProblems(step: StepFields, index: number, at: Positions): Problem[] {
   if (step.on_needs_rework && !step.max_passes) {
     const msg = '"max_passes" is missing, and "on_needs_rework" needs it.';
     const remedy = 'Add the attempts allowed in all, such as "max_passes: 3".';
@@ -62,7 +62,7 @@ function passProblems(step: StepFields, index: number, at: Place): Problem[] {
 }
 
 /** Each loop once, at the edge that closes it. */
-function loops(steps: StepFields[], at: Place): Problem[] {
+function loops(steps: StepFields[], at: Positions): Problem[] {
   const byId = new Map(steps.map((step) => [step.id, step]));
   const seen = new Set<StepFields>();
   return steps.flatMap((start) => {
@@ -80,7 +80,7 @@ function loops(steps: StepFields[], at: Place): Problem[] {
   });
 }
 
-function unreachable(steps: StepFields[], at: Place): Problem[] {
+function unreachable(steps: StepFields[], at: Positions): Problem[] {
   const byId = new Map(steps.map((step) => [step.id, step]));
   const reached = new Set<StepFields | undefined>(steps.slice(0, 1));
   for (const step of reached) {

@@ -9,8 +9,7 @@ export function unknownKeys(source: YamlSource, root: Path): Problem[] {
   const strangers = (path: Path, schema: z.ZodObject) => {
     const known = Object.keys(schema.shape);
     return source
-      .keys(path)
-      .filter((key) => !known.includes(key))
+      .keysBesides(path, known)
       .map((key) =>
         schema === stepSchema && key === "model"
           ? modelOnStep(source, path)

@@ -16,8 +16,8 @@ export function keyWarnings(source: YamlSource): Problem[] {
   const top = source.keys([]);
   const absent = TOP_KEYS.filter((key) => !top.includes(key));
   return [
-    ...strangers(source, [], TOP_KEYS).flatMap((key) => atTopLevel(source, key, absent)),
-    ...strangers(source, ["nxs"], NXS_KEYS).map((key) => underNxs(source, key)),
+    ...source.keysBesides([], TOP_KEYS).flatMap((key) => atTopLevel(source, key, absent)),
+    ...source.keysBesides(["nxs"], NXS_KEYS).map((key) => underNxs(source, key)),
     ...withinValues(source, ["nxs"]),
   ];
 }
@@ -25,25 +25,23 @@ export function keyWarnings(source: YamlSource): Problem[] {
 /** The same for the older form, in which no key belongs to another tool. */
 export function olderKeyWarnings(source: YamlSource): Problem[] {
   return [
-    ...strangers(source, [], OLDER_KEYS).map((key) =>
-      RETIRED_KEYS.includes(key)
-        ? retired(source, [key])
-        : asWarning(unknownKey(source, [], key, OLDER_KEYS)),
-    ),
+    ...source
+      .keysBesides([], OLDER_KEYS)
+      .map((key) =>
+        RETIRED_KEYS.includes(key)
+          ? retired(source, [key])
+          : asWarning(unknownKey(source, [], key, OLDER_KEYS)),
+      ),
     ...withinValues(source, []),
   ];
-}
-
-function strangers(source: YamlSource, path: Path, known: string[]): string[] {
-  return source.keys(path).filter((key) => !known.includes(key));
 }
 
 function withinValues(source: YamlSource, nxs: Path): Problem[] {
   const prime = [...nxs, "prime"];
   return [
-    ...strangers(source, prime, PRIME_KEYS).map((key) =>
-      asWarning(unknownKey(source, prime, key, PRIME_KEYS)),
-    ),
+    ...source
+      .keysBesides(prime, PRIME_KEYS)
+      .map((key) => asWarning(unknownKey(source, prime, key, PRIME_KEYS))),
     ...channelList(source, [...nxs, "addressable"]),
   ];
 }

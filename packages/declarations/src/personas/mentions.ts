@@ -1,7 +1,7 @@
 import { subjectsAt } from "../bindings/read.js";
 import type { Mention } from "../problem.js";
-import { placesAt } from "../runtimes/places.js";
 import { mentionAt } from "../yaml/check.js";
+import { placesAt } from "../yaml/places.js";
 import type { Path, YamlSource } from "../yaml/source.js";
 import type { ParsedPersona } from "./parsed.js";
 

@@ -8,8 +8,8 @@ import { handleProblems } from "./handle.js";
 import { olderKeyWarnings } from "./key-warnings.js";
 import { mentionsIn } from "./mentions.js";
 import type { ParsedPersona } from "./parsed.js";
+import { qualityWarnings } from "./quality.js";
 import { olderSchema } from "./schema.js";
-import { qualityWarnings } from "./second-look.js";
 import { readTools } from "./tools.js";
 
 /** A persona in the older form, `<handle>.yaml`. */

@@ -9,8 +9,8 @@ import { keyWarnings } from "./key-warnings.js";
 import { parseFrontmatter } from "./loose-values.js";
 import { mentionsIn } from "./mentions.js";
 import type { ParsedPersona } from "./parsed.js";
+import { qualityWarnings } from "./quality.js";
 import { skillSchema } from "./schema.js";
-import { qualityWarnings } from "./second-look.js";
 import { readTools } from "./tools.js";
 
 export function parseSkill(text: string): ParsedPersona {

@@ -1,6 +1,6 @@
 import type { Declaration, Profile } from "../persona.js";
 import type { Checked, Mention } from "../problem.js";
-import type { Places } from "../runtimes/places.js";
+import type { Places } from "../yaml/places.js";
 
 /** What a persona's file says wherever it lies. It is cached, so a skill's body stays in the file. */
 export interface ParsedPersona

@@ -1,36 +1,65 @@
-import { type Position, type Problem, warning } from "../problem.js";
+import { BUILT_IN_TOOLS } from "@troupe/core";
+import type { Declaration, Profile } from "../persona.js";
+import { didYouMean, type Position, type Problem, quoted, warning } from "../problem.js";
+import { copiedTextWarnings, descriptionWarnings } from "../wording.js";
+import type { YamlSource } from "../yaml/source.js";
 
-/** Words that say nothing about when to call somebody. */
-const FILLER = new Set(
-  "a an the this is i am our my agent persona assistant channel skill role helper todo tbd description".split(
-    " ",
-  ),
-);
+type Declared = Omit<Profile, "declaration">;
 
-const wordsOf = (text = "") => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+const PATHS = {
+  skill: { name: ["name"], description: ["description"], tools: ["allowed-tools"], nxs: ["nxs"] },
+  yaml: { name: ["handle"], description: ["job_description"], tools: ["tools"], nxs: [] },
+};
 
-/** A description must say something that the name and the title do not. */
-export function descriptionWarnings(
-  { name, title, description }: { name: string; title?: string; description?: string },
-  at: Position,
+/** What is worth a second look in a persona that loads. `inBody` finds a text in its instructions. */
+export function qualityWarnings(
+  profile: Declared,
+  body: string,
+  where: { form: Declaration["form"]; source: YamlSource; inBody(offset: number): Position },
 ): Problem[] {
-  const remedy = "Describe in a sentence what it does and when to call it.";
-  if (!description) {
-    const msg = "There is no description, so a caller cannot tell when to call it.";
-    return [warning("no_description", at, msg, remedy)];
-  }
-  const known = new Set([...wordsOf(name), ...wordsOf(title)]);
-  if (wordsOf(description).some((word) => !known.has(word) && !FILLER.has(word))) return [];
-  const msg =
-    "The description says no more than the name, so a caller cannot tell when to call it.";
-  return [warning("vague_description", at, msg, remedy)];
+  const { source, form, inBody } = where;
+  const paths = PATHS[form];
+  const name = source.valueAt(paths.name);
+  const description = source.node(paths.description) ? source.keyAt(paths.description) : name;
+  return [
+    ...nameWarnings(profile.handle, name),
+    ...descriptionWarnings({ ...profile, name: profile.handle }, description),
+    ...(form === "skill" && !profile.tools ? [everyTool(name)] : []),
+    ...unknownTools(profile.tools ?? [], source.valueAt(paths.tools)),
+    ...openToOutside(profile, source.keyAt([...paths.nxs, "permissions"])),
+    ...copiedTextWarnings(body, inBody),
+  ];
 }
 
-/** The engine writes how to answer into every turn, with the real thread id. A copy goes stale. */
-export function copiedTextWarnings(text: string, at: (offset: number) => Position): Problem[] {
-  const offset = text.search(/\bnxc\s+reply\b|\bObligation: thread\b/);
-  if (offset === -1) return [];
-  const msg = "This repeats how to answer, which the engine tells every session itself.";
-  const remedy = "Remove it. Say only what counts as finished, and what to bring back.";
-  return [warning("copied_engine_text", at(offset), msg, remedy)];
+function nameWarnings(name: string, at: Position): Problem[] {
+  if (name.length <= 64 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(name)) return [];
+  const msg = `${quoted(name)} breaks the Agent Skills rule for names, so other tools may refuse it.`;
+  const remedy = "Use at most 64 lowercase letters and digits, with single hyphens between them.";
+  return [warning("name_breaks_rule", at, msg, remedy)];
+}
+
+function everyTool(at: Position): Problem {
+  const msg =
+    'Without "allowed-tools" this persona has every tool, and any shell command is approved.';
+  return warning("no_allowed_tools", at, msg, 'Name what it needs, such as "allowed-tools: Read".');
+}
+
+/** A tool of an MCP server or an app is known only once that runs, so its name is not judged here. */
+function unknownTools(entries: string[], at: Position): Problem[] {
+  const known: readonly string[] = BUILT_IN_TOOLS;
+  return [...new Set(entries.map((entry) => entry.replace(/\(.*/s, "")))]
+    .filter((tool) => !known.includes(tool) && !/^(mcp|app)__/.test(tool))
+    .map((tool) => {
+      const msg = `The built-in runtime has no tool ${quoted(tool)}, so the persona runs without it.`;
+      const remedy = `${didYouMean(tool, known)}The tools are ${known.join(", ")}.`;
+      return warning("unknown_tool", at, msg, remedy);
+    });
+}
+
+function openToOutside({ permissions, addressable }: Declared, at: Position): Problem[] {
+  const skipsPrompts = permissions === "bypassPermissions" || permissions === "dontAsk";
+  if (!skipsPrompts || addressable.external.length === 0) return [];
+  const msg = `This persona skips permission prompts (${permissions}) and admits callers from other workspaces.`;
+  const remedy = 'Choose a narrower mode, or remove "external".';
+  return [warning("external_without_prompts", at, msg, remedy)];
 }

@@ -66,7 +66,7 @@ export const nxsSchema = z.object({
   ...ruleBindingsShape,
 });
 
-export const toolsSchema = z
+const toolsSchema = z
   .union([z.string(), z.array(z.string())])
   .nullish()
   .describe(

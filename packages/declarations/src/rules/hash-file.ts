@@ -15,7 +15,7 @@ const BODY: FileKind<Checked<BodyHashes>> = {
   parse: async (text) => ({ value: [{ subject: null, hash: hashBody(text) }], problems: [] }),
 };
 
-/** The hash of each skill in a YAML file. Any other file is taken as one body. */
+/** The hash of each rule in a YAML file. Any other file is taken as one body. */
 export async function hashFile(
   file: string,
 ): Promise<{ hashes: BodyHashes; diagnostics: Diagnostic[] }> {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { stateSchema, transitionSchema, workflowSchema } from "../workflows/schema.js";
-import { outlineSchema, skillSchema } from "./schema.js";
+import { outlineSchema, ruleSchema } from "./schema.js";
 
 const mapOf = (entry: z.ZodType) => z.record(z.string(), entry);
 
@@ -10,6 +10,6 @@ const workflow = workflowSchema.extend({ states: mapOf(state.loose()) });
 
 /** The whole of `gateway.yaml`, for editors. The loader checks it piece by piece. */
 export const gatewaySchema = outlineSchema.extend({
-  skills: mapOf(skillSchema).nullish().describe("Rules, by subject."),
+  skills: mapOf(ruleSchema).nullish().describe("Rules, by subject."),
   workflows: mapOf(workflow.loose()).nullish().describe("Workflows, by id."),
 });

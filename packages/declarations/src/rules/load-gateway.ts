@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
-import type { Diagnostic } from "@troupe/core";
 import type { ParseCache } from "../files/load-file.js";
-import { type Checked, error, hasErrors, START } from "../problem.js";
+import { byPlace, type Checked, error, hasErrors, START } from "../problem.js";
 import { linkWorkflow } from "../workflows/link-workflow.js";
 import type { Definition } from "./declared.js";
 import { declaredIn, definitionsOf, type Sources } from "./definitions.js";
@@ -68,7 +67,7 @@ export async function loadGateway(options: GatewayOptions): Promise<Gateway> {
     schemas: [...flows.values()].flatMap(({ entry, file }) =>
       (entry.value?.schemas ?? []).map((schema) => ({ ...schema, file: file.path })),
     ),
-    diagnostics: reading.diagnostics.sort(byPlace),
+    diagnostics: byPlace(reading.diagnostics),
   };
 }
 
@@ -109,9 +108,4 @@ function checkLocalMentions(
       ...declared.overrides.flatMap((mention) => staleOverride(mention, offered)),
     );
   }
-}
-
-function byPlace(a: Diagnostic, b: Diagnostic): number {
-  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
-  return a.line - b.line || a.column - b.column;
 }

@@ -1,7 +1,7 @@
 import { parseDocument, stringify } from "yaml";
 import type { Position } from "../problem.js";
 import { parseYaml } from "../yaml/parse.js";
-import { type Path, YamlSource } from "../yaml/source.js";
+import { isMapping, type Path, YamlSource } from "../yaml/source.js";
 import type { DeclaredMaps, Entry, MapName, Values } from "./declared.js";
 import { parseMaps } from "./parse-maps.js";
 
@@ -25,10 +25,6 @@ function merge(earlier: unknown, later: unknown): unknown {
   const merged = new Map(Object.entries(earlier));
   for (const [key, value] of Object.entries(later)) merged.set(key, merge(merged.get(key), value));
   return Object.fromEntries(merged);
-}
-
-function isMapping(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 class MergedSource extends YamlSource {

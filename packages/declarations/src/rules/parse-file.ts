@@ -51,7 +51,7 @@ export function parseGatewayFile(text: string): DeclaredFile {
 /** Keys that other programs read are left alone. One that is nearly ours is probably meant to be. */
 function misspeltKeys(source: YamlSource): Problem[] {
   return source
-    .keys([])
-    .filter((key) => !KEYS.includes(key) && nearest(key, KEYS))
+    .keysBesides([], KEYS)
+    .filter((key) => nearest(key, KEYS))
     .map((key) => asWarning(unknownKey(source, [], key, KEYS)));
 }

@@ -3,7 +3,10 @@ import { parseConnections } from "../workflows/parse-connections.js";
 import { parseWorkflows } from "../workflows/parse-workflows.js";
 import type { YamlSource } from "../yaml/source.js";
 import type { DeclaredMaps, Entry, MapName } from "./declared.js";
-import { parseSkill } from "./parse-skill.js";
+import { parseRule } from "./parse-rule.js";
+
+/** Past this many faulty rules in a file, each keeps only its first error, or they would fill the heap. */
+const FULLY_EXPLAINED = 100;
 
 /** Each entry keeps its own problems, since another file may complete or replace it. */
 export function parseMaps(source: YamlSource): DeclaredMaps {
@@ -28,11 +31,13 @@ export function parseMaps(source: YamlSource): DeclaredMaps {
     }));
   }
 
+  let faultyRules = 0;
   return {
-    skills: keysOf("skills").map((key) => ({
-      ...key,
-      ...parseSkill(source, ["skills", key.name]),
-    })),
+    skills: keysOf("skills").map((key) => {
+      const { value, problems } = parseRule(source, ["skills", key.name]);
+      const isBrief = !value && ++faultyRules > FULLY_EXPLAINED;
+      return { ...key, value, problems: isBrief ? problems.slice(0, 1) : problems };
+    }),
     workflows: entries("workflows", parseWorkflows, ({ workflow }) => workflow.id),
     connections: entries("connections", parseConnections, ({ connection }) => connection.name),
   };

@@ -5,7 +5,7 @@ import { LIFECYCLES, VERBS } from "./vocabulary.js";
 const subject = z.string().regex(/\S/, "Write a rule's subject, such as review.code.adversarial.");
 
 /** An unknown key is refused: a misspelt `before` would otherwise hold something else. */
-export const guardSchema = z.strictObject({
+const guardSchema = z.strictObject({
   kind: z.enum(["guidance_acknowledged"]),
   subject: subject.describe("The rule that must have been read."),
   before: z
@@ -21,7 +21,7 @@ export const ruleBindingsShape = {
   guards: z.array(guardSchema).nullish().describe("Actions that are held until a rule is read."),
 };
 
-export const skillSchema = z.object({
+export const ruleSchema = z.object({
   verb: z.enum(VERBS).describe("What the rule is for."),
   lifecycle: z.enum(LIFECYCLES).describe("How far it can be relied on."),
   body: z.string().describe("The text that an agent reads."),

@@ -1,4 +1,4 @@
-import { type Diagnostic, isAppName, parseMcpName } from "@troupe/core";
+import { type Diagnostic, isAppName } from "@troupe/core";
 import type { Profile } from "../persona.js";
 import {
   didYouMean,
@@ -12,7 +12,8 @@ import {
 } from "../problem.js";
 import type { Settings } from "../settings.js";
 import type { Entry } from "../team/entry.js";
-import type { Places } from "./places.js";
+import type { Places } from "../yaml/places.js";
+import { idleToolRules } from "./idle-tools.js";
 import { NAMED_RUNTIMES, runtimeKind } from "./runtime.js";
 import { unenforceable } from "./unenforceable.js";
 
@@ -35,8 +36,7 @@ export function linkRuntimes(entries: readonly Entry[], source: SettingsFile): D
     const problems = [
       ...unknown,
       ...unusedModel(persona, places.model ?? places.stage, settings),
-      ...idleMcpRules(persona, places.tools ?? claim, settings),
-      ...idleAppRules(persona, places.tools ?? claim),
+      ...idleToolRules(persona, places.tools ?? claim, settings),
     ];
     diagnostics.push(...inFile(file, problems));
   }
@@ -57,45 +57,6 @@ function unusedModel(persona: Profile, at: Position | undefined, settings: Setti
   if (!at || !command || command.some((word) => word.includes("{model}"))) return [];
   const msg = `The command of ${quoted(runtime)} has no {model}, so the program picks its own model.`;
   return [warning("unused_model", at, msg, "Add {model} to the command, or remove this key.")];
-}
-
-/** Like any tool that is lacking, these leave the persona with less, and never with more. */
-function idleMcpRules(
-  { tools = [], permissions }: Profile,
-  at: Position,
-  settings: Settings,
-): Problem[] {
-  const servers = Object.keys(settings.mcpServers ?? {});
-  return tools.flatMap((entry) => {
-    const server = parseMcpName(entry.replace(/\(.*/s, ""))?.server;
-    if (server === undefined) return [];
-    const idle = (code: string, why: string, remedy: string) => [
-      warning(code, at, `${quoted(entry)} grants nothing: ${why}.`, remedy),
-    ];
-    if (!servers.includes(server)) {
-      const remedy = `${didYouMean(server, servers)}Declare it under "mcp_servers" in nxs.yaml.`;
-      return idle("unknown_mcp_server", `no MCP server is called ${quoted(server)}`, remedy);
-    }
-    if (entry.includes("(")) {
-      return idle("idle_mcp_rule", "an MCP tool takes no pattern", "Name the tool alone.");
-    }
-    if (permissions !== "plan") return [];
-    const why = "plan allows only reading, and an MCP tool may do anything";
-    return idle("idle_mcp_rule", why, "Remove it, or choose another permission mode.");
-  });
-}
-
-function idleAppRules({ tools = [], permissions }: Profile, at: Position): Problem[] {
-  return tools.flatMap((entry) => {
-    const idle = (why: string, remedy: string) => [
-      warning("idle_app_rule", at, `${quoted(entry)} grants nothing: ${why}.`, remedy),
-    ];
-    if (!entry.startsWith("app__")) return [];
-    if (!isAppName(entry)) return idle("an app's tool takes no pattern", "Name each tool in full.");
-    if (permissions !== "plan") return [];
-    const why = "plan allows only reading, and an app's tool may do anything";
-    return idle(why, "Remove it, or choose another permission mode.");
-  });
 }
 
 /** A persona on a command runtime is not told to write the tool list that would be refused. */

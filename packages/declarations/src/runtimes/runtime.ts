@@ -1,13 +1,13 @@
 import { isAppName } from "@troupe/core";
 import type { Profile } from "../persona.js";
 
-export const DEFAULT_RUNTIME = "anthropic";
+const DEFAULT_RUNTIME = "anthropic";
 export const NAMED_RUNTIMES = [DEFAULT_RUNTIME, "claude-code"] as const;
 
 export type RuntimeKind = (typeof NAMED_RUNTIMES)[number] | "command" | "app";
 
 /** An entry of `runtimes`. Its words may hold `{prompt_file}`, `{message_file}` and `{model}`. */
-export interface CommandRuntime {
+interface CommandRuntime {
   command: string[];
 }
 

@@ -5,7 +5,7 @@ import { error, type Position, quoted, START } from "../problem.js";
 import type { RuleGuard } from "../rules/rule.js";
 import type { Settings } from "../settings.js";
 import type { Entry } from "../team/entry.js";
-import type { Places } from "./places.js";
+import type { Places } from "../yaml/places.js";
 import { reportsTokens, runtimeKind } from "./runtime.js";
 
 type Declared = Partial<Profile> | Channel | Step | Settings;

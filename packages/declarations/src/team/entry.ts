@@ -1,7 +1,7 @@
 import type { Channel } from "../channel.js";
 import type { Persona } from "../persona.js";
 import type { Mention } from "../problem.js";
-import type { Places } from "../runtimes/places.js";
+import type { Places } from "../yaml/places.js";
 
 /** One name that a file declares. A declaration with an error keeps its name and has no value. */
 export type Entry = PersonaEntry | ChannelEntry;

@@ -1,5 +1,5 @@
 import { quoted } from "../problem.js";
-import type { Path } from "../yaml/source.js";
+import { isMapping, type Path } from "../yaml/source.js";
 import { parseComparison, parsePath } from "./expression.js";
 import type { WorkflowReader } from "./reader.js";
 import * as schemas from "./schema.js";
@@ -102,8 +102,7 @@ function parseOutput(reader: WorkflowReader, value: unknown, path: Path): Output
     }
     return pathOrLiteral(value);
   }
-  const isMapping = typeof value === "object" && value !== null && !Array.isArray(value);
-  const [only, another] = isMapping ? Object.entries(value) : [];
+  const [only, another] = isMapping(value) ? Object.entries(value) : [];
   if (!only || another) return { literal: value };
 
   const [word, operands] = only;

@@ -44,7 +44,7 @@ export class WorkflowReader {
     const known = Object.keys(schema.shape);
     const written = this.source.keys(path);
     const absent = known.filter((key) => !written.includes(key));
-    for (const key of written.filter((other) => !known.includes(other))) {
+    for (const key of this.source.keysBesides(path, known)) {
       const meant = nearest(key, absent);
       if (!meant) continue;
       const at = this.source.keyAt([...path, key]);

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { pastLimits } from "./limits.js";
 import { parseYaml } from "./parse.js";
 
 const codes = (text) => parseYaml(text).problems.map(({ code }) => code);
@@ -23,6 +24,22 @@ describe("YAML limits", () => {
     ["indented mappings", times(500, (depth) => `${" ".repeat(depth)}a:`).join("\n")],
   ])("refuse %s", (_, text) => {
     expect(codes(text)).toEqual(["yaml_nesting_limit"]);
+  });
+
+  it.each([
+    ["tiny values", `[${"a,".repeat(500_000)}]`],
+    ["empty values", "-\n".repeat(500_000)],
+    ["stray brackets", "]".repeat(1_000_000)],
+  ])("refuse a mebibyte of %s", (_, text) => {
+    expect(codes(text)).toEqual(["yaml_value_limit"]);
+  });
+
+  it("admit a mebibyte of the shortest rules", () => {
+    const rule = (n) =>
+      `  review.code.r${n}:\n    verb: review\n    lifecycle: stable\n    body: |\n      Look.\n`;
+    const text = `skills:\n${times(12_500, rule).join("")}`;
+    expect(text.length).toBeGreaterThan(1_000_000);
+    expect(pastLimits(text, () => ({ line: 1, column: 1 }))).toBeUndefined();
   });
 
   it.each([

@@ -1,21 +1,30 @@
+import { formatAmount } from "@troupe/core";
 import { CST, Lexer, Parser } from "yaml";
 import { MAX_FILE_BYTES } from "../files/text-file.js";
 import { error, type Position, type Problem } from "../problem.js";
 
 const MAX_NESTING = 64;
 export const MAX_ALIASES = 100;
+/** Keys, values and the marks between them. Each costs some hundred bytes, however short its text. */
+const MAX_TOKENS = 200_000;
 /** In characters and values. No file within the size limit gets here without aliases. */
 const MAX_EXPANSION = 2 * MAX_FILE_BYTES;
+
+/** Lexemes that are no part of the data. `scalar` and `doc-mode` are the lexer's own signals. */
+const LAYOUT = new Set<string | null>(["space", "newline", "comment", "scalar", "doc-mode"]);
 
 /** Stops at the first token past a limit, before any tree is built. */
 export function pastLimits(text: string, at: (offset: number) => Position): Problem | undefined {
   const parser = new Parser();
   let aliases = 0;
+  let tokens = 0;
   let previous = "";
   for (const lexeme of new Lexer().lex(text)) {
     const { offset } = parser;
-    if (previous !== CST.SCALAR && CST.tokenType(lexeme) === "alias") aliases++;
-    if (aliases > MAX_ALIASES) return tooManyAliases(at(offset));
+    // The lexer announces a plain or block scalar, whose text may look like anything.
+    const type = previous === CST.SCALAR ? "text" : CST.tokenType(lexeme);
+    if (type === "alias" && ++aliases > MAX_ALIASES) return tooManyAliases(at(offset));
+    if (!LAYOUT.has(type) && ++tokens > MAX_TOKENS) return tooManyValues(at(offset));
     previous = lexeme;
     Array.from(parser.next(lexeme));
     const { stack } = parser;
@@ -38,6 +47,15 @@ export function expandsTooFar(root: unknown): boolean {
     return parts.every((part) => fits(part, depth + 1));
   };
   return !fits(root, 0);
+}
+
+function tooManyValues(at: Position): Problem {
+  return error(
+    "yaml_value_limit",
+    at,
+    `The YAML is past the limit of ${formatAmount(MAX_TOKENS)} keys, values and marks between them.`,
+    "Split it over several files, or move the data into a file of its own.",
+  );
 }
 
 export function tooManyAliases(at: Position): Problem {

@@ -46,9 +46,9 @@ export function parseYaml(text: string, firstLine = 1): Checked<YamlSource> {
 
   const document = parseDocument(text, OPTIONS);
   flattenKeys(document, text);
-  const broken = document.errors.map((found) => syntaxError(found, text, at));
+  const broken = syntaxErrors(document, text, at);
   if (broken.length === 0) broken.push(...unknownAliases(document, at));
-  if (broken.length > 0) return { problems: firstOfEachLine(broken).slice(0, MAX_SYNTAX_ERRORS) };
+  if (broken.length > 0) return { problems: worthShowing(broken) };
 
   const source = new YamlSource(text, document, at);
   if (explodes(source)) return { problems: [tooManyAliases(at(0))] };
@@ -79,6 +79,11 @@ export function locator(text: string, firstLine: number): Locate {
   };
 }
 
+function syntaxErrors({ errors }: Document, text: string, at: Locate): Problem[] {
+  const placed = errors.map((found) => ({ found, ...at(found.pos[0]) }));
+  return worthShowing(placed).map(({ found }) => syntaxError(found, text, at));
+}
+
 function syntaxError({ code, pos, message }: YAMLError, text: string, at: Locate): Problem {
   const problem = (cause: string, remedy: string) =>
     error("invalid_yaml", at(pos[0]), `This is not valid YAML: ${visible(cause)}.`, remedy);
@@ -100,8 +105,11 @@ function lineAround(text: string, offset: number): string {
   return text.slice(start).split("\n", 1)[0] ?? "";
 }
 
-function firstOfEachLine(problems: Problem[]): Problem[] {
-  return problems.filter((problem, index) => problem.line !== problems[index - 1]?.line);
+/** The first of each line, and few enough to explain: a text can hold an error at every character. */
+function worthShowing<T extends Position>(errors: T[]): T[] {
+  return errors
+    .filter(({ line }, index) => line !== errors[index - 1]?.line)
+    .slice(0, MAX_SYNTAX_ERRORS);
 }
 
 function unknownAliases(document: Document, at: Locate): Problem[] {

@@ -52,6 +52,10 @@ export class YamlSource {
     return isMap(node) ? [...this.index(node).keys()] : [];
   }
 
+  keysBesides(path: Path, known: readonly string[]): string[] {
+    return this.keys(path).filter((key) => !known.includes(key));
+  }
+
   /** Where the value starts or, when it is missing, the nearest value that should hold it. */
   valueAt(path: Path): Position {
     const last = this.trail(path).at(-1);
@@ -105,4 +109,9 @@ export function keyOf({ key }: Pair): string {
 
 export function offsetOf(node: unknown): number {
   return (isNode(node) && node.range?.[0]) || 0;
+}
+
+/** Of a plain value, where `isMap` is of a node. */
+export function isMapping(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,10 +1,10 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { heldCall, heldEnding, undecidedCall } from "@troupe/composer";
 import { type Diagnostic, formatDiagnostic, throwOnErrors } from "@troupe/core";
 import { type Gateway, loadGateway, type Rule, type RuleGuard } from "@troupe/declarations/rules";
 import { holds, type Place } from "@troupe/permissions";
 import { unacknowledged } from "@troupe/registry";
-import { openParseCache } from "../team/parse-cache.js";
+import { withParseCache } from "../team/parse-cache.js";
 import type { Call } from "../workspace/call.js";
 import type { HookOutput } from "./answer.js";
 import type { Reader, ToolUse } from "./event.js";
@@ -43,10 +43,9 @@ export async function guardEnding(call: Call, reader: Reader): Promise<HookOutpu
 
 async function readGateway({ site, options }: Call): Promise<Gateway> {
   const { root, env, files } = site;
-  const cache = openParseCache({ ...files, parseCache: join(files.own, "hook-cache.json") });
-  const gateway = await loadGateway({ root, file: options.config, home: env.HOME, cache });
-  cache.save();
-  return gateway;
+  return withParseCache(files, "hook", (cache) =>
+    loadGateway({ root, file: options.config, home: env.HOME, cache }),
+  );
 }
 
 /** A gateway that has no error has the rule of each of its guards. */

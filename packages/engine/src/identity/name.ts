@@ -1,6 +1,6 @@
 import { TroupeError } from "@troupe/core";
 import type { WorkspaceIdentity } from "../api/trust.js";
-import type { Call } from "../workspace/call.js";
+import { type Call, checkPerson } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
 import { workspaceKey } from "./keys.js";
 import { isWorkspaceName, nameFromOrigin } from "./origin.js";
@@ -32,10 +32,4 @@ export function checkName(name: string): string {
   const msg =
     "A workspace's name is OWNER/REPO, such as acme/app: two parts of up to 100 letters, digits, dots, hyphens and underscores.";
   throw new TroupeError("validation", "invalid_workspace_name", msg);
-}
-
-export function checkPerson({ caller }: Call, action: string): void {
-  if (caller.kind === "person") return;
-  const msg = `Only a person may ${action}. If it is needed, say so in your answer.`;
-  throw new TroupeError("refused", "person_only", msg);
 }

@@ -2,11 +2,11 @@ import { TroupeError } from "@troupe/core";
 import type { Trusted } from "@troupe/store";
 import { isPublicKey, machineIdOf } from "@troupe/sync/keys";
 import type { TrustEntry, TrustTarget } from "../api/trust.js";
-import { type Call, timeText } from "../workspace/call.js";
+import { type Call, checkPerson, timeText } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
 import { stateFiles } from "../workspace/state-folder.js";
 import { workspaceKey } from "./keys.js";
-import { checkName, checkPerson, workspaceName } from "./name.js";
+import { checkName, workspaceName } from "./name.js";
 import { neighbourRoot } from "./neighbours.js";
 
 export function addTrust(call: Call, whom: TrustTarget): TrustEntry {

@@ -1,5 +1,5 @@
 import type { BindRequest, SyncApi } from "../api/machines.js";
-import type { Call } from "../workspace/call.js";
+import { type Call, checkPerson } from "../workspace/call.js";
 import type { Binder } from "../workspace/services.js";
 
 const binding = () => import("./bind.js");
@@ -9,7 +9,7 @@ export function syncApi(bind: Binder): SyncApi {
     service: (call: Call, ...args: Args) => Result,
   ) =>
     bind.method(async (call, ...args: Args) => {
-      (await import("../identity/name.js")).checkPerson(call, "sync with other machines");
+      checkPerson(call, "sync with other machines");
       return service(call, ...args);
     });
   return {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { throwOnErrors } from "@troupe/core";
 import { type Gateway, loadGateway } from "@troupe/declarations/rules";
 import { type Registry, registryOf } from "@troupe/registry";
-import { openParseCache } from "../team/parse-cache.js";
+import { withParseCache } from "../team/parse-cache.js";
 import type { Call } from "../workspace/call.js";
 
 type Scope = Pick<Call, "site" | "options">;
@@ -12,11 +12,9 @@ export async function readGateway({ site, options }: Scope): Promise<Gateway> {
   const { root, files, env } = site;
   const file =
     options.config === undefined ? undefined : resolve(options.cwd ?? ".", options.config);
-  // A cache keeps only what one load used, so this one cannot share the team's file.
-  const cache = openParseCache({ ...files, parseCache: resolve(files.own, "rules-cache.json") });
-  const gateway = await loadGateway({ root, file, home: env.HOME, cache });
-  cache.save();
-  return gateway;
+  return withParseCache(files, "rules", (cache) =>
+    loadGateway({ root, file, home: env.HOME, cache }),
+  );
 }
 
 interface Held {

@@ -5,8 +5,7 @@ import { TroupeError } from "@troupe/core";
 import type { Team } from "@troupe/declarations";
 import type { Initialized } from "../api/setup.js";
 import { readTeam } from "../team/read.js";
-import { requirePerson } from "../team/upkeep.js";
-import type { Call } from "../workspace/call.js";
+import { type Call, checkPerson } from "../workspace/call.js";
 
 /** The bundle keeps a copy of this folder beside its scripts. */
 const TEAMS = fileURLToPath(new URL("./teams/", import.meta.url));
@@ -18,7 +17,7 @@ const ENTRIES = new Map([
 ]);
 
 export async function init(call: Call, { team = "plan-build-review" } = {}): Promise<Initialized> {
-  requirePerson(call, "add to");
+  checkPerson(call, "add to the declarations");
   const entry = ENTRIES.get(team);
   if (!entry) {
     const msg = `There is no starter team "${team}". Choose ${[...ENTRIES.keys()].join(" or ")}.`;

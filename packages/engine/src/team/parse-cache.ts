@@ -1,16 +1,25 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { ParseCache } from "@troupe/declarations";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../workspace/state-folder.js";
 
+/** A cache keeps only what its last load used, so each kind of load has a file of its own. */
+const FILES = { team: "parse-cache.json", rules: "rules-cache.json", hook: "hook-cache.json" };
+
 /**
- * What the declarations parsed to last time, by the hash of their text. It only saves time, so one that
- * cannot be read or written is done without.
+ * Runs a load with what its files parsed to last time. The cache only saves time, so one that cannot be
+ * read or written is done without.
  */
-export function openParseCache(files: StateFiles): ParseCache & { save(): void } {
-  const stored = read(files.parseCache);
+export async function withParseCache<T>(
+  files: StateFiles,
+  kind: keyof typeof FILES,
+  load: (cache: ParseCache) => Promise<T>,
+): Promise<T> {
+  const file = join(files.own, FILES[kind]);
+  const stored = read(file);
   const used = new Map<string, unknown>();
   let grown = false;
-  return {
+  const loaded = await load({
     // Compared with the times of files, so it is the system's clock and never a simulated one.
     openedAt: Date.now(),
     get(key) {
@@ -22,15 +31,9 @@ export function openParseCache(files: StateFiles): ParseCache & { save(): void }
       used.set(key, value);
       grown = true;
     },
-    /** Keeps what this load used, and so drops what it did not. */
-    save() {
-      if (!grown) return;
-      try {
-        prepareStateFolder(files);
-        writeWhole(files.parseCache, JSON.stringify([...used]));
-      } catch {}
-    },
-  };
+  });
+  if (grown) save(files, file, used);
+  return loaded;
 }
 
 function read(file: string): Map<string, unknown> {
@@ -38,5 +41,14 @@ function read(file: string): Map<string, unknown> {
     return new Map(JSON.parse(readFileSync(file, "utf8")));
   } catch {
     return new Map();
+  }
+}
+
+function save(files: StateFiles, file: string, entries: Map<string, unknown>): void {
+  try {
+    prepareStateFolder(files);
+    writeWhole(file, JSON.stringify([...entries]));
+  } catch {
+    // The next load parses again.
   }
 }

@@ -6,17 +6,17 @@ import { schemaProblems } from "../workflows/schema-problems.js";
 import type { Call } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
-import { type Catalogue, frozenCatalogue, type LiveCatalogue, liveCatalogue } from "./catalogue.js";
+import { type Catalogue, type LiveCatalogue, liveCatalogue } from "./catalogue.js";
 import { conventionsProblems } from "./conventions.js";
-import { openParseCache } from "./parse-cache.js";
+import { frozenCatalogue } from "./frozen-catalogue.js";
+import { withParseCache } from "./parse-cache.js";
 import { rulebookOf, ruleProblems } from "./rulebook.js";
 
 /** The declarations as they are on disk now, with their problems. */
 export async function readTeam({ root, files, env, clock }: Site): Promise<Team> {
-  const cache = openParseCache(files);
-  const team = await loadTeam({ root, userPath: userFolder(env), cache, now: clock.now() });
-  cache.save();
-  return team;
+  return withParseCache(files, "team", (cache) =>
+    loadTeam({ root, userPath: userFolder(env), cache, now: clock.now() }),
+  );
 }
 
 /** The same, for whatever cannot go on while a declaration is wrong, or while `target` is. */

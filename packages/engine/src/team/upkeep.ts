@@ -3,13 +3,13 @@ import { TroupeError } from "@troupe/core";
 import { migrateFolder } from "@troupe/declarations";
 import type { Check, MigrationOptions, PersonaMigration } from "../api/team.js";
 import { readGateway } from "../rules/registry.js";
-import type { Call } from "../workspace/call.js";
+import { type Call, checkPerson } from "../workspace/call.js";
 import { userFolder } from "../workspace/home.js";
 import type { Site } from "../workspace/site.js";
 import { problemsOf, readTeam } from "./read.js";
 
 export async function check(call: Call): Promise<Check> {
-  requirePerson(call, "check");
+  checkPerson(call, "check the declarations");
   const team = await readTeam(call.site);
   const gateway = await readGateway(call);
   return {
@@ -25,7 +25,7 @@ export async function migratePersonas(
   call: Call,
   { dryRun = false, user = false }: MigrationOptions = {},
 ): Promise<PersonaMigration> {
-  requirePerson(call, "migrate");
+  checkPerson(call, "migrate the declarations");
   const path = user ? requireUserFolder(call.site) : join(call.site.root, ".nxs-personas");
   const { files, diagnostics } = await migrateFolder(path, { dryRun });
   return {
@@ -34,12 +34,6 @@ export async function migratePersonas(
     files: files.map(({ from, to, leftOut }) => ({ from, to, left_out: leftOut })),
     diagnostics,
   };
-}
-
-export function requirePerson({ caller }: Call, verb: string): void {
-  if (caller.kind === "person") return;
-  const msg = `Only a person may ${verb} the declarations. If it is needed, say so in your answer.`;
-  throw new TroupeError("refused", "person_only", msg);
 }
 
 function requireUserFolder({ env }: Site): string {

@@ -5,7 +5,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { openWorkspace } from "../open.js";
 import { userFolder } from "../workspace/home.js";
 import { Site } from "../workspace/site.js";
-import { frozenCatalogue, liveCatalogue } from "./catalogue.js";
+import { liveCatalogue } from "./catalogue.js";
+import { frozenCatalogue } from "./frozen-catalogue.js";
 import { soundTeam } from "./read.js";
 
 const skill = (name, body) =>

@@ -6,11 +6,11 @@ import { type Claim, claim } from "./claim.js";
 import { runCommand } from "./cli-executor.js";
 import { type Committed, commit } from "./commit.js";
 import { definitionOf } from "./frozen.js";
-import type { Standing } from "./instances.js";
+import type { Reached } from "./instances.js";
 import { commission } from "./persona-executor.js";
 
 /** Runs the executors that a decision began and that follow it, for as far as this process is needed. */
-export async function drive(call: Call, from: Committed, signal?: AbortSignal): Promise<Standing> {
+export async function drive(call: Call, from: Committed, signal?: AbortSignal): Promise<Reached> {
   let latest = from;
   while (latest.claim) {
     const { instance, claim } = latest;
@@ -31,7 +31,7 @@ export async function catchUp(
   call: Call,
   instance: Instance,
   signal?: AbortSignal,
-): Promise<Standing> {
+): Promise<Reached> {
   const { execution } = instance;
   if (!execution) return { instance };
   if (execution.thread === null) return reportIfCutOff(call, instance, execution);

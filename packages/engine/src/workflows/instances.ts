@@ -18,14 +18,14 @@ export function authorOf({ caller }: Call, { asAgent }: WorkflowCallOptions = {}
   return { kind: asAgent ? "agent" : "person", name };
 }
 
-export function viewOf(site: Site, { instance, error }: Standing): InstanceView {
+export function viewOf(site: Site, { instance, error }: Reached): InstanceView {
   // The context may be the definition's own `initialContext`, which every instance of it shares.
   const view = structuredClone(present(definitionOf(site, instance), instance));
   return error ? { ...view, error } : view;
 }
 
 /** Where a call has left an instance, and what went wrong on the way. */
-export interface Standing {
+export interface Reached {
   instance: Instance;
   error?: Refusal | undefined;
 }

@@ -1,3 +1,4 @@
+import { TroupeError } from "@troupe/core";
 import type { WorkspaceOptions } from "../api/workspace.js";
 import type { HostLink } from "../host/link.js";
 import type { Caller } from "./caller.js";
@@ -13,3 +14,9 @@ export interface Call {
 
 /** An instant as the API shows it. */
 export const timeText = (instant: number): string => new Date(instant).toISOString();
+
+export function checkPerson({ caller }: Call, action: string): void {
+  if (caller.kind === "person") return;
+  const msg = `Only a person may ${action}. If it is needed, say so in your answer.`;
+  throw new TroupeError("refused", "person_only", msg);
+}

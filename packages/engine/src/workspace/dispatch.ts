@@ -1,8 +1,9 @@
 import { briefing, report, substitution, turnedAway } from "@troupe/composer";
 import { type Command, type Decision, decide, type State } from "@troupe/coordinator";
 import type { Warning } from "@troupe/core";
-import { isAway, ownedElsewhere } from "../machines/binding.js";
-import { type Catalogue, frozenCatalogue, type LiveCatalogue } from "../team/catalogue.js";
+import { ownedElsewhere, runsElsewhere } from "../machines/binding.js";
+import type { Catalogue, LiveCatalogue } from "../team/catalogue.js";
+import { frozenCatalogue } from "../team/frozen-catalogue.js";
 import { dueForWorkingCopy, isWorkingCopyFree } from "./line.js";
 import type { Site, Store } from "./site.js";
 
@@ -46,7 +47,7 @@ export function rehearse(site: Site, subject: Subject, command: Command): void {
 function decideNow(site: Site, subject: Subject, command: Command, adopted?: Catalogue) {
   const { store, ids } = site;
   const before = typeof subject === "string" ? store.operations.load(subject) : undefined;
-  if (before && command.type !== "take-over" && isAway(store, before.operation.id)) {
+  if (before && command.type !== "take-over" && runsElsewhere(store, before.operation.id)) {
     throw ownedElsewhere(store, before.operation.id);
   }
   const catalogue = adopted ?? (before ? catalogueOfState(store, before) : (subject as Catalogue));

@@ -13,7 +13,6 @@ export function stateFiles(root: string) {
     database: join(folder, "workspace.db"),
     agentLogs: join(folder, "agent-logs"),
     commands: join(own, "bin"),
-    parseCache: join(own, "parse-cache.json"),
     hostLock: join(own, "host.lock"),
     hostSocket: join(own, "host.sock"),
     daemonLock: join(own, "daemon.lock"),

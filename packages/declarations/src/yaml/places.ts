@@ -1,5 +1,5 @@
 import type { Position } from "../problem.js";
-import type { Path, YamlSource } from "../yaml/source.js";
+import type { Path, YamlSource } from "./source.js";
 
 /** Where the keys of a map are written, for a problem that only the whole team shows. */
 export type Places = Partial<Record<string, Position>>;

@@ -14,10 +14,10 @@ import type { Path, YamlSource } from "../yaml/source.js";
 import type { DeclaredRule } from "./declared.js";
 import { hashBody } from "./hash.js";
 import { bareName } from "./names.js";
-import { skillSchema } from "./schema.js";
+import { ruleSchema } from "./schema.js";
 import { LIFECYCLES, SUBJECT, VERBS } from "./vocabulary.js";
 
-const KEYS = Object.keys(skillSchema.shape);
+const KEYS = Object.keys(ruleSchema.shape);
 
 const REQUIRED = {
   verb: `Add "verb:" with one of ${VERBS.join(", ")}.`,
@@ -25,16 +25,16 @@ const REQUIRED = {
   body: 'Add "body: |" and the text of the rule.',
 };
 
-/** The skill at `path`. Its subject's root is judged later, since another file may relax that. */
-export function parseSkill(source: YamlSource, path: Path): Checked<DeclaredRule> {
+/** The rule at `path`. Its subject's root is judged later, since another file may relax that. */
+export function parseRule(source: YamlSource, path: Path): Checked<DeclaredRule> {
   const problems = [
     ...subjectProblems(String(path.at(-1)), source.keyAt(path)),
     ...fieldProblems(source, path),
-    ...strangers(source, path),
+    ...source.keysBesides(path, KEYS).map((key) => asWarning(unknownKey(source, path, key, KEYS))),
   ];
   if (hasErrors(problems)) return { problems };
 
-  const checked = checkYaml(source, skillSchema, path);
+  const checked = checkYaml(source, ruleSchema, path);
   if (!checked.value) return { problems: [...problems, ...checked.problems] };
   const { verb, lifecycle, body, title, source: origin, hash: declared } = checked.value;
   const hash = hashBody(body);
@@ -79,13 +79,6 @@ function fieldProblems(source: YamlSource, path: Path): Problem[] {
 
 function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === "string" && !value.trim());
-}
-
-function strangers(source: YamlSource, path: Path): Problem[] {
-  return source
-    .keys(path)
-    .filter((key) => !KEYS.includes(key))
-    .map((key) => asWarning(unknownKey(source, path, key, KEYS)));
 }
 
 function drift(at: Position, hash: string): Problem {

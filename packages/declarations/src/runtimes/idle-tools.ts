@@ -1,0 +1,44 @@
+import { isAppName, parseMcpName } from "@troupe/core";
+import type { Profile } from "../persona.js";
+import { didYouMean, type Position, type Problem, quoted, warning } from "../problem.js";
+import type { Settings } from "../settings.js";
+
+type Idleness = [code: string, why: string, remedy: string];
+
+const LEAVE_PLAN = "Remove it, or choose another permission mode.";
+
+/** Entries for MCP and app tools that grant nothing. They leave a persona with less, never with more. */
+export function idleToolRules(persona: Profile, at: Position, settings: Settings): Problem[] {
+  const servers = Object.keys(settings.mcpServers ?? {});
+  const plans = persona.permissions === "plan";
+  return (persona.tools ?? []).flatMap((entry) => {
+    const idle = ofMcpTool(entry, plans, servers) ?? ofAppTool(entry, plans);
+    if (!idle) return [];
+    const [code, why, remedy] = idle;
+    return [warning(code, at, `${quoted(entry)} grants nothing: ${why}.`, remedy)];
+  });
+}
+
+function ofMcpTool(entry: string, plans: boolean, servers: string[]): Idleness | undefined {
+  const server = parseMcpName(entry.replace(/\(.*/s, ""))?.server;
+  if (server === undefined) return undefined;
+  if (!servers.includes(server)) {
+    const remedy = `${didYouMean(server, servers)}Declare it under "mcp_servers" in nxs.yaml.`;
+    return ["unknown_mcp_server", `no MCP server is called ${quoted(server)}`, remedy];
+  }
+  if (entry.includes("(")) {
+    return ["idle_mcp_rule", "an MCP tool takes no pattern", "Name the tool alone."];
+  }
+  if (!plans) return undefined;
+  return ["idle_mcp_rule", "plan allows only reading, and an MCP tool may do anything", LEAVE_PLAN];
+}
+
+function ofAppTool(entry: string, plans: boolean): Idleness | undefined {
+  if (!entry.startsWith("app__")) return undefined;
+  if (!isAppName(entry)) {
+    return ["idle_app_rule", "an app's tool takes no pattern", "Name each tool in full."];
+  }
+  if (!plans) return undefined;
+  const why = "plan allows only reading, and an app's tool may do anything";
+  return ["idle_app_rule", why, LEAVE_PLAN];
+}

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { FORMAT } from "@troupe/store";
 import type { Relay } from "@troupe/sync";
 import { join, openFrame, unpackParcel } from "@troupe/sync/wire";
@@ -9,6 +10,8 @@ import { takeIn } from "./take-in.js";
 
 /** How many messages are asked for at once. */
 const WINDOW = 32;
+/** Lets in another process, which only polls for the database's lock. */
+const BREATH_MS = 25;
 
 export const FORGED = "forged";
 export const START_OVER = { read: 0, published: 0, frames: 0 };
@@ -41,11 +44,13 @@ export async function pull(site: Site, relay: Relay): Promise<number> {
     });
   }
   if (unheard.length > 0 || sync.frames.sources().length > 0 || sync.orders.pending().length > 0) {
-    site.write(() => {
-      for (const { id } of unheard) sync.machines.put(id, { unheard: false });
-      takeIn(site);
-      obeyOrders(site);
-    });
+    const takeSlice = () => {
+      for (const { id } of unheard.splice(0)) sync.machines.put(id, { unheard: false });
+      const progress = takeIn(site);
+      if (progress === "done") obeyOrders(site);
+      return progress;
+    };
+    while (site.write(takeSlice) === "paused") await sleep(BREATH_MS);
   }
   return received;
 }

@@ -9,10 +9,18 @@ import { isStorageFailure } from "./storage-failure.js";
 
 type Sender = Pick<Parked, "machine" | "untrusted">;
 
-/** Takes in each copy's frames in its own order, as far as they go. Call it inside `write`. */
-export function takeIn(site: Site): void {
+/** How many parcels make a transaction, so that a long history keeps no other writer waiting. */
+export const SLICE = 200;
+
+/**
+ * Takes in each copy's frames in its own order, and says whether that is as far as they go. It never
+ * pauses while a chat is about to start here, which a later frame may take away. Call it inside `write`.
+ */
+export function takeIn(site: Site): "done" | "paused" {
   const { store } = site;
   const { frames, problems } = store.sync;
+  const isAdopting = () => store.outbox.pending().some(({ effect }) => effect.kind === "adopt");
+  let count = 0;
   for (const { source, machine } of frames.sources()) {
     problems.clear(source);
     for (let pieces = nextParcel(store, source); pieces; pieces = nextParcel(store, source)) {
@@ -20,9 +28,11 @@ export function takeIn(site: Site): void {
       if (!parcel) break;
       accept(site, parcel, { machine, untrusted: pieces.some(({ untrusted }) => untrusted) });
       frames.takeUpTo(source, frames.taken(source) + pieces.length);
+      if (++count % SLICE === 0 && !isAdopting()) return "paused";
     }
     reportGap(store, source, machine);
   }
+  return "done";
 }
 
 function nextParcel({ sync: { frames } }: Store, source: string): StoredFrame[] | undefined {

@@ -1,0 +1,50 @@
+import { expect, test, vi } from "vitest";
+import { startMachines } from "./machines.fixture.js";
+import { announce } from "./orders.js";
+import { pass } from "./pass.js";
+import { SLICE } from "./take-in.js";
+
+vi.mock("@troupe/sync/nats", () => import("./memory-relay.fixture.js"));
+
+/** Publishes more than one transaction takes in. Its last parcel names the machine `last`. */
+async function writeHistory({ site }) {
+  site.write(() => {
+    for (const name of [...Array(SLICE).fill("earlier"), "last"]) {
+      announce(site, "user", { type: "machine-named", name });
+    }
+  });
+  await pass(site);
+}
+
+/** What `look` gives after each transaction of one pass. */
+async function afterEachWrite({ site }, look) {
+  const seen = [];
+  const write = site.write.bind(site);
+  site.write = (work) => {
+    const result = write(work);
+    seen.push(look(site.store));
+    return result;
+  };
+  await pass(site);
+  return [...new Set(seen)];
+}
+
+test("a long history is taken in over several transactions", async () => {
+  const { laptop, studio } = await startMachines(["laptop", "studio"], () => ({}));
+  await writeHistory(laptop);
+  const names = await afterEachWrite(studio, ({ sync }) => sync.machines.get(laptop.id).name);
+  expect(names).toEqual(["laptop", "earlier", "last"]);
+});
+
+test("a chat that came and went within it is never about to start", async () => {
+  const { hub, laptop, studio } = await startMachines(["laptop", "studio"], () => ({ coder: [] }));
+  await studio.goOnline();
+  const lastBeat = hub.beats.get(studio.id);
+  await studio.goOffline();
+  hub.beats.set(studio.id, lastBeat);
+  const { thread_id: thread } = await laptop.send({ to: "coder", body: "Go.", machine: "studio" });
+  await writeHistory(laptop);
+  await laptop.withdraw({ thread });
+  expect(await afterEachWrite(studio, ({ outbox }) => outbox.isEmpty())).toEqual([true]);
+  expect((await studio.thread(thread)).state).toBe("withdrawn");
+});

@@ -12,6 +12,17 @@ export type Fact =
   | { type: "thread-opened"; thread: NewThread }
   | { type: "thread-closed"; thread: string; as: "stale" | "withdrawn"; rejection?: Cause }
   | { type: "message-posted"; message: Message }
+  | { type: "lease-requested" }
+  | { type: "lease-granted" }
+  | { type: "lease-forgone" }
+  | { type: "line-checked" }
+  | BudgetRaised
+  | SessionFact
+  | RoundFact
+  | BorderFact
+  | OwnerFact;
+
+export type SessionFact =
   | {
       type: "session-opened";
       session: string;
@@ -42,15 +53,7 @@ export type Fact =
   | { type: "turn-interrupted"; session: string; cause: Cause }
   | ({ type: "rule-due"; session: string } & RuleDue)
   /** `body` is the key under which the rule's text is frozen. `seen`: it counts without a further request. */
-  | ({ type: "rule-read"; session: string; hash: string; body: string; seen?: true } & RuleDue)
-  | { type: "lease-requested" }
-  | { type: "lease-granted" }
-  | { type: "lease-forgone" }
-  | { type: "line-checked" }
-  | BudgetRaised
-  | RoundFact
-  | BorderFact
-  | OwnerFact;
+  | ({ type: "rule-read"; session: string; hash: string; body: string; seen?: true } & RuleDue);
 
 export type RoundFact = { thread: string } & (
   | { type: "round-opened"; station: string }

@@ -1,18 +1,12 @@
-import { addUsage, NO_USAGE } from "@troupe/core";
-import { afterBorderMessage, afterBorderTurn, evolveBorder, newBorder } from "./border/evolve.js";
-import { afterRaise, afterRequestBilled } from "./budgets/accounts.js";
+import { NO_USAGE } from "@troupe/core";
+import { afterBorderMessage, evolveBorder, newBorder } from "./border/evolve.js";
+import { afterRaise } from "./budgets/accounts.js";
 import type { Fact } from "./events.js";
+import { evolveSession } from "./evolve-session.js";
 import { evolveOwner, FIRST_OWNER } from "./machines/evolve.js";
 import { hasUnreadRequest, sessionOf, threadOf } from "./queries.js";
 import { RecordMap } from "./record-map.js";
-import {
-  newSession,
-  putSession,
-  putThread,
-  withOperation,
-  withSession,
-  withThread,
-} from "./records.js";
+import { hold, putThread, withOperation, withSession, withThread } from "./records.js";
 import { evolveRound } from "./rounds/evolve.js";
 import type { Held, Message, Session, State, Thread } from "./state.js";
 
@@ -59,84 +53,8 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
       const after = fact.message.kind === "request" ? afterRequest : afterAnswer;
       return afterBorderMessage(after(state, fact.message, at), fact.message);
     }
-    case "session-opened": {
-      const { session: id, persona, thread } = fact;
-      const role = fact.exclusive ? "exclusive" : "shared";
-      return putSession(state, newSession({ id, persona, thread, role, inbox: [], since: at }));
-    }
-    case "session-assigned":
-      return hold(
-        withSession(state, fact.session, () => ({ thread: fact.thread })),
-        fact.session,
-        { kind: "assignment" },
-      );
-    case "session-reminded":
-      return hold(state, fact.session, { kind: "reminder" });
-    case "session-stopped":
-      return withSession(state, fact.session, ({ phase }) => ({
-        phase: phase === "running" ? "stopping" : "idle",
-        since: at,
-        cause: null,
-      }));
-    case "life-seen":
-      return withSession(state, fact.session, () => ({ lastSign: fact.at }));
-    case "turn-queued":
-      return withSession(state, fact.session, ({ turn }) => ({
-        phase: "queued",
-        since: at,
-        turn: turn + 1,
-        outage: null,
-        cause: null,
-      }));
-    case "turn-started": {
-      const told = afterBorderTurn(state, sessionOf(state, fact.session).thread);
-      return withSession(told, fact.session, ({ inbox, reminded }) => ({
-        phase: "running",
-        since: at,
-        inbox: [],
-        replied: false,
-        reminded: inbox.length === 0 ? reminded : inbox.every((held) => held.kind === "reminder"),
-      }));
-    }
-    case "model-answered":
-      return withSession(
-        withOperation(afterRequestBilled(state, fact), {
-          usage: addUsage(state.operation.usage, fact.usage),
-        }),
-        fact.session,
-        ({ requests, usage, readings }) => ({
-          requests: fact.broken ? requests : requests + 1,
-          usage: addUsage(usage, fact.usage),
-          readings: readings.map((reading) => ({ ...reading, counts: true })),
-        }),
-      );
     case "budget-raised":
       return afterRaise(state, fact);
-    case "outage-changed":
-      return withSession(state, fact.session, () => ({ outage: fact.outage }));
-    case "context-compacted":
-      return withSession(state, fact.session, () => ({ readings: [] }));
-    case "rule-due": {
-      const { subject, via, call } = fact;
-      return withSession(state, fact.session, ({ rulesDue }) => ({
-        rulesDue: withOne(rulesDue, { subject, via, call }),
-      }));
-    }
-    case "rule-read": {
-      const { subject, hash } = fact;
-      return withSession(state, fact.session, ({ rulesDue, readings }) => ({
-        rulesDue: rulesDue.filter((due) => due.subject !== subject),
-        readings: withOne(readings, { subject, hash, counts: fact.seen ?? false }),
-      }));
-    }
-    case "turn-ended":
-      return withSession(state, fact.session, () => ({ phase: "idle", since: at }));
-    case "turn-interrupted":
-      return withSession(state, fact.session, () => ({
-        phase: "interrupted",
-        since: at,
-        cause: fact.cause,
-      }));
     case "crossing-received":
     case "crossing-delivered":
     case "border-life-seen":
@@ -150,7 +68,9 @@ export function evolve(state: State | undefined, fact: Fact, at: number): State 
     case "order-settled":
       return evolveOwner(state, fact, at);
     default:
-      return evolveRound(state, fact, at);
+      return "session" in fact && fact.type !== "summary-started"
+        ? evolveSession(state, fact, at)
+        : evolveRound(state, fact, at);
   }
 }
 
@@ -187,13 +107,4 @@ function afterAnswer(state: State, message: Message, at: number): State {
   return opener.kind === "session" ? hold(next, opener.session, held(message)) : next;
 }
 
-/** An operation has one version of each rule, so the subject tells two entries apart. */
-function withOne<Entry extends { subject: string }>(entries: Entry[], entry: Entry): Entry[] {
-  return entries.some(({ subject }) => subject === entry.subject) ? entries : [...entries, entry];
-}
-
 const held = ({ kind, thread, id }: Message): Held => ({ kind, thread, message: id });
-
-function hold(state: State, session: string, item: Held): State {
-  return withSession(state, session, ({ inbox }) => ({ inbox: [...inbox, item] }));
-}

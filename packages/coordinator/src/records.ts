@@ -1,6 +1,6 @@
 import { NO_USAGE } from "@troupe/core";
 import { sessionOf, threadOf } from "./queries.js";
-import type { Operation, Session, State, Thread } from "./state.js";
+import type { Held, Operation, Session, State, Thread } from "./state.js";
 
 export function withOperation(state: State, change: Partial<Operation>): State {
   return { ...state, operation: { ...state.operation, ...change } };
@@ -22,6 +22,11 @@ export function putThread(state: State, thread: Thread): State {
 
 export function putSession(state: State, session: Session): State {
   return { ...state, sessions: state.sessions.with(session) };
+}
+
+/** Puts something in a session's inbox. */
+export function hold(state: State, session: string, item: Held): State {
+  return withSession(state, session, ({ inbox }) => ({ inbox: [...inbox, item] }));
 }
 
 export function newSession(

@@ -54,7 +54,7 @@ export function findPersona(catalogue: Catalogue, handle: string): Profile {
   );
   const remedy =
     names.length === 0
-      ? "Nobody is declared here: add .nxs-personas/<name>/SKILL.md."
+      ? "No team is declared here: run `nxs init`, or add .nxs-personas/<name>/SKILL.md."
       : `${guess ? `Did you mean "${guess}"? ` : ""}\`nxc list\` shows who is there.`;
   const problem = catalogue.channel(handle)
     ? `"${handle}" is a channel, not a persona.`

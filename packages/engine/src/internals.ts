@@ -1,6 +1,9 @@
 // What the simulation drives. None of it is part of the published API.
+
+export { reply } from "./chat/reply.js";
+export { resume } from "./chat/resume.js";
+export { send } from "./chat/send.js";
 export { withdraw } from "./chat/withdraw.js";
-export { reply, resume, send } from "./chat/write.js";
 export { Keyring } from "./host/credentials.js";
 export { Host } from "./host/host.js";
 export type { Launcher } from "./host/launchers.js";

@@ -1,17 +1,15 @@
-import { type Effect, sessionOf, threadOf } from "@troupe/coordinator";
+import type { Effect } from "@troupe/coordinator";
 import { Gates } from "@troupe/runtime/gates";
 import type { QueuedEffect } from "@troupe/store";
 import { offersOf } from "../app/app.js";
-import { lackedBy } from "../app/needs.js";
-import { catalogueOf } from "../team/read.js";
 import { answerIn } from "../workflows/answer.js";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
 import type { Keyring } from "./credentials.js";
 import { runPreconditions } from "./preconditions.js";
-import { sessionNeedsModel } from "./runtimes.js";
+import { RunningTurns } from "./running-turns.js";
 import type { HostState, Nudge } from "./socket.js";
-import { type Pulse, runTurn } from "./turn.js";
+import { runTurn } from "./turn.js";
 
 /** How long a host with nothing to do stays, in case the next command is on its way. */
 const LINGER_MS = 3000;
@@ -28,8 +26,7 @@ interface Task {
 export class Host {
   /** By the key of their effect. */
   readonly #tasks = new Map<string, Task>();
-  /** By session, which takes one turn at a time. */
-  readonly #turns = new Map<string, Pulse>();
+  readonly #turns: RunningTurns;
   readonly #gates: Gates;
   #failure: { error: unknown } | undefined;
   #wake = () => {};
@@ -43,6 +40,7 @@ export class Host {
     readonly keyring: Keyring,
     readonly staysWhenIdle = false,
   ) {
+    this.#turns = new RunningTurns(site, keyring);
     this.#gates = new Gates(site.clock);
   }
 
@@ -83,7 +81,7 @@ export class Host {
   hasWork(): boolean {
     return this.site.store.outbox.pending().some(({ operation, effect }) => {
       if (effect.kind === "take-answer") return !!answerIn(this.site, effect.thread);
-      return effect.kind !== "run-turn" || this.#mayStart(operation, effect);
+      return effect.kind !== "run-turn" || this.#turns.mayStart(operation, effect.session);
     });
   }
 
@@ -151,7 +149,7 @@ export class Host {
     const { site } = this;
     switch (effect.kind) {
       case "run-turn":
-        if (this.#mayStart(operation, effect)) this.#startTurn(operation, effect);
+        if (this.#turns.mayStart(operation, effect.session)) this.#startTurn(operation, effect);
         return;
       case "stop-turn": {
         // A turn's task ends only after its processes have.
@@ -187,46 +185,16 @@ export class Host {
         return;
       case "check-time": {
         if (site.clock.now() < effect.due) return;
-        const lastSign = this.#lastSign(operation, effect.thread);
+        const lastSign = this.#turns.lastSign(operation, effect.thread);
         dispatch(site, operation, { type: "check-time", thread: effect.thread, lastSign });
         return;
       }
     }
   }
 
-  /** A turn that no host is running has had no chance to speak. */
-  #lastSign(operation: string, thread: string): number {
-    const { session } = threadOf(this.site.store.operations.load(operation), thread);
-    return this.#turns.get(session ?? "")?.silentSince ?? this.site.clock.now();
-  }
-
-  #mayStart(operation: string, { session }: EffectOf<"run-turn">): boolean {
-    if (this.#turns.has(session)) return false;
-    if (this.#isExclusive(session) && [...this.#turns.keys()].some(this.#isExclusive)) return false;
-    if (this.#turns.size >= catalogueOf(this.site, operation).settings.maxSessions) return false;
-    const waiting = sessionOf(this.site.store.operations.load(operation), session);
-    const catalogue = catalogueOf(this.site, operation);
-    if (lackedBy(offersOf(this.site.app), catalogue, waiting).length > 0) return false;
-    if (!this.keyring.isEmpty || !sessionNeedsModel(catalogue, waiting)) return true;
-    // A turn that has answered asks the model nothing more, and only needs to be ended.
-    return waiting.phase === "running" && waiting.replied;
-  }
-
-  /** Operations of one chain share the working copy, but its exclusive personas still take turns. */
-  readonly #isExclusive = (session: string): boolean => {
-    const { operations } = this.site.store;
-    const operation = operations.ofSession(session);
-    // One that a take-over has overruled is being stopped, and may have been at the working copy.
-    return !operation || sessionOf(operations.load(operation), session).role === "exclusive";
-  };
-
   #startTurn(operation: string, effect: EffectOf<"run-turn">): void {
     const { site, keyring } = this;
-    const pulse: Pulse = { silentSince: undefined };
-    this.#turns.set(effect.session, pulse);
-    const release = () => {
-      if (this.#turns.get(effect.session) === pulse) this.#turns.delete(effect.session);
-    };
+    const { pulse, release } = this.#turns.add(effect.session);
     const context = { site, keyring, gates: this.#gates, pulse, operation, release };
     this.#start(effect, (signal) => runTurn({ ...context, signal }, effect).finally(release));
   }
@@ -243,9 +211,12 @@ export class Host {
   ): void {
     const stop = new AbortController();
     const done = work(stop.signal)
+      .catch((error) => {
+        if (!this.#hasBeenTakenOver(key)) throw error;
+      })
       // Not even the failure could be stored, so trying again would only spin.
       .catch((error) => {
-        if (!this.#hasBeenTakenOver(key)) this.#failure = { error };
+        this.#failure = { error };
       })
       .finally(() => {
         this.#tasks.delete(key);

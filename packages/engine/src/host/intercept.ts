@@ -4,7 +4,7 @@ import { TroupeError } from "@troupe/core";
 import { shownSubject, soleCommand } from "@troupe/permissions";
 import type { ToolResult } from "@troupe/runtime";
 import type { ReplyRequest } from "../api/chat.js";
-import { postReply } from "../chat/write.js";
+import { postReply } from "../chat/reply.js";
 import { readFrozenRule } from "../rules/in-session.js";
 import { sessionCaller } from "../workspace/caller.js";
 import type { Site } from "../workspace/site.js";

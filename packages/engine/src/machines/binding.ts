@@ -36,7 +36,7 @@ export function machineRef(store: Roster, id: string): MachineRef {
   return { id, name: store.sync.machines.get(id)?.name ?? id };
 }
 
-export function isAway(store: Store, operation: string): boolean {
+export function runsElsewhere(store: Store, operation: string): boolean {
   return store.sync.placements.of(operation).away;
 }
 

@@ -3,7 +3,7 @@ import { TroupeError, type Warning } from "@troupe/core";
 import { watch } from "../chat/watch.js";
 import type { Call } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
-import { bindingOf, isAway } from "./binding.js";
+import { bindingOf, runsElsewhere } from "./binding.js";
 import type { Destination, Route } from "./route.js";
 
 const LEAVING_MS = 15_000;
@@ -71,7 +71,7 @@ export async function catchUpOn(site: Site, thread: string): Promise<void> {
 }
 
 function isElsewhere({ store }: Site, thread: string): boolean {
-  return isAway(store, store.operations.ofThread(thread) ?? "");
+  return runsElsewhere(store, store.operations.ofThread(thread) ?? "");
 }
 
 function nowhereElse(flag: string | undefined): Destination {

@@ -10,7 +10,7 @@ import { soundTeam, withRules } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { Site } from "../workspace/site.js";
 import { adopt } from "./adopt.js";
-import { isAway } from "./binding.js";
+import { runsElsewhere } from "./binding.js";
 import { newHub, openRelay } from "./memory-relay.fixture.js";
 import { giveOrder } from "./orders.js";
 import { publish } from "./publish.js";
@@ -60,7 +60,7 @@ async function work(site, thread) {
 }
 
 async function move(kind, site, other, thread) {
-  const away = isAway(site.store, thread);
+  const away = runsElsewhere(site.store, thread);
   const reply = { type: "reply", from, thread, body: kind };
   if (kind === "work" && !away) await work(site, thread);
   if (kind === "reply") (away ? giveOrder : dispatch)(site, thread, reply);
@@ -116,9 +116,9 @@ test("machines agree on a chat and on its one owner, whatever order its commits 
       for (const { store } of [observer, ...sites]) {
         expect(store.sync.problems.all()).toEqual([]);
         expect(store.sync.orders.pending()).toEqual([]);
-        if (isAway(store, thread)) expect(store.outbox.pending()).toEqual([]);
+        if (runsElsewhere(store, thread)) expect(store.outbox.pending()).toEqual([]);
       }
-      expect(sites.filter(({ store }) => !isAway(store, thread))).toHaveLength(1);
+      expect(sites.filter(({ store }) => !runsElsewhere(store, thread))).toHaveLength(1);
       overruled += expected.events.filter((event) => event.endsWith("true")).length;
     } finally {
       for (const site of [observer, ...sites]) site.close();

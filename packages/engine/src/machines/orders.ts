@@ -4,7 +4,7 @@ import type { StoredOrder } from "@troupe/store";
 import type { Notice } from "@troupe/sync/wire";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site, Store } from "../workspace/site.js";
-import { isAway, isSelf, isTrusted, machineRef } from "./binding.js";
+import { isSelf, isTrusted, machineRef, runsElsewhere } from "./binding.js";
 import { isStorageFailure } from "./storage-failure.js";
 
 export function announce({ store, ids, clock }: Site, author: string, fact: Notice): void {
@@ -27,7 +27,8 @@ export function obeyOrders(site: Site): void {
   const { store } = site;
   for (const order of store.sync.orders.pending()) {
     const { id, operation } = order;
-    if (store.operations.versionOf(operation) === undefined || isAway(store, operation)) continue;
+    if (store.operations.versionOf(operation) === undefined || runsElsewhere(store, operation))
+      continue;
     const refusal = distrustOf(store, order) ?? obey(site, order);
     if (refusal) dispatch(site, operation, { type: "refuse-order", order: id, refusal });
   }

@@ -3,7 +3,7 @@ import { TroupeError, type Warning } from "@troupe/core";
 import type { Receipt } from "../api/chat.js";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site, Store } from "../workspace/site.js";
-import { bindingOf, isAway, isSelf, machineRef, ownerOf } from "./binding.js";
+import { bindingOf, isSelf, machineRef, ownerOf, runsElsewhere } from "./binding.js";
 import { chooseMachine, meansHere, warningsAbout } from "./choose.js";
 import { giveOrder, obeyOrders } from "./orders.js";
 import { type Survey, survey, tryPass } from "./pass.js";
@@ -44,12 +44,12 @@ export async function routeTo(
   const { store } = site;
   const known = store.operations.ofThread(thread);
   // Local work does not wait for a server that is in trouble.
-  const isLocal = known !== undefined && !isAway(store, known) && wanted === undefined;
+  const isLocal = known !== undefined && !runsElsewhere(store, known) && wanted === undefined;
   const surveyed = await survey(site, isLocal ? 0 : undefined);
   const destination = destinationIn(site, surveyed, wanted);
   const operation = store.operations.ofThread(thread);
   if (operation === undefined) return { ...destination, by: "dispatch" };
-  if (!isAway(store, operation)) {
+  if (!runsElsewhere(store, operation)) {
     if (!withdraws && destination.machine === undefined) checkMayRunHere(store, operation);
     return { ...destination, by: "dispatch" };
   }

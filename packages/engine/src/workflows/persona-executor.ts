@@ -1,5 +1,5 @@
 import type { Author, Instance, Task } from "@troupe/workflows";
-import { send } from "../chat/write.js";
+import { send } from "../chat/send.js";
 import type { Call } from "../workspace/call.js";
 import { type Caller, sessionCaller } from "../workspace/caller.js";
 

@@ -3,7 +3,8 @@ import { type Report, TroupeCommand } from "../shell/command.js";
 import { Args, Flags } from "../shell/oclif.js";
 
 export default class Audit extends TroupeCommand {
-  static override summary = "Replay an instance or an operation, with every rule that was read.";
+  static override summary =
+    "Show the history of an operation or a workflow, with every rule that was read.";
   static override examples = [
     "nxs audit wf_5k2m9x7qd4ha",
     "nxs audit t_8c3n0v6ry1pb --rules",

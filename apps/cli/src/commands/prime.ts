@@ -3,7 +3,8 @@ import { type Report, TroupeCommand } from "../shell/command.js";
 import { Flags } from "../shell/oclif.js";
 
 export default class Prime extends TroupeCommand {
-  static override summary = "Print the prime block, with which a session starts.";
+  static override summary =
+    "Print what a session starts with: the board, the memories and whom it may address.";
   static override description =
     "Without --persona, and outside a session, it also lists the problems in the declarations.";
   static override examples = ["nxs prime", "nxs prime --persona coder"];

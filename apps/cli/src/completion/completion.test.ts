@@ -5,7 +5,13 @@ import { temporaryFolder } from "@troupe/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { run } from "../shell/run.fixture.js";
 
-const thread = (thread_id, state, parent = null) => ({ thread_id, state, parent, subject: "a\nb" });
+const thread = (thread_id, state, parent = null) => ({
+  thread_id,
+  state,
+  parent,
+  escalated: false,
+  subject: "a\nb",
+});
 const workspace = {
   list: async () => ({
     personas: [
@@ -15,7 +21,12 @@ const workspace = {
     channels: [{ name: "change" }],
   }),
   threads: async () => ({
-    threads: [thread("t_1", "answered"), thread("t_2", "open", "t_1"), thread("t_3", "withdrawn")],
+    threads: [
+      thread("t_1", "answered"),
+      thread("t_2", "open", "t_1"),
+      thread("t_3", "withdrawn"),
+      thread("t_4", "answered", "t_1"),
+    ],
   }),
   memory: { list: async () => ({ memories: [{ key: "two\nlines" }, { key: "style" }] }) },
 };

@@ -41,7 +41,8 @@ const fish = `function __nxs_complete
     set -l current (commandline -ct)
     set -l lines (command nxs completion suggest -- (commandline -opc) "$current" 2>/dev/null)
     if test "$lines[1]" = files
-        __fish_complete_path "$current"
+        set -l flag (string match -r -- '^--[^=]*=' "$current")
+        printf '%s\\n' "$flag"(__fish_complete_path (string replace -r -- '^--[^=]*=' '' "$current"))
     else
         string join \\n -- $lines[2..]
     end

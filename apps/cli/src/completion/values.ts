@@ -32,14 +32,18 @@ const team = (withChannels: boolean) =>
     ];
   });
 
-const aboutThread = ({ state, to, subject }: ThreadSummary) => `${to}, ${state}: ${subject}`;
+const aboutThread = ({ state, escalated, to, subject }: ThreadSummary) =>
+  `${to}, ${escalated && state === "answered" ? "escalated" : state}: ${subject}`;
 
-/** The open ones come first. An answered one can still be read, or continued. */
+const urgency = ({ state, escalated }: ThreadSummary) =>
+  Number(state === "open" || (state === "answered" && escalated));
+
+/** Those that wait for something come first. An answered one can still be read, or continued. */
 const threads = (fits: (thread: ThreadSummary) => boolean) =>
   from(async (workspace) =>
     (await workspace.threads({ limit })).threads
       .filter(fits)
-      .sort((a, b) => Number(b.state === "open") - Number(a.state === "open"))
+      .sort((a, b) => urgency(b) - urgency(a))
       .map((thread) => ({ value: thread.thread_id, about: aboutThread(thread) })),
   );
 
@@ -71,6 +75,8 @@ const verbs = from(async ({ rules }) =>
 const memories = (field: "key" | "category") =>
   from(async ({ memory }) => (await memory.list()).memories.map((it) => ({ value: it[field] })));
 
+const isLiveRoot = ({ parent, state }: ThreadSummary) => parent === null && state !== "withdrawn";
+
 const operations = threads(({ parent }) => parent === null);
 
 /** By the placeholder that help shows, after as much of the command as it takes to tell. */
@@ -78,8 +84,8 @@ const SOURCES: Record<string, Source> = {
   HANDLE: team(false),
   "chat send HANDLE": team(true),
   THREAD: threads(() => true),
-  "chat reply THREAD": threads(({ state }) => state !== "withdrawn"),
-  "chat withdraw THREAD": threads(({ parent, state }) => parent === null && state !== "withdrawn"),
+  "chat reply THREAD": threads((thread) => isLiveRoot(thread) || urgency(thread) > 0),
+  "chat withdraw THREAD": threads(isLiveRoot),
   SESSION: sessions,
   TOPIC: async () => tableOfContents().map(({ topic, title }) => ({ value: topic, about: title })),
   SUBJECT: subjects,

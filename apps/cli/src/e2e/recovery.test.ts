@@ -41,6 +41,19 @@ test("a wait brings a killed host back, and the request reaches the session once
   expect(project.server.requests[1].body).toEqual(project.server.requests[0].body);
 });
 
+test("pressing Tab does not bring a killed host back", async () => {
+  const step = gate(reply("done"));
+  const project = await startProject({ files: skill("coder"), scripts: { coder: [step] } });
+  const { thread_id } = await project.send("coder");
+  await step.asked;
+  await project.endHosts("SIGKILL");
+  const line = ["nxc", "wait", "--thread", ""];
+  const { stdout } = await project.run("nxs", ["completion", "suggest", "--", ...line]);
+  expect(stdout).toContain(thread_id);
+  expect(project.hosts()).toEqual([]);
+  step.open();
+});
+
 test("a refused key interrupts, and a corrected one takes effect in the same host", async () => {
   const project = await startProject({ files: skill("coder"), scripts: { coder: [reply("ok")] } });
   const env = { ANTHROPIC_API_KEY: "sk-wrong" };

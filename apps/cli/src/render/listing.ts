@@ -5,7 +5,7 @@ import { bold, dim, indent, lines, paragraphs, type Text, yellow } from "../term
 export function renderListing({ personas: declared, channels, declarations }: Listing): Text {
   const personas = declared.filter(({ direct }) => direct);
   if (declared.length === 0) {
-    return `There is nobody to address. Declare a persona in ${declarations.path}/<name>/SKILL.md.`;
+    return `There is nobody to address. \`nxs init\` adds a starter team. A persona of your own goes in ${declarations.path}/<name>/SKILL.md.`;
   }
   const { shadowed, unusable, user_path } = declarations;
   const leftOut = `Left out for a missing member: ${unusable.join(", ")}. \`nxs check\` says which.`;

@@ -3,7 +3,7 @@ import { bold, dim, lines, oneLine, paragraphs, type Text, table } from "../term
 
 export function renderRules(rules: readonly RuleSummary[]): Text {
   if (rules.length === 0) {
-    return 'There are no such rules. They are declared under "skills:" in gateway.yaml.';
+    return 'No rules to show. They are declared under "skills:" in gateway.yaml.';
   }
   return table(
     ["SUBJECT", "VERB", "LIFECYCLE", "TITLE"],

@@ -86,5 +86,6 @@ function reword(message: string): string {
     .replace(/^The following errors? occurred:\s+|\nSee more help with --help$/g, "")
     .replace(/^Parsing (\S+)\s+/, "$1: ")
     .replace(/^Missing required flag /gm, "$&--")
+    .replace(/^Missing \d+ required args?:/, "Missing:")
     .replace(/^Unexpected argument.*/s, "$&\nPut quotes around text that has spaces in it.");
 }

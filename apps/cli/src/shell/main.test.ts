@@ -51,8 +51,8 @@ test.each(Object.keys(COMMANDS))("the help of %s has --json and an example", asy
   expect(stdout.split("EXAMPLES")[1]).toContain(`nxs ${id}`);
 });
 
-test("--version prints the version", async () => {
-  expect((await run(["nxc", "--version"])).stdout).toMatch(/^\d+\.\d+\.\d+\S*\n$/);
+test.each(["--version", "-v", "version"])("%s prints the version", async (word) => {
+  expect((await run(["nxc", word])).stdout).toMatch(/^\d+\.\d+\.\d+\S*\n$/);
 });
 
 test("an engine error exits with 1, harmlessly, and the workspace is closed", async () => {

@@ -36,7 +36,9 @@ async function dispatch(target: Route, context: Context): Promise<Report> {
 
 async function describeTopic(target: Route): Promise<Report> {
   const word = target.rest.find((token) => !["--json", "--help", "-h"].includes(token));
-  if (word === "--version") return { json: { version: version() }, text: version() };
+  if (word && ["--version", "-v", "version"].includes(word)) {
+    return { json: { version: version() }, text: version() };
+  }
   if (word?.startsWith("-")) throw new UsageError(`Name a command before ${word}.`);
   if (word !== undefined) throw unknownCommand(target, word);
   const help = await (await import("./help.js")).topicHelp(target);

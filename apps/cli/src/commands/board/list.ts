@@ -24,7 +24,7 @@ export default class List extends TroupeCommand {
     });
     return {
       json: found,
-      text: renderItems(found, "There are no such items. `nxf create --title TEXT` adds one."),
+      text: renderItems(found, "No items to show. `nxf create --title TEXT` adds one."),
     };
   }
 }

@@ -18,10 +18,7 @@ export default class Memories extends TroupeCommand {
     const found = await memory.list({ category: flags.category });
     return {
       json: found,
-      text: renderMemories(
-        found.memories,
-        "There are no such memories. `nxm remember TEXT` keeps one.",
-      ),
+      text: renderMemories(found.memories, "No memories to show. `nxm remember TEXT` keeps one."),
     };
   }
 }

@@ -34,6 +34,10 @@ describe("YAML limits", () => {
     expect(codes(text)).toEqual(["yaml_value_limit"]);
   });
 
+  it("let a line of nothing but errors be explained once", () => {
+    expect(codes("]".repeat(100_000))).toEqual(["invalid_yaml"]);
+  });
+
   it("admit a mebibyte of the shortest rules", () => {
     const rule = (n) =>
       `  review.code.r${n}:\n    verb: review\n    lifecycle: stable\n    body: |\n      Look.\n`;

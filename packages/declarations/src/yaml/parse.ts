@@ -44,7 +44,7 @@ export function parseYaml(text: string, firstLine = 1): Checked<YamlSource> {
   const limit = pastLimits(text, at);
   if (limit) return { problems: [limit] };
 
-  const document = parseDocument(text, OPTIONS);
+  const document = withoutStackTraces(() => parseDocument(text, OPTIONS));
   flattenKeys(document, text);
   const broken = syntaxErrors(document, text, at);
   if (broken.length === 0) broken.push(...unknownAliases(document, at));
@@ -56,6 +56,17 @@ export function parseYaml(text: string, firstLine = 1): Checked<YamlSource> {
     warning("doubtful_yaml", at(pos[0]), `${visible(message)}.`, QUOTE_IT),
   );
   return { value: source, problems: [...doubts, ...repeatedKeys(document, at)] };
+}
+
+/** The library makes an `Error` of every syntax error, and the traces of very many fill the heap. */
+function withoutStackTraces<T>(work: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** A key such as the inner `{x}` of `{{x}}` becomes its text: converting nested ones is exponential. */

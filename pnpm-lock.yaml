@@ -246,10 +246,6 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
-    devDependencies:
-      '@troupe/testing':
-        specifier: workspace:*
-        version: link:../testing
 
   packages/memory:
     dependencies:
@@ -275,9 +271,6 @@ importers:
         specifier: 6.0.6
         version: 6.0.6
     devDependencies:
-      '@troupe/testing':
-        specifier: workspace:*
-        version: link:../testing
       '@types/picomatch':
         specifier: ^4.0.2
         version: 4.0.3
@@ -290,10 +283,6 @@ importers:
       '@troupe/declarations':
         specifier: workspace:*
         version: link:../declarations
-    devDependencies:
-      '@troupe/testing':
-        specifier: workspace:*
-        version: link:../testing
 
   packages/runtime:
     dependencies:
@@ -424,10 +413,6 @@ importers:
       ajv:
         specifier: 8.20.0
         version: 8.20.0
-    devDependencies:
-      '@troupe/testing':
-        specifier: workspace:*
-        version: link:../testing
 
   tooling:
     devDependencies:

@@ -15,9 +15,10 @@ export function reportOf(entry) {
   const checker = program.getTypeChecker();
   const resolve = (symbol) =>
     symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-  const exports = checker.getExportsOfModule(
-    checker.getSymbolAtLocation(program.getSourceFile(entry)),
-  );
+  const source = program.getSourceFile(entry);
+  const module = source && checker.getSymbolAtLocation(source);
+  if (!module) throw new Error(`${entry} is missing, or exports nothing.`);
+  const exports = checker.getExportsOfModule(module);
   const exportedAs = new Map(exports.map((symbol) => [resolve(symbol), symbol.name]));
 
   const reached = new Set(exportedAs.keys());

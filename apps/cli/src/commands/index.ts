@@ -9,7 +9,7 @@ import { sync } from "./sync-area.js";
 import { team } from "./team-area.js";
 import { workflow } from "./workflow-area.js";
 
-const AREAS = [setup, chat, board, memory, team, rules, workflow, hook, sync];
+const AREAS = [setup, team, chat, board, memory, rules, workflow, hook, sync];
 
 export const COMMANDS: Area["commands"] = Object.assign({}, ...AREAS.map((area) => area.commands));
 

@@ -7,8 +7,9 @@ import { Host } from "../host/host.js";
 import { backgroundLauncher, type Launcher } from "../host/launchers.js";
 import { greetSuccessor, runLocked } from "../host/serve.js";
 import { holdLine, nudge } from "../host/socket.js";
-import { keepTrying, pause } from "../service/retry.js";
+import { keepTrying } from "../service/retry.js";
 import type { Caller } from "../workspace/caller.js";
+import { pause } from "../workspace/pause.js";
 import type { Site } from "../workspace/site.js";
 
 const RETRY_MS = 20;

@@ -4,7 +4,7 @@ import { workspaceKey } from "../identity/keys.js";
 import { workspaceName } from "../identity/name.js";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
-import { type Errand, persist } from "./errand.js";
+import { type Errand, tryPatiently } from "./errand.js";
 import { attend, visit } from "./neighbour.js";
 import { receive } from "./receive.js";
 import { checkTrusts, nameOf, trusts } from "./trust.js";
@@ -21,7 +21,7 @@ export async function cross(errand: Errand, effect: { thread: string; number: nu
   if (passage?.number !== effect.number) return;
 
   let isStored = false;
-  const refusal = await persist(errand, () =>
+  const refusal = await tryPatiently(errand, () =>
     visit(site, borderOf(thread).workspace, async (there) => {
       await receive(there, envelopeFor(site, there, passage));
       isStored = true;

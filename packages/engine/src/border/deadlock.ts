@@ -3,7 +3,7 @@ import { dispatch } from "../workspace/dispatch.js";
 import { aheadOf } from "../workspace/line.js";
 import type { Site } from "../workspace/site.js";
 import { keyOf, type Waiter, type Waits, youngestOnCircle } from "./circle.js";
-import { type Errand, persist } from "./errand.js";
+import { type Errand, tryPatiently } from "./errand.js";
 import { attend, openNeighbour } from "./neighbour.js";
 import { nameOf } from "./trust.js";
 
@@ -11,7 +11,7 @@ import { nameOf } from "./trust.js";
 export async function checkLine(errand: Errand): Promise<void> {
   const { site, operation, signal } = errand;
   // If a workspace stays unreadable, a circle through it is ended by silence.
-  await persist(errand, async () => {
+  await tryPatiently(errand, async () => {
     const graph = new WaitGraph(site);
     try {
       await breakCircles(graph, waiterIn(site, operation));

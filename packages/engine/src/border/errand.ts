@@ -1,5 +1,6 @@
 import { TroupeError } from "@troupe/core";
 import { explainFailure } from "../workspace/failures.js";
+import { pause } from "../workspace/pause.js";
 import type { Site } from "../workspace/site.js";
 import type { Credentials } from "./neighbour.js";
 
@@ -21,10 +22,10 @@ const PATIENCE_MS = 2 * 60_000;
  * Tries the work until it is done, and otherwise gives the reason: a refusal at once, and a failure of
  * the machine once it has lasted. An errand that was stopped has no reason to give.
  */
-export async function persist(errand: Errand, work: () => Promise<void>) {
+export async function tryPatiently(errand: Errand, work: () => Promise<void>) {
   const { clock } = errand.site;
   const giveUp = clock.now() + PATIENCE_MS;
-  for (let pause = FIRST_PAUSE_MS; !errand.signal.aborted; pause *= 2) {
+  for (let pauseMs = FIRST_PAUSE_MS; !errand.signal.aborted; pauseMs *= 2) {
     try {
       await work();
       return undefined;
@@ -34,21 +35,7 @@ export async function persist(errand: Errand, work: () => Promise<void>) {
         return { code, msg: message };
       }
     }
-    await pauseUntil(errand, clock.now() + Math.min(pause, LONGEST_PAUSE_MS));
+    await pause(clock, Math.min(pauseMs, LONGEST_PAUSE_MS), errand.signal);
   }
   return undefined;
-}
-
-/** Resolves at the instant, or as soon as the errand is stopped. */
-export function pauseUntil({ site, signal }: Errand, instant: number): Promise<void> {
-  return new Promise((resolve) => {
-    if (signal.aborted) return resolve();
-    const cancel = site.clock.at(instant, end);
-    signal.addEventListener("abort", end);
-    function end() {
-      cancel();
-      signal.removeEventListener("abort", end);
-      resolve();
-    }
-  });
 }

@@ -1,7 +1,8 @@
 import { borderOf, threadOf } from "@troupe/coordinator";
 import { dispatch } from "../workspace/dispatch.js";
+import { pauseUntil } from "../workspace/pause.js";
 import type { Site } from "../workspace/site.js";
-import { type Errand, pauseUntil } from "./errand.js";
+import type { Errand } from "./errand.js";
 import { attend, visit } from "./neighbour.js";
 import { trusts } from "./trust.js";
 
@@ -20,12 +21,12 @@ export async function watchBorder(errand: Errand, effect: { thread: string; due:
   const look = <T>(work: (there: Site) => T | Promise<T>) =>
     visit(site, workspace, work).catch(() => undefined);
 
-  let pause = LOOK_MS;
+  let pauseMs = LOOK_MS;
   while (site.clock.now() < due) {
-    await pauseUntil(errand, Math.min(site.clock.now() + pause, due));
+    await pauseUntil(site.clock, Math.min(site.clock.now() + pauseMs, due), signal);
     if (signal.aborted) return;
     const isAtWork = await look((there) => revive(errand, there));
-    pause = isAtWork ? LOOK_MS : Math.min(2 * pause, LONGEST_LOOK_MS);
+    pauseMs = isAtWork ? LOOK_MS : Math.min(2 * pauseMs, LONGEST_LOOK_MS);
   }
   const lastSign = (await look((there) => lastSignIn(there, thread))) ?? 0;
   if (!signal.aborted) dispatch(site, operation, { type: "check-border", thread, lastSign });

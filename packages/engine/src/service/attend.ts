@@ -5,9 +5,10 @@ import { Host } from "../host/host.js";
 import { greetSuccessor, runLocked } from "../host/serve.js";
 import { holdLine, listen, nudge } from "../host/socket.js";
 import { replicate } from "../machines/replicate.js";
+import { pause } from "../workspace/pause.js";
 import type { Site } from "../workspace/site.js";
 import type { Log } from "./log.js";
-import { keepTrying, pause } from "./retry.js";
+import { keepTrying } from "./retry.js";
 
 export interface Attending {
   keyring: Keyring;

@@ -5,11 +5,11 @@ import { tryLock } from "@troupe/store";
 import { listen } from "../host/socket.js";
 import { registeredWorkspaces } from "../identity/registry.js";
 import type { Environment } from "../workspace/locate.js";
+import { pause } from "../workspace/pause.js";
 import { readEnvironmentFile } from "./environment-file.js";
 import { serviceFiles } from "./files.js";
 import { Censor, type Log } from "./log.js";
 import { Post } from "./post.js";
-import { pause } from "./retry.js";
 import { rotateLog } from "./rotate-log.js";
 import { type DaemonState, daemonState } from "./state.js";
 

@@ -1,4 +1,5 @@
 import type { Clock } from "@troupe/core";
+import { pause } from "../workspace/pause.js";
 
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 60_000;
@@ -24,18 +25,4 @@ export async function keepTrying(work: () => Promise<void>, retrying: Retrying):
     await pause(clock, waitMs, signal);
     waitMs = Math.min(2 * waitMs, LONGEST_WAIT_MS);
   }
-}
-
-/** Ends early, and quietly, at the signal. */
-export function pause(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => {
-    const end = () => {
-      cancel();
-      signal.removeEventListener("abort", end);
-      resolve();
-    };
-    const cancel = clock.at(clock.now() + ms, end);
-    signal.addEventListener("abort", end);
-  });
 }

@@ -2,7 +2,7 @@ import { TroupeError, type Warning } from "@troupe/core";
 import type { MachineView } from "../api/machines.js";
 import type { Site } from "../workspace/site.js";
 import { bindingOf, isSelf, machineRef } from "./binding.js";
-import { type Survey, survey } from "./pass.js";
+import { type Survey, survey } from "./survey.js";
 
 export async function listMachines(
   site: Site,

@@ -6,7 +6,8 @@ import type { Site, Store } from "../workspace/site.js";
 import { bindingOf, isSelf, machineRef, ownerOf, runsElsewhere } from "./binding.js";
 import { chooseMachine, meansHere, warningsAbout } from "./choose.js";
 import { giveOrder, obeyOrders } from "./orders.js";
-import { type Survey, survey, tryPass } from "./pass.js";
+import { tryPass } from "./pass.js";
+import { type Survey, survey } from "./survey.js";
 
 export { tryPass };
 

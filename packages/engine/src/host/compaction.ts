@@ -7,7 +7,6 @@ import {
   termsOf,
   threadOf,
 } from "@troupe/coordinator";
-import type { TranscriptEntry } from "@troupe/runtime";
 import { menuOf } from "../team/menu.js";
 import { catalogueOfState } from "../workspace/dispatch.js";
 import type { Store } from "../workspace/site.js";
@@ -37,18 +36,4 @@ export function restate(store: Store, operation: string, id: string, summary: st
     }),
     hadReadRules: session.readings.length > 0,
   });
-}
-
-/** Reads a session's transcript from its newest compaction on. No row is fetched or parsed twice. */
-export function contextReader(store: Store, session: string): () => TranscriptEntry[] {
-  let entries: TranscriptEntry[] = [];
-  let position = 0;
-  return () => {
-    for (const { seq, entry } of store.transcripts.ofSession(session, position)) {
-      if (entry.kind === "compaction") entries = [];
-      entries.push(entry);
-      position = seq;
-    }
-    return [...entries];
-  };
 }

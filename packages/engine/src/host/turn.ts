@@ -1,5 +1,5 @@
 import { mayRequest, modelOf, sessionOf } from "@troupe/coordinator";
-import type { TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
+import type { Turn, TurnOutcome } from "@troupe/runtime";
 import type { Gates } from "@troupe/runtime/gates";
 import { catalogueOf } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
@@ -7,15 +7,16 @@ import { explainFailure } from "../workspace/failures.js";
 import { writeSoon } from "../workspace/shared-commit.js";
 import type { Site } from "../workspace/site.js";
 import { accessOf } from "./access.js";
-import { contextReader, restate } from "./compaction.js";
+import { restate } from "./compaction.js";
 import type { Keyring } from "./credentials.js";
-import { holdCall, withDueRules } from "./guards.js";
+import { holdCall } from "./guards.js";
 import { inputFor } from "./input.js";
 import { intercept } from "./intercept.js";
 import { runtimeFor } from "./runtimes.js";
 import { shellEnvironment } from "./shell.js";
 import { composeSpec, logSpec, type SessionSpec } from "./spec.js";
 import { withTools } from "./tools.js";
+import { appendEntry, contextReader, lastWordsOf } from "./transcript.js";
 
 /** Since when a turn has been waiting for the model. A running tool or an outage is not silence. */
 export interface Pulse {
@@ -109,7 +110,7 @@ function turnOf(
       read: contextReader(store, session),
       append(entry) {
         pulse.silentSince = entry.kind === "output" ? clock.now() : undefined;
-        append(site, operation, session, entry);
+        appendEntry(site, operation, session, entry);
       },
     },
     hasReplied: () => current().replied || current().phase !== "running",
@@ -131,41 +132,4 @@ function turnOf(
     intercept: async (line) => intercept(site, session, line),
     processes: { started: store.processGroups.add, ended: store.processGroups.remove },
   };
-}
-
-function append(site: Site, operation: string, session: string, entry: TranscriptEntry): void {
-  site.write((store) => {
-    const whole = entry.kind === "result" ? withDueRules(site, operation, session, entry) : entry;
-    store.transcripts.append(operation, session, whole, site.clock.now());
-    if (!("usage" in entry)) return;
-    const { model, usage } = entry;
-    const broken = entry.kind === "discarded" && entry.reason === "broken_stream";
-    dispatch(site, operation, {
-      type: "record-usage",
-      session,
-      model,
-      usage,
-      ...(broken && { broken }),
-    });
-    if (entry.kind === "compaction") {
-      dispatch(site, operation, { type: "record-compaction", session });
-    }
-  });
-}
-
-/** From this turn or the one before, which a reminder follows. So a long session's turn costs no more. */
-function lastWordsOf({ store }: Site, session: string): string {
-  let turns = 0;
-  for (const { entry } of store.transcripts.newestFirst(session)) {
-    if (entry.kind === "input" && ++turns === 2) break;
-    const speech = speechIn(entry);
-    if (speech.trim() !== "") return speech;
-  }
-  return "";
-}
-
-function speechIn(entry: TranscriptEntry): string {
-  if (entry.kind === "output") return entry.text;
-  if (entry.kind !== "response") return "";
-  return entry.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }

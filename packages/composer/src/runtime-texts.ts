@@ -21,6 +21,7 @@ export const runtimeTexts = {
   notOnRecord: "Not run: the response that made this call did not arrive whole.",
   sent: (thread: string, body: string) => `Sent in thread ${thread}:\n${body}`,
   posted: (thread: string) => `Sent in thread ${thread}.`,
+  replied: (thread: string) => `Replied in thread ${thread}.`,
   summarized: "(The summary is the message before this one.)",
   paused: "The turn is over. The session goes on with the next message.",
   interrupted:

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { shownRule } from "@troupe/composer";
+import { runtimeTexts, shownRule } from "@troupe/composer";
 import { TroupeError } from "@troupe/core";
 import { shownSubject, soleCommand } from "@troupe/permissions";
 import type { ToolResult } from "@troupe/runtime";
@@ -26,7 +26,7 @@ function interceptReply(site: Site, session: string, line: string): ToolResult |
   try {
     const { thread_id, warnings } = postReply(site, sessionCaller(site, session), request);
     const notes = warnings.map(({ msg }) => `warning: ${msg}`);
-    return { text: [`Replied in thread ${thread_id}.`, ...notes].join("\n"), isError: false };
+    return { text: [runtimeTexts.replied(thread_id), ...notes].join("\n"), isError: false };
   } catch (error) {
     if (!(error instanceof TroupeError)) throw error;
     const prefix = error.code === "reply_held" ? "" : "nxc reply: error: ";

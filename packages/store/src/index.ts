@@ -8,7 +8,7 @@ export type { StoredOrder } from "./machines/orders.js";
 export type { StoredMessage } from "./messages.js";
 export type { QueuedEffect } from "./outbox.js";
 export { openSearchIndex } from "./rules/search-index.js";
-export type { TranscriptRow } from "./sessions.js";
 export type { Spent } from "./spending/spending.js";
 export { openStore, type Store, storeOn } from "./store.js";
+export type { TranscriptRow } from "./transcripts.js";
 export type { Trusted } from "./trust/trust.js";

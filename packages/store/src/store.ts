@@ -4,7 +4,9 @@ import { type Database, openDatabase } from "./database.js";
 import { editedTables } from "./edits/edits.js";
 import { blobTable } from "./frozen.js";
 import { eventLog } from "./log.js";
-import { processGroupTable, specTable, transcriptTable } from "./sessions.js";
+import { processGroupTable } from "./process-groups.js";
+import { specTable } from "./specs.js";
+import { transcriptTable } from "./transcripts.js";
 import { trustTable } from "./trust/trust.js";
 import { workflowTables } from "./workflows/tables.js";
 

@@ -1,38 +1,7 @@
 import { and, desc, eq, gt, lt, max } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { excluded, lazily, param, params } from "./prepared.js";
-import { processGroups, specs, transcripts } from "./schema.js";
-
-/** What each session was started with, and the token that proves its identity. */
-export function specTable<Spec>(db: Database) {
-  const by = (column: typeof specs.session | typeof specs.token) =>
-    lazily(() =>
-      db
-        .select()
-        .from(specs)
-        .where(eq(column, param("value")))
-        .prepare(),
-    );
-  const bySession = by(specs.session);
-  const byToken = by(specs.token);
-  const insert = lazily(() =>
-    db
-      .insert(specs)
-      .values(params("session", "token", "spec"))
-      .prepare(),
-  );
-  return {
-    add(session: string, token: string, spec: Spec): void {
-      insert().run({ session, token, spec });
-    },
-    replace(session: string, spec: Spec): void {
-      db.update(specs).set({ spec }).where(eq(specs.session, session)).run();
-    },
-    get: (session: string) =>
-      bySession().get({ value: session }) as { token: string; spec: Spec } | undefined,
-    sessionOf: (token: string): string | undefined => byToken().get({ value: token })?.session,
-  };
-}
+import { lazily, param, params } from "./prepared.js";
+import { transcripts } from "./schema.js";
 
 export interface TranscriptRow<Entry> {
   seq: number;
@@ -105,24 +74,5 @@ export function transcriptTable<Entry>(db: Database) {
         .get()?.at ?? undefined,
     /** A position after every entry so far. */
     end: (): number => newest().get()?.seq ?? 0,
-  };
-}
-
-export function processGroupTable(db: Database) {
-  type Group = typeof processGroups.$inferSelect;
-  const all = lazily(() => db.select().from(processGroups).prepare());
-  return {
-    all: (): Group[] => all().all(),
-    add(group: Group): void {
-      db.insert(processGroups)
-        .values(group)
-        .onConflictDoUpdate({ target: processGroups.pid, set: { identity: excluded("identity") } })
-        .run();
-    },
-    remove({ pid, identity }: Group): void {
-      db.delete(processGroups)
-        .where(and(eq(processGroups.pid, pid), eq(processGroups.identity, identity)))
-        .run();
-    },
   };
 }

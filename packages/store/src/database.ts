@@ -28,9 +28,7 @@ export function openDatabase(file: string): Database {
   const bytes = file === ":memory:" ? undefined : prepareFile(file);
   const sqlite = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
   try {
-    const migrations = readdirSync(MIGRATIONS)
-      .filter((name) => name.endsWith(".sql"))
-      .sort();
+    const migrations = migrationNames();
     const version = sqlite.transaction(() => checkedVersion(sqlite, migrations.length))();
     const mustMigrate = version < migrations.length;
     if (bytes !== undefined && (bytes <= CHECKED_WHOLE_BYTES || mustMigrate)) checkPages(sqlite);
@@ -52,13 +50,20 @@ export function inspectDatabase<T>(file: string, read: (db: Database) => T): T |
   // A reader would leave a new write-ahead log behind, and a writer would fold an old one in.
   const sqlite = new Sqlite(file, { readonly: existsSync(`${file}-wal`) });
   try {
-    const newest = readdirSync(MIGRATIONS).filter((name) => name.endsWith(".sql")).length;
+    const newest = migrationNames().length;
     const version = checkedVersion(sqlite, newest);
     checkPages(sqlite);
     return version === newest ? read(drizzle(sqlite)) : undefined;
   } finally {
     sqlite.close();
   }
+}
+
+/** Oldest first. A database's version is the number of them that it has had. */
+function migrationNames(): string[] {
+  return readdirSync(MIGRATIONS)
+    .filter((name) => name.endsWith(".sql"))
+    .sort();
 }
 
 /** The size of the file, which is created if there is none. */

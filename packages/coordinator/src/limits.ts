@@ -2,7 +2,7 @@ import { TroupeError } from "@troupe/core";
 
 /** How many threads a chain may hold, its root included. */
 export const MAX_DEPTH = 32;
-export const MAX_MESSAGE_BYTES = 1024 * 1024;
+const MAX_MESSAGE_BYTES = 1024 * 1024;
 
 export function checkBody(body: string): void {
   if (body.trim() === "") {

@@ -16,7 +16,7 @@ export function renderRules(rules: readonly RuleSummary[]): Text {
   );
 }
 
-export function renderHits(hits: readonly RuleSearchHit[]): Text {
+export function renderRuleHits(hits: readonly RuleSearchHit[]): Text {
   if (hits.length === 0) return "Nothing holds any of those words.";
   return table(
     ["ID", "KIND", "ABOUT"],

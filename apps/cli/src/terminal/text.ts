@@ -19,7 +19,7 @@ export const green = styled("green");
 export const yellow = styled("yellow");
 export const cyan = styled("cyan");
 
-export function join(parts: readonly Text[], separator: Text): Text {
+function join(parts: readonly Text[], separator: Text): Text {
   return parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part]));
 }
 

@@ -56,7 +56,7 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
           ...(thread === undefined ? [] : ["--thread", thread]),
           ...[escalate && "--escalate", needsRework && "--needs-rework", accept && "--accept"],
         ];
-        return inOneCommit(lineOf("reply", words, body), (held) => {
+        return inOneCommit(nxcLine("reply", words, body), (held) => {
           if (held) throw refused("reply_held", held.text);
           return postReply(site, caller, request);
         });
@@ -67,7 +67,7 @@ export function actsOf(call: Call, actions: Actions, toolbox: Toolbox): Acts {
         const { to, body, refs = {} } = request;
         checkTexts({ to, body });
         const pairs = Object.entries(refs).flatMap(([key, value]) => ["--ref", `${key}=${value}`]);
-        const line = lineOf("send", ["--to", to, ...pairs], body);
+        const line = nxcLine("send", ["--to", to, ...pairs], body);
         const checkAllowed = (held: ToolResult | undefined) => {
           const refusal = held ?? toolbox.refusalOf(line);
           if (refusal) throw refused(held ? "call_held" : "not_allowed", refusal.text);
@@ -102,13 +102,13 @@ function checkTexts(fields: Record<string, unknown>): void {
   }
 }
 
-function lineOf(command: string, words: (string | false | undefined)[], body: string): string {
+function nxcLine(command: string, words: (string | false | undefined)[], body: string): string {
   const given = words.filter((word) => typeof word === "string");
   const dashes = body.startsWith("-") ? ["--"] : [];
-  return ["nxc", command, ...given, ...dashes, body].map(quoted).join(" ");
+  return ["nxc", command, ...given, ...dashes, body].map(shellWord).join(" ");
 }
 
-const quoted = (word: string) =>
+const shellWord = (word: string) =>
   /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function resultOf(outcome: Receipt | TroupeError): ToolResult {

@@ -34,7 +34,7 @@ export function userFolder(
 }
 
 /** Whether this code runs from a source checkout: as it is, or bundled into a folder at its top. */
-export function isDevelopmentBuild(): boolean {
+function isDevelopmentBuild(): boolean {
   const here = import.meta.url;
   return here.endsWith(".ts") || existsSync(new URL("../packages/engine/src/open.ts", here));
 }

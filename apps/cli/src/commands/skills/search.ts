@@ -1,4 +1,4 @@
-import { renderHits } from "../../render/rules.js";
+import { renderRuleHits } from "../../render/rules.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args, Flags } from "../../shell/oclif.js";
 import { config, verb } from "./flags.js";
@@ -22,6 +22,6 @@ export default class Search extends TroupeCommand {
     const { rules } = await this.workspace({ config: flags.config });
     const { kind, verb, limit } = flags;
     const found = await rules.search(args.text, { kind, verb, limit });
-    return { json: found, text: renderHits(found.items) };
+    return { json: found, text: renderRuleHits(found.items) };
   }
 }

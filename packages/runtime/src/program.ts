@@ -83,11 +83,3 @@ function describeExit(code: number | null, signal: string | null): string | unde
   if (code === 126 || code === 127) return "could not be started";
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
-
-const LONGEST_QUOTE = 300;
-
-/** The end of what a program wrote, on one line, for a message about its failure. */
-export function lastLines(output: string): string {
-  const line = output.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line === "" ? "" : ` (${line.slice(-LONGEST_QUOTE)})`;
-}

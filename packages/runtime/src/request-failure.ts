@@ -1,7 +1,8 @@
 import { APIError } from "@anthropic-ai/sdk";
 import { errorMessage } from "@troupe/core";
+import { keyName } from "./check-variables.js";
 import { baseUrl, customHeaders } from "./client.js";
-import { hasCredentials } from "./credentials.js";
+import { interrupted, oneLine, withoutSecrets } from "./interruption.js";
 import type { Outage } from "./outage/gate.js";
 import { retryAtOf } from "./outage/retry-after.js";
 import type { TurnOutcome } from "./turn.js";
@@ -35,39 +36,8 @@ const STATUS_IN_STREAM: Record<string, number> = {
   overloaded_error: 529,
 };
 
-export function interrupted(code: string, cause: string, remedy: string): TurnOutcome {
-  return { kind: "interrupted", code, msg: `${cause}. ${remedy}, then run \`nxc resume\`.` };
-}
-
-const keyName = (variables: Variables) =>
-  variables.ANTHROPIC_API_KEY ? "ANTHROPIC_API_KEY" : "ANTHROPIC_AUTH_TOKEN";
-
-/** Why no request can be made with these variables, if none can. */
-export function checkVariables(variables: Variables): TurnOutcome | undefined {
-  if (!hasCredentials(variables)) {
-    return interrupted("no_credentials", "There is no key for the model", "Set ANTHROPIC_API_KEY");
-  }
-  const key = keyName(variables);
-  if (/[^ -~]/.test(variables[key] ?? "")) {
-    const cause = `${key} holds a line break or another character that no key has`;
-    return interrupted("model_key_refused", cause, "Set it again");
-  }
-  const url = baseUrl(variables);
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-    const cause = "ANTHROPIC_BASE_URL is not an http or https URL";
-    return interrupted("model_unreachable", cause, "Correct or unset it");
-  }
-  try {
-    new Headers(customHeaders(variables));
-  } catch {
-    const cause = "ANTHROPIC_CUSTOM_HEADERS holds a name or a value that HTTP does not allow";
-    return interrupted("model_request_rejected", cause, "Correct or unset it");
-  }
-  return undefined;
-}
-
 /** What a failed request means for the turn. The message never holds a credential. */
-export function explainFailure(
+export function explainRequestFailure(
   error: unknown,
   model: string,
   variables: Variables,
@@ -78,9 +48,7 @@ export function explainFailure(
   const said = rootCause(error);
   if (status === 413 || (status === 400 && UNSENDABLE.test(said))) return { kind: "unsendable" };
 
-  const detail = redact(said, variables)
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .slice(0, LONGEST_CAUSE);
+  const detail = oneLine(redact(said, variables)).slice(0, LONGEST_CAUSE);
   // A spend limit can come with a rate limit's status, and no waiting lifts it.
   const unpaid = refusal?.errorCode?.endsWith("spend_limit_reached");
   const { code, what, remedy, passes } = meaningOf(unpaid ? 402 : status, model, variables);
@@ -161,5 +129,5 @@ function redact(text: string, variables: Variables): string {
     new URL(baseUrl(variables)).password,
     ...Object.values(customHeaders(variables)),
   ];
-  return secrets.reduce<string>((rest, s) => (s ? rest.replaceAll(s, "[hidden]") : rest), text);
+  return withoutSecrets(text, secrets);
 }

@@ -1,10 +1,12 @@
 import { formatDuration } from "@troupe/core";
+import { checkVariables } from "./check-variables.js";
 import { baseUrl, clientFor } from "./client.js";
 import { modelVariables } from "./credentials.js";
 import type { ResponseEntry } from "./exchanges.js";
+import { interrupted } from "./interruption.js";
 import type { Applicant, Outage, Pass } from "./outage/gate.js";
 import type { RequestBody } from "./request-body.js";
-import { checkVariables, explainFailure, interrupted, type Unsendable } from "./request-failure.js";
+import { explainRequestFailure, type Unsendable } from "./request-failure.js";
 import { receive } from "./request-stream.js";
 import type { Turn, TurnOutcome } from "./turn.js";
 
@@ -68,7 +70,12 @@ async function tryOnce(
   const { error, billed } = received;
   if (billed) turn.transcript.append({ kind: "discarded", reason: "broken_stream", ...billed });
   if (turn.signal.aborted) return ENDED;
-  const failure = explainFailure(error, body.model, modelVariables(credentials), gates.clock.now());
+  const failure = explainRequestFailure(
+    error,
+    body.model,
+    modelVariables(credentials),
+    gates.clock.now(),
+  );
   if (failure.kind !== "outage") return failure;
   pass.failed(failure);
   return undefined;

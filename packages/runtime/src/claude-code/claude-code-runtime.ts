@@ -1,6 +1,6 @@
+import { checkVariables } from "../check-variables.js";
 import { modelVariables } from "../credentials.js";
 import { outcomeOf, toExchanges } from "../exchanges.js";
-import { checkVariables } from "../request-failure.js";
 import type { Runtime } from "../turn.js";
 import { markSaved, openTurn } from "./opening.js";
 import { type ClaudeCodeOptions, sessionOptions } from "./options.js";

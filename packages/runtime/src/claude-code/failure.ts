@@ -1,4 +1,4 @@
-import { lastLines } from "../program.js";
+import { interrupted, lastLines, withoutSecrets } from "../interruption.js";
 import type { TurnOutcome } from "../turn.js";
 
 /** Claude Code's names for a failed request, and the codes that the built-in runtime gives the same. */
@@ -21,12 +21,8 @@ export function failure(
   variables: Record<string, string>,
 ): TurnOutcome {
   const { ANTHROPIC_API_KEY: key, ANTHROPIC_AUTH_TOKEN: token } = variables;
-  const clean = [key, token].reduce<string>(
-    (rest, s) => (s ? rest.replaceAll(s, "[hidden]") : rest),
-    said,
-  );
+  const quote = lastLines(withoutSecrets(said, [key, token]));
   const remedy =
     code === "model_key_refused" ? "Correct the key" : "Put that right or wait a while";
-  const msg = `Claude Code could not go on${lastLines(clean)}. ${remedy}, then run \`nxc resume\`.`;
-  return { kind: "interrupted", code, msg };
+  return interrupted(code, `Claude Code could not go on${quote}`, remedy);
 }

@@ -3,7 +3,8 @@ import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runtimeTexts } from "@troupe/composer";
 import { NO_USAGE } from "@troupe/core";
-import { lastLines, Program } from "../program.js";
+import { interrupted, lastLines } from "../interruption.js";
+import { Program } from "../program.js";
 import type { Runtime, Turn, TurnOutcome } from "../turn.js";
 import { messageOf, prepare } from "./invocation.js";
 import { Output } from "./output.js";
@@ -68,8 +69,8 @@ async function run(
 
   const failure = turn.hasReplied() ? undefined : await program.exited;
   if (failure) {
-    const msg = `The runtime ${name} ${failure}${lastLines(output.end)}. Put that right, then run \`nxc resume\`.`;
-    return { kind: "interrupted", code: "runtime_failed", msg };
+    const cause = `The runtime ${name} ${failure}${lastLines(output.end)}`;
+    return interrupted("runtime_failed", cause, "Put that right");
   }
   const ending = { content: [], stop_reason: "end_turn", usage: NO_USAGE };
   turn.transcript.append({ kind: "response", model: name, ...ending });

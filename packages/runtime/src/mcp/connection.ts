@@ -4,7 +4,8 @@ import { type CallToolResult, ErrorCode, McpError } from "@modelcontextprotocol/
 import { runtimeTexts } from "@troupe/composer";
 import { errorMessage, formatDuration, TroupeError } from "@troupe/core";
 import type { McpServer } from "@troupe/declarations";
-import { lastLines, Program, type ProgramPlace } from "../program.js";
+import { lastLines, oneLine } from "../interruption.js";
+import { Program, type ProgramPlace } from "../program.js";
 import type { ToolResult } from "../turn.js";
 import { HttpTransport } from "./http-transport.js";
 import { ProgramTransport } from "./program-transport.js";
@@ -105,9 +106,7 @@ export class McpConnection {
     if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) {
       cause = `it did not answer within ${formatDuration(this.server.timeoutMs)}`;
     }
-    const line = hide(cause)
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .slice(0, LONGEST_CAUSE);
+    const line = oneLine(hide(cause)).slice(0, LONGEST_CAUSE);
     return `${line}${lastLines(hide(program?.errors))}.`;
   }
 }

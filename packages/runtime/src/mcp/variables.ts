@@ -1,3 +1,5 @@
+import { withoutSecrets } from "../interruption.js";
+
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
 
 /** All that a server gets without asking: how to find programs, and whose session it serves. */
@@ -28,9 +30,6 @@ export class Variables {
 
   /** A server may quote its credentials when it fails, and the failure is stored. */
   hideIn(text: string): string {
-    return [...this.#secrets].reduce(
-      (rest, s) => (s ? rest.replaceAll(s, "[hidden]") : rest),
-      text,
-    );
+    return withoutSecrets(text, [...this.#secrets]);
   }
 }

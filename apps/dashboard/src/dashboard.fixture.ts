@@ -11,15 +11,6 @@ export const persona = (name, yaml = "") => ({
   [`.nxs-personas/${name}/SKILL.md`]: `---\nname: ${name}\n${yaml}\n---\nYou are the ${name}.\n`,
 });
 
-/** A response that the model keeps back until `open` is called. */
-export function gate(response) {
-  let open;
-  const opened = new Promise((resolve) => {
-    open = () => resolve(response);
-  });
-  return Object.assign(() => opened, { open });
-}
-
 const personaOf = ({ system }) => /^You are the (\w+)\.$/m.exec(system)?.[1];
 
 /** A dashboard on a real workspace. `scripts` declares each persona with its responses. */

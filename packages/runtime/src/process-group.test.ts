@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test } from "vitest";
 import { endGroup, endLeftoverGroup, identifyGroup } from "./process-group.js";
-import { isRunning } from "./turn.fixture.js";
 
 /** A leader that waits on its input, and one child. */
 async function startGroup(token, prelude = "") {

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { systemClock } from "@troupe/core";
 import { callTool, say, startScriptedServer, temporaryFolder } from "@troupe/testing";
@@ -72,9 +71,4 @@ export async function withTools(options = {}) {
     return (is_error ? "ERROR " : "") + text.replaceAll(join(session.root, ".."), "");
   };
   return { ...session, call };
-}
-
-export function isRunning(pid) {
-  const rows = execFileSync("ps", ["-A", "-o", "pid=", "-o", "stat="], { encoding: "utf8" });
-  return new RegExp(`^\\s*${Number(pid)}\\s+[^Z\\s]`, "m").test(rows);
 }

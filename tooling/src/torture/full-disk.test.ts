@@ -1,9 +1,10 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test } from "vitest";
 import { persona, reply, until } from "../rig.mjs";
-import { gate, testRig } from "./rig.fixture.js";
+import { testRig } from "./rig.fixture.js";
 
 /** `fill` gives the options with which a command meets the full disk. */
 function sizeLimit() {
@@ -40,7 +41,7 @@ test.for([
   "under %s commands say so, and the work goes on once there is room",
   async ([, diskOf], { skip }) => {
     const answer = gate(reply("Done."));
-    const rig = await testRig(persona("coder"), () => answer.opened);
+    const rig = await testRig(persona("coder"), answer);
     const disk = diskOf(rig) ?? skip();
     const send = (body, options = {}) =>
       rig.run(["nxc", "send", "--to", "coder", "-"], { ...options, input: body });

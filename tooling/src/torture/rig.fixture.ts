@@ -10,12 +10,3 @@ export async function testRig(files, script) {
   });
   return rig;
 }
-
-/** A response that the model keeps back until `open` is called. */
-export function gate(response) {
-  let open;
-  const opened = new Promise((resolve) => {
-    open = () => resolve(response);
-  });
-  return { opened, open };
-}

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { say } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { bash, commission, gate, reply, skill, startProject } from "./project.fixture.js";
+import { bash, commission, reply, skill, startProject } from "./project.fixture.js";
 
 const OPEN = 'addressable: {external: ["*/lead", "*/pm"]}';
 const threadIn = (text) => /\bt_\w+/.exec(text)[0];

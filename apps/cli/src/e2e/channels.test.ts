@@ -1,6 +1,7 @@
 import { say } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { bash, gate, reply, skill, startProject } from "./project.fixture.js";
+import { bash, reply, skill, startProject } from "./project.fixture.js";
 
 test("a silent member times out with no command running", async () => {
   const project = await startProject({

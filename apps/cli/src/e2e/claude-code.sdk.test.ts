@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { say } from "@troupe/testing";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { isRunning } from "./processes.fixture.js";
 import { bash, reply, skill, startProject } from "./project.fixture.js";
 
 const env = { NODE_PATH: process.env.NODE_PATH };

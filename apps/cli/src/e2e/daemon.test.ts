@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, it } from "vitest";
-import { gate, reply, skill, startProject } from "./project.fixture.js";
+import { reply, skill, startProject } from "./project.fixture.js";
 
 const NO_KEY = { env: { ANTHROPIC_API_KEY: "" } };
 

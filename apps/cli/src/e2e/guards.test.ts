@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { callTool } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { bash, gate, reply, skill, startProject } from "./project.fixture.js";
+import { bash, reply, skill, startProject } from "./project.fixture.js";
 
 const gateway = (touchText = "Touch only what you own.", more = "") => ({
   "gateway.yaml": `

@@ -4,8 +4,9 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { callTool } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { bash, DIST, gate, skill, startProject } from "./project.fixture.js";
+import { bash, DIST, skill, startProject } from "./project.fixture.js";
 
 const LIBRARY = pathToFileURL(join(DIST, "index.js")).href;
 const NO_KEY = { ANTHROPIC_API_KEY: "" };

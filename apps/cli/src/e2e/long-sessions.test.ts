@@ -1,6 +1,7 @@
 import { apiError, brokenStream, say, think } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { bash, commission, gate, reply, skill, startProject } from "./project.fixture.js";
+import { bash, commission, reply, skill, startProject } from "./project.fixture.js";
 
 /** Responses in the order of the requests, for a script in which a step is asked for more than once. */
 const inOrder =

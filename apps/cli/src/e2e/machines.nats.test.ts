@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { gate } from "@troupe/testing/fixtures";
 import { expect } from "vitest";
 import { natsTest, startNats } from "./nats.fixture.js";
-import { gate, reply, skill, startProject } from "./project.fixture.js";
+import { reply, skill, startProject } from "./project.fixture.js";
 
 const PATIENTLY = { timeout: 90_000, interval: 250 };
 

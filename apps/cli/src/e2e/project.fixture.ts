@@ -18,25 +18,7 @@ export function skill(name, frontmatter = "", body = `You are the ${name}.`) {
   };
 }
 
-/** A model response that a test holds back. `asked` resolves when the request has come. */
-export function gate(response) {
-  let open;
-  let arrive;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  const asked = new Promise((resolve) => {
-    arrive = resolve;
-  });
-  const step = async (request) => {
-    arrive(request);
-    await opened;
-    return response;
-  };
-  return Object.assign(step, { open, asked });
-}
-
-export const personaOf = (request) => request.system.match(/^Declared in: .*\/([^/\n]+)$/m)?.[1];
+const personaOf = (request) => request.system.match(/^Declared in: .*\/([^/\n]+)$/m)?.[1];
 
 /**
  * A workspace with a HOME of its own, driven through the built commands against the scripted server.

@@ -1,16 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { apiError } from "@troupe/testing";
+import { gate, isRunning } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { bash, gate, reply, skill, startProject } from "./project.fixture.js";
-
-function isRunning(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+import { bash, reply, skill, startProject } from "./project.fixture.js";
 
 test("after a host is killed in a tool call, the call is ended and not run again", async () => {
   const project = await startProject({

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { callTool } from "@troupe/testing";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { isRunning } from "./processes.fixture.js";
 import { DIST, reply, skill, startProject } from "./project.fixture.js";
 
 const SERVER = resolve(

@@ -1,8 +1,9 @@
 import { existsSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { callTool, say } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { bash, commission, gate, reply, skill, startProject } from "./project.fixture.js";
+import { bash, commission, reply, skill, startProject } from "./project.fixture.js";
 
 test("a skill reads its own file and answers, and the answer alone is on stdout", async () => {
   const project = await startProject({

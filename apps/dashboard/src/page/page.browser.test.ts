@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { apiError, say } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import Database from "better-sqlite3";
 import { describe, expect } from "vitest";
-import { bash, gate, persona, reply } from "../dashboard.fixture.js";
+import { bash, persona, reply } from "../dashboard.fixture.js";
 import { browserTest, startPage } from "./browser.fixture.js";
 
 const ASKS = [reply("Which **one**?", "--escalate"), reply("Took it.")];

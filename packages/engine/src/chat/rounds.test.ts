@@ -1,7 +1,8 @@
 import { systemClock } from "@troupe/core";
 import { apiError, say } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { bash, channel, gate, reply, startTeam } from "./team.fixture.js";
+import { bash, channel, reply, startTeam } from "./team.fixture.js";
 
 const SUMMARIZING = channel(
   "panel",

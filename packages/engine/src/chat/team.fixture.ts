@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { callTool, startScriptedServer, temporaryFolder } from "@troupe/testing";
@@ -14,15 +13,6 @@ export const channel = (name, yaml) => ({
 export const persona = (name, yaml = "") => ({
   [`.nxs-personas/${name}/SKILL.md`]: `---\nname: ${name}\n${yaml}\n---\nYou are the ${name}.\n`,
 });
-
-/** A response that the model keeps back until `open` is called. */
-export function gate(response) {
-  let open;
-  const opened = new Promise((resolve) => {
-    open = () => resolve(response);
-  });
-  return Object.assign(() => opened, { open });
-}
 
 const personaOf = ({ system }) => /^You are the ([\w-]+)\.$/m.exec(system)?.[1] ?? "summary";
 
@@ -93,9 +83,3 @@ export async function startTeam(scripts, files = {}) {
 }
 
 export { refusal } from "../edits/workspace.fixture.js";
-
-/** A zombie has ended, whether or not anybody has collected it. */
-export function isRunning(pid) {
-  const { stdout } = spawnSync("ps", ["-o", "stat=", "-p", `${pid}`], { encoding: "utf8" });
-  return /^\s*[^Z\s]/.test(stdout);
-}

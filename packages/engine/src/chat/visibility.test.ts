@@ -1,5 +1,6 @@
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { channel, gate, refusal, reply, startTeam } from "./team.fixture.js";
+import { channel, refusal, reply, startTeam } from "./team.fixture.js";
 
 /** A round in which `first` has answered, while `second` and an outsider are still at work. */
 async function roundUnderWay(keys) {

@@ -1,15 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { gate, isRunning } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import {
-  bash,
-  channel,
-  gate,
-  isRunning,
-  persona,
-  refusal,
-  reply,
-  startTeam,
-} from "./team.fixture.js";
+import { bash, channel, persona, refusal, reply, startTeam } from "./team.fixture.js";
 
 const exclusive = (name) => persona(name, "nxs: { working_tree: exclusive }");
 

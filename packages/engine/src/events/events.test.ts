@@ -1,5 +1,6 @@
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { gate, reply, startTeam } from "../chat/team.fixture.js";
+import { reply, startTeam } from "../chat/team.fixture.js";
 
 test("events tell of all that happens after the call, however late they are read", async () => {
   const team = await startTeam({ coder: [reply("Done.")] });

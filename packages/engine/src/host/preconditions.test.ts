@@ -1,6 +1,7 @@
 import { systemClock } from "@troupe/core";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { bash, channel, isRunning, refusal, reply, startTeam } from "../chat/team.fixture.js";
+import { bash, channel, refusal, reply, startTeam } from "../chat/team.fixture.js";
 
 const guarded = (preconditions, keys = "members: [coder]") =>
   channel("coding", `${keys}\npreconditions: ${JSON.stringify(preconditions)}`);

@@ -1,6 +1,7 @@
 import { apiError } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test, vi } from "vitest";
-import { channel, gate, persona, reply } from "../chat/team.fixture.js";
+import { channel, persona, reply } from "../chat/team.fixture.js";
 import { startMachines } from "./machines.fixture.js";
 
 vi.mock("@troupe/sync/nats", () => import("./memory-relay.fixture.js"));

@@ -1,8 +1,9 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFolder } from "@troupe/testing";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test } from "vitest";
-import { bash, isRunning, reply, startTeam } from "../chat/team.fixture.js";
+import { bash, reply, startTeam } from "../chat/team.fixture.js";
 import { openWorkspace } from "../open.js";
 
 function shelf(files = {}) {

@@ -1,5 +1,6 @@
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { channel, gate, persona, startTeam } from "../chat/team.fixture.js";
+import { channel, persona, startTeam } from "../chat/team.fixture.js";
 import { refusal, workspaceWith } from "../edits/workspace.fixture.js";
 
 const TEAM = {

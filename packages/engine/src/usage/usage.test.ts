@@ -1,7 +1,8 @@
 import { NO_USAGE } from "@troupe/core";
 import { say } from "@troupe/testing";
+import { gate } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { bash, channel, gate, persona, reply, startTeam } from "../chat/team.fixture.js";
+import { bash, channel, persona, reply, startTeam } from "../chat/team.fixture.js";
 
 const costing = (content, usage) => ({ content, usage: { ...NO_USAGE, ...usage } });
 const SETTINGS = `models: {junior: priced, senior: unpriced}

@@ -1,5 +1,6 @@
+import { gate } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { channel, gate, persona, refusal, reply, startTeam } from "../chat/team.fixture.js";
+import { channel, persona, refusal, reply, startTeam } from "../chat/team.fixture.js";
 import { oneStep } from "./workflow.fixture.js";
 
 function asking(to) {

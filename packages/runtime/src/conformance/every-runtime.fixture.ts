@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, it } from "vitest";
-import { isRunning } from "../turn.fixture.js";
 
 /** What the engine relies on, whatever runs the persona. */
 export function behavesAsARuntime(startAgent) {

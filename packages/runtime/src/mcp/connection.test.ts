@@ -4,8 +4,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { temporaryFolder } from "@troupe/testing";
+import { isRunning } from "@troupe/testing/fixtures";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { isRunning } from "../turn.fixture.js";
 import { McpConnection } from "./index.js";
 import { notesServer } from "./notes-server.fixture.mjs";
 

@@ -2,8 +2,9 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { toolTexts } from "@troupe/composer";
 import { callTool, say } from "@troupe/testing";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, test } from "vitest";
-import { isRunning, setUp, withTools } from "../turn.fixture.js";
+import { setUp, withTools } from "../turn.fixture.js";
 
 const bash = (command) => callTool("Bash", { command });
 

@@ -1,0 +1,2 @@
+export { gate } from "./gate.fixture.js";
+export { isRunning } from "./processes.fixture.js";

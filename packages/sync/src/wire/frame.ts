@@ -28,7 +28,7 @@ const beatSchema = z.object({
 export type Beat = z.infer<typeof beatSchema>;
 
 export function split(parcel: Buffer): Pick<Frame, "data" | "last">[] {
-  const pieces = [];
+  const pieces: Pick<Frame, "data" | "last">[] = [];
   for (let end = FRAME_BYTES; end - FRAME_BYTES < parcel.length; end += FRAME_BYTES) {
     const data = parcel.subarray(end - FRAME_BYTES, end).toString("base64");
     pieces.push({ data, last: end >= parcel.length });

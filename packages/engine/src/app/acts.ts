@@ -10,6 +10,7 @@ import { catalogueOf } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { explainFailure } from "../workspace/failures.js";
 import { writeSoon } from "../workspace/shared-commit.js";
+import { singleQuoted } from "../workspace/single-quoted.js";
 import { abortable } from "./abortable.js";
 import { type Actions, refused } from "./actions.js";
 
@@ -108,8 +109,7 @@ function nxcLine(command: string, words: (string | false | undefined)[], body: s
   return ["nxc", command, ...given, ...dashes, body].map(shellWord).join(" ");
 }
 
-const shellWord = (word: string) =>
-  /^[\w./=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+const shellWord = (word: string) => (/^[\w./=-]+$/.test(word) ? word : singleQuoted(word));
 
 function resultOf(outcome: Receipt | TroupeError): ToolResult {
   if (outcome instanceof TroupeError) return { text: outcome.message, isError: true };

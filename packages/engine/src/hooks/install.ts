@@ -5,6 +5,7 @@ import { TroupeError } from "@troupe/core";
 import type { HookChange, HookOptions } from "../api/hooks.js";
 import { programFile } from "../host/launchers.js";
 import type { Call } from "../workspace/call.js";
+import { singleQuoted } from "../workspace/single-quoted.js";
 import type { Site } from "../workspace/site.js";
 import { withHooks, withoutHooks } from "./entries.js";
 import { openSettings, type Settings } from "./settings-file.js";
@@ -13,7 +14,7 @@ const PROJECT_PROGRAM = "./node_modules/.bin/nxs";
 
 export function install(call: Call, options: HookOptions = {}): HookChange {
   const portable = portableProgram(call.site);
-  const program = portable ?? [process.execPath, programFile("nxs")].map(shellWord).join(" ");
+  const program = portable ?? [process.execPath, programFile("nxs")].map(singleQuoted).join(" ");
   const { file, changed, settings } = change(call, options, (old) => withHooks(old, program));
 
   const warnings = [];
@@ -54,8 +55,4 @@ function portableProgram({ root, env }: Site): string | undefined {
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !folder.includes("node_modules"));
   return lasting.some((folder) => existsSync(join(folder, "nxs"))) ? "nxs" : undefined;
-}
-
-function shellWord(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
 }

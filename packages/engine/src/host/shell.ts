@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { modelVariables } from "@troupe/runtime/credentials";
+import { singleQuoted } from "../workspace/single-quoted.js";
 import type { Site } from "../workspace/site.js";
 import { type StateFiles, writeWhole } from "../workspace/state-folder.js";
 import { programFile } from "./launchers.js";
@@ -14,10 +15,6 @@ export function installCommands({ commands }: StateFiles): void {
     const words = [process.execPath, programFile(name)].map(singleQuoted).join(" ");
     writeWhole(join(commands, name), `#!/bin/sh\nexec ${words} "$@"\n`, 0o700);
   }
-}
-
-function singleQuoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** The host's environment, with the session's identity in place of the model's credentials. */

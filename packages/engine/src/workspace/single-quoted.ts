@@ -1,0 +1,4 @@
+/** The text as one word of a shell line, in which nothing is expanded. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}

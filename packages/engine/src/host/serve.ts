@@ -30,7 +30,7 @@ export async function serve(site: Site, options: ServeOptions): Promise<void> {
     const lock = tryLock(files.hostLock);
     if (!lock) {
       // The holder may be starting or leaving. Either it hears of the work, or its lock comes free.
-      if (await nudge(files.hostSocket, { credentials: keyring.newest, replace: false })) return;
+      if (await greetHost(site, keyring)) return;
       if (performance.now() > giveUp) throw new Error("Another host holds the lock and is silent");
       await sleep(RETRY_MS);
       continue;
@@ -48,11 +48,16 @@ export async function serve(site: Site, options: ServeOptions): Promise<void> {
   }
 }
 
+/** Wakes whoever is the host. One that has no credentials gets the keyring's. */
+export function greetHost({ files }: Site, keyring: Keyring) {
+  return nudge(files.hostSocket, { credentials: keyring.newest, replace: false });
+}
+
 /** Leaves the lock alone until the next host answers, and lends it credentials. False if none comes. */
-export async function greetSuccessor({ files }: Site, keyring: Keyring): Promise<boolean> {
+export async function greetSuccessor(site: Site, keyring: Keyring): Promise<boolean> {
   const giveUp = performance.now() + SUCCESSOR_MS;
   while (performance.now() < giveUp) {
-    if (await nudge(files.hostSocket, { credentials: keyring.newest, replace: false })) return true;
+    if (await greetHost(site, keyring)) return true;
     await sleep(RETRY_MS);
   }
   return false;

@@ -2,8 +2,8 @@ import { errorMessage, systemClock, TroupeError } from "@troupe/core";
 import { tryLock } from "@troupe/store";
 import type { Keyring } from "../host/credentials.js";
 import { Host } from "../host/host.js";
-import { greetSuccessor, runLocked } from "../host/serve.js";
-import { holdLine, listen, nudge } from "../host/socket.js";
+import { greetHost, greetSuccessor, runLocked } from "../host/serve.js";
+import { holdLine, listen } from "../host/socket.js";
 import { replicate } from "../machines/replicate.js";
 import { pause } from "../workspace/pause.js";
 import type { Site } from "../workspace/site.js";
@@ -81,9 +81,4 @@ async function hostWhenFree(site: Site, { keyring, signal, onRole }: Attending):
     await pause(systemClock, lookMs, signal);
     lookMs = Math.min(2 * lookMs, SLOWEST_LOOK_MS);
   }
-}
-
-/** Wakes whoever is the host. One that has no credentials gets the daemon's. */
-function greetHost({ files }: Site, keyring: Keyring) {
-  return nudge(files.hostSocket, { credentials: keyring.newest, replace: false });
 }

@@ -2,7 +2,7 @@ import { heldReply } from "@troupe/composer";
 import type { Command, Decision } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
 import type { Receipt, ReplyRequest } from "../api/chat.js";
-import { deliver, routeFor, routing, takeOverWith } from "../machines/chat.js";
+import { publishHandOver, routeFor, routing, takeOverWith } from "../machines/chat.js";
 import { frozenRule } from "../team/catalogue.js";
 import { catalogueOf } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
@@ -23,7 +23,7 @@ export async function reply(call: Call, request: ReplyRequest): Promise<Receipt>
   if (by === "order") receipt = await (await routing()).orderReply(site, operation, command);
   else if (by === "take-over") receipt = receiptOf(await takeOverWith(call, operation, command));
   else receipt = receiptOf(unlessHeld(site, await submit(call, operation, command, {})));
-  if (by === "dispatch") warnings.push(...(await deliver(call, operation, machine)));
+  if (by === "dispatch") warnings.push(...(await publishHandOver(call, operation, machine)));
   return { ...receipt, warnings: [...receipt.warnings, ...warnings] };
 }
 

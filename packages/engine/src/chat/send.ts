@@ -4,7 +4,7 @@ import type { Team } from "@troupe/declarations";
 import type { Receipt, SendRequest } from "../api/chat.js";
 import { checkRefs } from "../board/index.js";
 import { targetNeedsModel } from "../host/runtimes.js";
-import { deliver, placeFor } from "../machines/chat.js";
+import { placeFor, publishHandOver } from "../machines/chat.js";
 import { catalogueOf, soundTeam, withRules } from "../team/read.js";
 import type { Call } from "../workspace/call.js";
 import { type Caller, partyOf } from "../workspace/caller.js";
@@ -28,7 +28,10 @@ export async function send(call: Call, request: SendRequest): Promise<Receipt> {
   const command: Command = { type: "send", from, to, body, refs, machine };
   const needsModel = machine === undefined && targetNeedsModel(catalogue, to);
   const receipt = receiptOf(await submit(call, subject, command, { needsModel }));
-  receipt.warnings.push(...place.warnings, ...(await deliver(call, receipt.thread_id, machine)));
+  receipt.warnings.push(
+    ...place.warnings,
+    ...(await publishHandOver(call, receipt.thread_id, machine)),
+  );
   await awaitPreconditions(call, receipt.thread_id);
   const { id, session, state } = findThread(site, receipt.thread_id).thread;
   // A caller that goes on to wait hears of it there, as an outcome.

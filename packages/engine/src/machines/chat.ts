@@ -49,7 +49,7 @@ export async function takeOverWith(
 }
 
 /** Publishes at once a chat that has been passed to another machine. */
-export async function deliver(
+export async function publishHandOver(
   call: Call,
   thread: string,
   machine: string | undefined,

@@ -1,12 +1,11 @@
 // Runs every check, even after one fails, and ends with the count of tests. A failed step that
 // has no failed test to show for it counts as one failure.
-import { spawnSync } from "node:child_process";
-import { ROOT } from "./checkout.mjs";
+import { pnpmSucceeds } from "./pnpm.mjs";
 import { runTests } from "./run-tests.mjs";
 
 function passes(name, args) {
   console.log(`\n== ${name}`);
-  return spawnSync("pnpm", args, { cwd: ROOT, stdio: "inherit" }).status === 0;
+  return pnpmSucceeds(args);
 }
 
 const failedSteps = ["build", "api", "lint", "typecheck", "layers"].filter(

@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { ROOT } from "./checkout.mjs";
+import { pnpmSucceeds } from "./pnpm.mjs";
 
 /** Runs vitest and counts. A run that fails with no failed test to show for it counts as one failure. */
 export function runTests(args = []) {
@@ -10,7 +10,7 @@ export function runTests(args = []) {
   const report = join(folder, "tests.json");
   const reporters = ["--reporter=default", "--reporter=json", `--outputFile.json=${report}`];
   const command = ["exec", "vitest", "run", ...reporters, ...args];
-  const ok = spawnSync("pnpm", command, { cwd: ROOT, stdio: "inherit" }).status === 0;
+  const ok = pnpmSucceeds(command);
   const counts = existsSync(report) ? JSON.parse(readFileSync(report, "utf8")) : {};
   rmSync(folder, { recursive: true });
   const failed = counts.numFailedTests || (ok ? 0 : 1);

@@ -6,16 +6,30 @@ export type IdKind = "thread" | "session" | "message" | "event" | "workflow" | "
 export type Ids = (kind: IdKind) => string;
 
 /** Crockford's base 32: five bits a character, and no two that look alike. */
-const random = customAlphabet("0123456789abcdefghjkmnpqrstvwxyz");
+const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
+const random = customAlphabet(ALPHABET);
+
+/** The milliseconds in nine characters, which sort as the times do. */
+function timestamp(): string {
+  let digits = "";
+  for (let rest = Date.now(); digits.length < 9; rest = Math.floor(rest / 32)) {
+    digits = ALPHABET.charAt(rest % 32) + digits;
+  }
+  return digits;
+}
 
 /** Ids that people type are short. All are long enough to be unique across machines. */
 const SHAPES: Record<IdKind, { prefix: string; length: number }> = {
   thread: { prefix: "t", length: 12 },
   session: { prefix: "s", length: 12 },
   message: { prefix: "m", length: 16 },
-  event: { prefix: "e", length: 22 },
+  event: { prefix: "e", length: 13 },
   workflow: { prefix: "wf", length: 12 },
   token: { prefix: "nxc", length: 40 },
 };
 
-export const randomIds: Ids = (kind) => `${SHAPES[kind].prefix}_${random(SHAPES[kind].length)}`;
+/** An event's id starts with the time, so that one commit's events share a page of their index. */
+export const randomIds: Ids = (kind) => {
+  const { prefix, length } = SHAPES[kind];
+  return `${prefix}_${kind === "event" ? timestamp() : ""}${random(length)}`;
+};

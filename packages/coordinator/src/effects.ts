@@ -2,7 +2,7 @@ import { silenceEndsAt } from "./border/queries.js";
 import type { Catalogue } from "./draft.js";
 import { busySessions, rootOf } from "./queries.js";
 import { RecordMap } from "./record-map.js";
-import { dueOf } from "./rounds/time-outs.js";
+import { dueOf, hasTimeouts } from "./rounds/time-outs.js";
 import type { Session, State, Thread } from "./state.js";
 
 /** Work for the host. Carrying one out twice does no harm; the key says when two are the same. */
@@ -22,6 +22,11 @@ const watchedThreads = RecordMap.where<Thread>(
   ({ state, round, seat, border }) => !!border || (state === "open" && !!(round ?? seat)),
 );
 
+/** Where no channel has a time-out, the members' threads owe nothing. */
+const watchedUntimed = RecordMap.where<Thread>(
+  ({ state, round, border }) => !!border || (state === "open" && !!round),
+);
+
 /**
  * The effects that a state still waits for. The outbox is kept equal to this, so an effect is queued
  * by the commit that makes it necessary and leaves with the commit that records its outcome.
@@ -29,7 +34,8 @@ const watchedThreads = RecordMap.where<Thread>(
 export function owedEffects(state: State, catalogue: Catalogue): Effect[] {
   const effects = forOperation(state);
   for (const session of busySessions(state.sessions)) effects.push(...forSession(session));
-  for (const thread of watchedThreads(state.threads)) {
+  const watched = hasTimeouts(catalogue) ? watchedThreads : watchedUntimed;
+  for (const thread of watched(state.threads)) {
     if (thread.state === "open") effects.push(...forThread(state, catalogue, thread));
     if (thread.border) effects.push(...forBorder(thread));
   }

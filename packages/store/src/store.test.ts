@@ -24,6 +24,7 @@ const catalogue = {
   hash: "c",
   handles: ["coder"],
   settings: {},
+  channels: [],
   channel: () => undefined,
   persona: () => coder,
 };

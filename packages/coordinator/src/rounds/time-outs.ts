@@ -5,10 +5,14 @@ import { owesAnswer, sessionOf, threadOf } from "../queries.js";
 import type { Session, State, Thread } from "../state.js";
 import { postsOf } from "./terms.js";
 
+export function hasTimeouts({ channels }: Catalogue): boolean {
+  return channels.some(({ timeout }) => timeout);
+}
+
 /** When a member's thread goes stale if nothing more is heard. Undefined while no clock runs for it. */
 export function dueOf(state: State, catalogue: Catalogue, thread: Thread): number | undefined {
   if (thread.seat === null || thread.state !== "open") return undefined;
-  if (!catalogue.channels.some(({ timeout }) => timeout)) return undefined;
+  if (!hasTimeouts(catalogue)) return undefined;
   const timeouts = postsOf(state, catalogue, thread).map(({ channel }) => channel.timeout);
   // An instant ends the member's whole tree. Silence is a session's, so nested channels inherit it.
   const [own] = timeouts;

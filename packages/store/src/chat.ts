@@ -17,6 +17,7 @@ import { missedTable } from "./missed.js";
 import { operationTables } from "./operations.js";
 import { outboxTable } from "./outbox.js";
 import { spendingTables } from "./spending/spending.js";
+import type { Transactions } from "./transactions.js";
 
 export interface Change {
   before: State | undefined;
@@ -26,8 +27,12 @@ export interface Change {
 }
 
 /** The tables that operations' events add up to. */
-export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
-  const operations = operationTables(db);
+export function chatTables(
+  db: Database,
+  log: ReturnType<typeof eventLog>,
+  transactions: Transactions,
+) {
+  const operations = operationTables(db, transactions);
   const messages = messageTable(db);
   const lastRuns = lastRunTable(db);
   const outbox = outboxTable(db);
@@ -87,6 +92,8 @@ export function chatTables(db: Database, log: ReturnType<typeof eventLog>) {
           messages.add({ ...fact.message, at });
           noteIfMissed(after, fact.message);
         }
+        // So that a search of finished work has nothing to write.
+        if (fact.type === "operation-ended") messages.indexRest();
         if (fact.type === "session-opened") lastRuns.set(fact.persona, fact.declaration);
         if (fact.type === "model-answered" && fact.bill) {
           const { persona } = sessionOf(after, fact.session);

@@ -18,6 +18,8 @@ export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 /** "Trpe". It tells our database from another program's file of the same name. */
 const APPLICATION_ID = 0x54727065;
 const BUSY_TIMEOUT_MS = 30_000;
+/** A commit adds a small row to each of some twenty tables and indexes, and writes each page whole. */
+const PAGE_BYTES = 2048;
 const SMALLEST_BYTES = 512;
 /** Checking a larger file would slow every command. Its damage is found by whoever reads that page. */
 const CHECKED_WHOLE_BYTES = 2 * 1024 * 1024;
@@ -85,6 +87,7 @@ function create(file: string): void {
   writeFileSync(draft, "", { mode: 0o600 });
   const sqlite = new Sqlite(draft);
   try {
+    sqlite.pragma(`page_size = ${PAGE_BYTES}`);
     sqlite.pragma("journal_mode = WAL");
   } finally {
     sqlite.close();

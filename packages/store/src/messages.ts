@@ -37,7 +37,15 @@ export function messageTable(db: Database) {
       .where(eq(messages.id, param("id")))
       .prepare(),
   );
+
+  /** A trigger indexes messages in batches. This takes in those since the last batch. */
+  function indexRest(): void {
+    if (!db.get(sql`SELECT 1 FROM unindexed_messages`)) return;
+    db.run(sql`INSERT INTO messages_text (rowid, body) SELECT seq, body FROM unindexed_messages`);
+  }
+
   return {
+    indexRest,
     add(message: StoredMessage): void {
       insert().run({ ...message });
     },
@@ -50,6 +58,7 @@ export function messageTable(db: Database) {
     *search(text: string): Generator<{ id: string; excerpt: string }> {
       const query = everyWord(text);
       if (query === "") return;
+      indexRest();
       for (let offset = 0; ; offset += PAGE) {
         const page = db.all<{ id: string; excerpt: string }>(sql`
           SELECT messages.id, snippet(messages_text, 0, '', '', '…', 24) AS excerpt

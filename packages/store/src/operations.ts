@@ -3,12 +3,13 @@ import { and, desc, eq, lt } from "drizzle-orm";
 import type { Database } from "./database.js";
 import { excluded, lazily, param, params } from "./prepared.js";
 import { operations, type PartTable, sessions, threads } from "./schema.js";
+import type { Transactions } from "./transactions.js";
 
 /** How many operations' states a process keeps, so that the host does not read one for each command. */
 const REMEMBERED = 256;
 
 /** The state of each operation, a row for each record. */
-export function operationTables(db: Database) {
+export function operationTables(db: Database, transactions: Transactions) {
   const threadRows = parts(db, threads);
   const sessionRows = parts(db, sessions);
   const remembered = new Map<string, { version: string; state: State }>();
@@ -26,7 +27,6 @@ export function operationTables(db: Database) {
       .where(eq(operations.id, param("id")))
       .prepare(),
   );
-  const versionOf = (id: string): string | undefined => selectVersion().get({ id })?.version;
   const upsert = lazily(() =>
     db
       .insert(operations)
@@ -37,6 +37,12 @@ export function operationTables(db: Database) {
       })
       .prepare(),
   );
+
+  function versionOf(id: string): string | undefined {
+    const version = transactions.noted(id) ?? selectVersion().get({ id })?.version;
+    if (version !== undefined) transactions.note(id, version);
+    return version;
+  }
 
   function remember(version: string, state: State): State {
     remembered.delete(state.operation.id);
@@ -71,6 +77,7 @@ export function operationTables(db: Database) {
       upsert().run({ id, version, open, record: after.operation });
       threadRows.save(id, before?.threads, after.threads);
       sessionRows.save(id, before?.sessions, after.sessions);
+      transactions.note(id, version);
       remember(version, after);
     },
     /** Oldest first. A limit keeps the newest, of those that come before `before`. */

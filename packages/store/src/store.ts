@@ -6,6 +6,7 @@ import { blobTable } from "./frozen.js";
 import { eventLog } from "./log.js";
 import { processGroupTable } from "./process-groups.js";
 import { specTable } from "./specs.js";
+import { transactionsOn } from "./transactions.js";
 import { transcriptTable } from "./transcripts.js";
 import { trustTable } from "./trust/trust.js";
 import { workflowTables } from "./workflows/tables.js";
@@ -20,12 +21,12 @@ export function openStore<Spec, Entry>(file: string): Store<Spec, Entry> {
 /** The same, on a connection that is open already. */
 export function storeOn<Spec, Entry>(db: Database) {
   const sqlite = db.$client;
-  const transaction = sqlite.transaction((work: () => unknown) => work());
+  const transactions = transactionsOn(db);
   const log = eventLog(db);
 
   return {
     log,
-    ...chatTables(db, log),
+    ...chatTables(db, log, transactions),
     ...editedTables(db, log),
     ...workflowTables(db),
     blobs: blobTable(db),
@@ -35,10 +36,10 @@ export function storeOn<Spec, Entry>(db: Database) {
     processGroups: processGroupTable(db),
 
     /** Runs the work under the write lock: all of it is stored, or none. It may be nested. */
-    write: <T>(work: () => T): T => transaction.immediate(work) as T,
+    write: transactions.write,
     isWriting: (): boolean => sqlite.inTransaction,
     /** Runs the work on one consistent view of the database. */
-    read: <T>(work: () => T): T => transaction.deferred(work) as T,
+    read: transactions.read,
 
     copyTo: (file: string): Promise<void> => copyDatabase(db, file),
     close: (): void => void sqlite.close(),

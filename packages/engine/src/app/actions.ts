@@ -51,7 +51,7 @@ export class Actions {
   /** Resolves when the actions asked for so far have been taken. No more are. */
   async close(): Promise<void> {
     await this.#queue;
-    this.#over.abort();
+    if (!this.signal.aborted) this.#over.abort();
   }
 
   /** A turn that chose to do nothing has still dealt with its input. */

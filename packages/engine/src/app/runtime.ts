@@ -4,7 +4,7 @@ import type { Runtime, TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtim
 import { closeOpenCalls, openToolbox, recollect } from "@troupe/runtime/toolkit";
 import type * as Api from "../api/app.js";
 import { messageView } from "../chat/views.js";
-import { linkToHost } from "../host/link.js";
+import { type HostLink, linkToHost } from "../host/link.js";
 import { sessionCaller } from "../workspace/caller.js";
 import type { Site, Store } from "../workspace/site.js";
 import { abortable } from "./abortable.js";
@@ -14,6 +14,13 @@ import { actsOf } from "./acts.js";
 const ENDED: TurnOutcome = { kind: "ended" };
 /** A session's calls are made inside the host, so they have none to start. */
 const NO_LAUNCHER = { launch() {}, close: async () => {} };
+const links = new WeakMap<Site, HostLink>();
+
+function linkFor(site: Site): HostLink {
+  const link = links.get(site) ?? linkToHost(site, NO_LAUNCHER);
+  links.set(site, link);
+  return link;
+}
 
 /** Runs a session's turn on a runtime of the app. Nothing that it does or fails to do holds the host up. */
 export function appRuntime(site: Site, session: string, name: string): Runtime {
@@ -28,7 +35,7 @@ export function appRuntime(site: Site, session: string, name: string): Runtime {
       const actions = new Actions(site, session, turn);
       const toolbox = openToolbox(turn);
       const caller = sessionCaller(site, session);
-      const call = { site, caller, host: linkToHost(site, NO_LAUNCHER), options: {} };
+      const call = { site, caller, host: linkFor(site), options: {} };
       const { signal } = actions;
       const acts = actsOf(call, actions, toolbox);
       try {

@@ -22,7 +22,7 @@ export async function withTools<T>(
 ): Promise<T> {
   const connections = await connectionsOf(holder, turn);
   const ofApp = appToolsOf(holder);
-  if (connections.length === 0) return run({ ...turn, tools: ofApp });
+  if (connections.length === 0) return run(Object.assign(turn, { tools: ofApp }));
   try {
     const listings = holder.spec.mcpTools ?? (await freezeTools(holder, turn, connections));
     const tools = connections.flatMap((connection) => toolsOn(connection, listings));
@@ -34,12 +34,14 @@ export async function withTools<T>(
 
 /** All of them. A runtime offers and runs only those that the persona names. */
 function appToolsOf({ site, operation, session }: Holder): ExtraTool[] {
+  if (site.app.tools.size === 0) return [];
   const { persona, thread } = sessionOf(site.store.operations.load(operation), session);
   return [...site.app.tools.values()].map((toolFor) => toolFor({ persona, thread, session }));
 }
 
 async function connectionsOf({ site, operation }: Holder, turn: Turn): Promise<McpConnection[]> {
   const named = namedServers(turn.access);
+  if (named.length === 0) return [];
   const declared = Object.entries(catalogueOf(site, operation).settings.mcpServers ?? {});
   const servers = declared.filter(([name]) => named.includes(name));
   if (servers.length === 0 || turn.hasReplied()) return [];

@@ -98,12 +98,19 @@ function turnOf(
   const catalogue = catalogueOf(site, operation);
   const state = () => store.operations.load(operation);
   const current = () => sessionOf(state(), session);
+  const atStart = state();
+  const own = sessionOf(atStart, session);
+  let shellEnv: Turn["shellEnv"] | undefined;
   return {
-    model: modelOf(catalogue, state(), current()),
+    model: modelOf(catalogue, atStart, own),
     system: spec.system,
-    textOnly: current().role === "summary",
-    access: accessOf(root, catalogue, state(), current()),
-    shellEnv: shellEnvironment(site, token),
+    textOnly: own.role === "summary",
+    access: accessOf(root, catalogue, atStart, own),
+    // Reading the process's environment is slow, and many turns start no process.
+    get shellEnv() {
+      shellEnv ??= shellEnvironment(site, token);
+      return shellEnv;
+    },
     credentials: () => keyring.for(operation),
     signal,
     transcript: {
@@ -113,10 +120,14 @@ function turnOf(
         appendEntry(site, operation, session, entry);
       },
     },
-    hasReplied: () => current().replied || current().phase !== "running",
+    hasReplied() {
+      const { replied, phase } = current();
+      return replied || phase !== "running";
+    },
     mayRequest() {
       pulse.silentSince = clock.now();
-      return mayRequest(state(), catalogue, current());
+      const now = state();
+      return mayRequest(now, catalogue, sessionOf(now, session));
     },
     outages: {
       gates,

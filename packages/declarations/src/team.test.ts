@@ -117,9 +117,15 @@ describe("a declaration file", () => {
     expect(diagnostics).toMatchObject([{ code: "not_a_file", file, msg }]);
   });
 
-  it.skipIf(process.getuid?.() === 0)("is an error when it may not be read", async () => {
-    const team = await loadWith(FILE, (file) => chmodSync(file, 0), { [FILE]: CODER });
-    expect(team.diagnostics).toMatchObject([{ code: "unreadable", file: team.file }]);
+  it("is an error when it may not be read", async () => {
+    const { path } = workspace({ [FILE]: CODER });
+    chmodSync(path, 0o755);
+    chmodSync(join(path, FILE), 0);
+    // Root may read anything, so it acts as nobody for this load.
+    const user = process.geteuid();
+    process.seteuid(user === 0 ? 65534 : user);
+    const team = await loadTeam({ root: path }).finally(() => process.seteuid(user));
+    expect(team.diagnostics).toMatchObject([{ code: "unreadable", file: join(path, FILE) }]);
   });
 
   it("cannot stand in place of the folder", async () => {

@@ -2,8 +2,10 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "tsup";
 import { ROOT } from "../checkout.mjs";
+import { fewChunks } from "./few-chunks.mjs";
 import { leanOclif } from "./lean-oclif.mjs";
 import { parserBuild } from "./parser-build.mjs";
+import { quickStart } from "./quick-start.mjs";
 
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host/main.ts");
@@ -60,8 +62,9 @@ export async function compile(folder, { types = false } = {}) {
       __filename: "import.meta.filename",
     },
     // oclif asks for typescript only to run unbuilt commands, which ours never are.
-    external: ["better-sqlite3", "typescript"],
-    esbuildPlugins: [leanOclif],
+    external: ["typescript"],
+    noExternal: [/^better-sqlite3$/],
+    esbuildPlugins: [leanOclif, fewChunks, quickStart],
     metafile: true,
     silent: true,
   });

@@ -5,7 +5,7 @@ import type { Text } from "../terminal/text.js";
 import { flagsFirst } from "./argv.js";
 import type { Context } from "./context.js";
 import { UsageError } from "./failure.js";
-import { Command, Config, Flags, type Interfaces, Parser } from "./oclif.js";
+import { Command, Flags, type Interfaces, Parser } from "./oclif.js";
 import type { Route } from "./route.js";
 
 /** What a command has to say, in both of its forms. */
@@ -26,11 +26,6 @@ export type CommandClass = Omit<typeof TroupeCommand, "prototype"> &
     context: Context,
   ) => TroupeCommand);
 
-/** There are no plugins, themes or hooks to discover, so oclif's configuration is never loaded. */
-export function configFor({ program }: Route): Config {
-  return Object.assign(new Config({ root: "" }), { bin: program, topicSeparator: " " as const });
-}
-
 /** A command declares its flags, calls the engine and returns a report. */
 export abstract class TroupeCommand extends Command {
   static override baseFlags = {
@@ -41,7 +36,8 @@ export abstract class TroupeCommand extends Command {
   #workspace: Workspace | undefined;
 
   constructor(route: Route, context: Context) {
-    super(route.rest, configFor(route));
+    // There are no plugins, themes or hooks to discover, so the name is all of the configuration.
+    super(route.rest, { bin: route.program } as ConstructorParameters<typeof Command>[1]);
     this.context = context;
   }
 

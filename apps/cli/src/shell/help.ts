@@ -1,6 +1,8 @@
+import { Config } from "@oclif/core/config";
+import { CommandHelp } from "@oclif/core/help";
 import { COMMANDS, PROGRAMS, TOPICS } from "../commands/index.js";
-import { type CommandClass, configFor } from "./command.js";
-import { type Command, CommandHelp } from "./oclif.js";
+import type { CommandClass } from "./command.js";
+import type { Command } from "./oclif.js";
 import { children, commandsUnder, type Route, summaryOf } from "./route.js";
 
 type Entry = { id: string; name: string };
@@ -16,7 +18,12 @@ export function commandHelp(route: Route, command: CommandClass): string {
     args: named(command.args),
     flags: named({ ...command.flags, ...command.baseFlags }),
   } as unknown as Command.Loadable;
-  const body = new CommandHelp(page, configFor(route), LAYOUT).generate();
+  const naming = { bin: route.program, topicSeparator: " " };
+  const body = new CommandHelp(
+    page,
+    Object.assign(new Config({ root: "" }), naming),
+    LAYOUT,
+  ).generate();
   const shown = examples.map((example) => `  $ ${example}`).join("\n");
   return respell(route, `${summary}\n\n${body}\n\nEXAMPLES\n${shown}`);
 }

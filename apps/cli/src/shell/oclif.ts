@@ -2,7 +2,5 @@
 export type { Interfaces } from "@oclif/core";
 export * as Args from "@oclif/core/args";
 export { Command } from "@oclif/core/command";
-export { Config } from "@oclif/core/config";
 export * as Flags from "@oclif/core/flags";
-export { CommandHelp } from "@oclif/core/help";
 export * as Parser from "@oclif/core/parser";

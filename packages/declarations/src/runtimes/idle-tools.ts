@@ -9,9 +9,10 @@ const LEAVE_PLAN = "Remove it, or choose another permission mode.";
 
 /** Entries for MCP and app tools that grant nothing. They leave a persona with less, never with more. */
 export function idleToolRules(persona: Profile, at: Position, settings: Settings): Problem[] {
+  if (!persona.tools?.some((entry) => entry.includes("__"))) return [];
   const servers = Object.keys(settings.mcpServers ?? {});
   const plans = persona.permissions === "plan";
-  return (persona.tools ?? []).flatMap((entry) => {
+  return persona.tools.flatMap((entry) => {
     const idle = ofMcpTool(entry, plans, servers) ?? ofAppTool(entry, plans);
     if (!idle) return [];
     const [code, why, remedy] = idle;

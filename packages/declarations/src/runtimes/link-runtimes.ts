@@ -38,15 +38,16 @@ export function linkRuntimes(entries: readonly Entry[], source: SettingsFile): D
       ...unusedModel(persona, places.model ?? places.stage, settings),
       ...idleToolRules(persona, places.tools ?? claim, settings),
     ];
-    diagnostics.push(...inFile(file, problems));
+    if (problems.length > 0) diagnostics.push(...inFile(file, problems));
   }
   if (diagnostics.some(({ code }) => code === "unknown_runtime")) return diagnostics;
   return [...diagnostics, ...unenforceable(entries, { file, places, declared: settings })];
 }
 
 function unknownRuntime(name: string | undefined, at = START, settings: Settings): Problem[] {
+  if (name === undefined || isAppName(name)) return [];
   const known = [...NAMED_RUNTIMES, ...Object.keys(settings.runtimes ?? {})];
-  if (name === undefined || known.includes(name) || isAppName(name)) return [];
+  if (known.includes(name)) return [];
   const remedy = `${didYouMean(name, known)}Write one of ${known.join(", ")}, or declare it under "runtimes" in nxs.yaml. An app's own is app__NAME.`;
   return [error("unknown_runtime", at, `No runtime is called ${quoted(name)}.`, remedy)];
 }

@@ -16,23 +16,23 @@ export async function withParseCache<T>(
   load: (cache: ParseCache) => Promise<T>,
 ): Promise<T> {
   const file = join(files.own, FILES[kind]);
-  const stored = read(file);
-  const used = new Map<string, unknown>();
+  const known = read(file);
+  const used: string[] = [];
   let grown = false;
   const loaded = await load({
     // Compared with the times of files, so it is the system's clock and never a simulated one.
     openedAt: Date.now(),
     get(key) {
-      const value = used.get(key) ?? stored.get(key);
-      if (value !== undefined) used.set(key, value);
-      return value;
+      used.push(key);
+      return known.get(key);
     },
     set(key, value) {
-      used.set(key, value);
+      used.push(key);
+      known.set(key, value);
       grown = true;
     },
   });
-  if (grown) save(files, file, used);
+  if (grown) save(files, file, new Set(used), known);
   return loaded;
 }
 
@@ -44,10 +44,16 @@ function read(file: string): Map<string, unknown> {
   }
 }
 
-function save(files: StateFiles, file: string, entries: Map<string, unknown>): void {
+function save(
+  files: StateFiles,
+  file: string,
+  used: Set<string>,
+  known: Map<string, unknown>,
+): void {
+  const entries = [...known].filter(([key]) => used.has(key));
   try {
     prepareStateFolder(files);
-    writeWhole(file, JSON.stringify([...entries]));
+    writeWhole(file, JSON.stringify(entries));
   } catch {
     // The next load parses again.
   }

@@ -1,0 +1,34 @@
+import { join, relative } from "node:path";
+import { ROOT } from "../checkout.mjs";
+
+const ENGINE = join(ROOT, "packages/engine/src/index.ts");
+const SHELL = ["start", "command"].map((name) => join(ROOT, `apps/cli/src/shell/${name}.ts`));
+
+/**
+ * esbuild makes a chunk for each set of entries that share a module, which cut what every command
+ * loads into some seventy files. This plugin makes each lazy module import all that is loaded before it
+ * anyway, so that those modules have the same entries and stay together.
+ */
+export const fewChunks = {
+  name: "few-chunks",
+  setup(build) {
+    build.onResolve({ filter: /./ }, async ({ kind, path, importer, resolveDir }) => {
+      const from = relative(ROOT, importer);
+      if (kind !== "dynamic-import" || !/^(apps\/cli|packages)\//.test(from)) return undefined;
+      const target = await build.resolve(path, { kind: "import-statement", importer, resolveDir });
+      if (target.external || target.path === ENGINE) return undefined;
+      return { path: relative(ROOT, target.path), namespace: "lazy" };
+    });
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => {
+      const before = path.startsWith("apps/cli/") ? SHELL : [ENGINE];
+      const target = JSON.stringify(join(ROOT, path));
+      const isCommand = path.startsWith("apps/cli/src/commands/");
+      const lines = [
+        ...before.map((file) => `import ${JSON.stringify(file)};`),
+        `export * from ${target};`,
+        isCommand ? `export { default } from ${target};` : "",
+      ];
+      return { contents: lines.join("\n"), resolveDir: ROOT };
+    });
+  },
+};

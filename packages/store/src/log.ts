@@ -1,6 +1,6 @@
 import { and, eq, gt, isNull, max, type SQL } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params } from "./prepared.js";
+import { lazily, param, params, writer } from "./prepared.js";
 import { events } from "./schema.js";
 
 /** The version of the facts' shapes, stored with every event. */
@@ -29,15 +29,12 @@ const WRITTEN_HERE: Provenance = {
 };
 
 export function eventLog(db: Database) {
-  const insert = lazily(() =>
-    db
-      .insert(events)
-      .values({
-        ...params("id", "stream", "author", "at", "fact"),
-        ...params("previous", "commit", "machine", "untrusted", "lost"),
-        format: FORMAT,
-      })
-      .prepare(),
+  const insert = writer(db, () =>
+    db.insert(events).values({
+      ...params("id", "stream", "author", "at", "fact"),
+      ...params("previous", "commit", "machine", "untrusted", "lost"),
+      format: FORMAT,
+    }),
   );
   const newest = lazily(() =>
     db
@@ -60,14 +57,16 @@ export function eventLog(db: Database) {
     end: (): number => newest().get()?.seq ?? 0,
     after: (seq: number): LoggedEvent[] => later().all({ seq }),
     append(event: Event & Partial<Provenance>): void {
-      insert().run({ ...WRITTEN_HERE, ...event });
+      insert({ ...WRITTEN_HERE, ...event });
     },
     /** Appends the events of one decision, each naming the one before it. */
     appendCommit(commit: Event[], provenance: Partial<Provenance>): void {
       let previous = provenance.previous ?? null;
-      for (const event of commit) {
-        insert().run({ ...WRITTEN_HERE, ...event, ...provenance, previous, commit: commit[0]?.id });
-        previous = event.id;
+      const { machine, untrusted, lost } = { ...WRITTEN_HERE, ...provenance };
+      const first = commit[0]?.id;
+      for (const { id, stream, author, at, fact } of commit) {
+        insert({ id, stream, author, at, fact, previous, commit: first, machine, untrusted, lost });
+        previous = id;
       }
     },
     writtenHere: (after: number, limit: number): LoggedEvent[] =>

@@ -1,7 +1,7 @@
 import type { Message } from "@troupe/coordinator";
 import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params } from "./prepared.js";
+import { lazily, param, params, writer } from "./prepared.js";
 import { messages } from "./schema.js";
 import { everyWord } from "./text-query.js";
 
@@ -12,7 +12,7 @@ export interface StoredMessage extends Message {
 const PAGE = 200;
 
 export function messageTable(db: Database) {
-  const insert = lazily(() =>
+  const insert = writer(db, () =>
     db
       .insert(messages)
       .values(
@@ -27,8 +27,7 @@ export function messageTable(db: Database) {
           "at",
           "body",
         ),
-      )
-      .prepare(),
+      ),
   );
   const byId = lazily(() =>
     db
@@ -47,7 +46,7 @@ export function messageTable(db: Database) {
   return {
     indexRest,
     add(message: StoredMessage): void {
-      insert().run({ ...message });
+      insert({ ...message });
     },
     get(id: string): StoredMessage {
       const message = byId().get({ id });

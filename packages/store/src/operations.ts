@@ -1,7 +1,7 @@
 import { RecordMap, type State } from "@troupe/coordinator";
 import { and, desc, eq, lt } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { excluded, lazily, param, params } from "./prepared.js";
+import { excluded, lazily, param, params, writer } from "./prepared.js";
 import { operations, type PartTable, sessions, threads } from "./schema.js";
 import type { Transactions } from "./transactions.js";
 
@@ -27,16 +27,25 @@ export function operationTables(db: Database, transactions: Transactions) {
       .where(eq(operations.id, param("id")))
       .prepare(),
   );
-  const upsert = lazily(() =>
+  const upsert = writer(db, () =>
     db
       .insert(operations)
       .values(params("id", "version", "open", "record"))
       .onConflictDoUpdate({
         target: operations.id,
         set: { version: excluded("version"), open: excluded("open"), record: excluded("record") },
-      })
-      .prepare(),
+      }),
   );
+  // To set `open`, even to what it is, rewrites a page of its index.
+  const update = (columns: object) =>
+    writer(db, () =>
+      db
+        .update(operations)
+        .set(columns)
+        .where(eq(operations.id, param("id"))),
+    );
+  const setVersion = update(params("version"));
+  const setRecord = update(params("version", "record"));
 
   function versionOf(id: string): string | undefined {
     const version = transactions.noted(id) ?? selectVersion().get({ id })?.version;
@@ -74,7 +83,9 @@ export function operationTables(db: Database, transactions: Transactions) {
     /** Writes the records that differ. */
     save(before: State | undefined, after: State, version: string): void {
       const { id, open } = after.operation;
-      upsert().run({ id, version, open, record: after.operation });
+      if (before?.operation === after.operation) setVersion({ id, version });
+      else if (before?.operation.open === open) setRecord({ id, version, record: after.operation });
+      else upsert({ id, version, open, record: after.operation });
       threadRows.save(id, before?.threads, after.threads);
       sessionRows.save(id, before?.sessions, after.sessions);
       transactions.note(id, version);
@@ -123,12 +134,11 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
       .where(eq(table.id, param("id")))
       .prepare(),
   );
-  const upsert = lazily(() =>
+  const upsert = writer(db, () =>
     db
       .insert(table)
       .values(params("id", "operation", "record"))
-      .onConflictDoUpdate({ target: table.id, set: { record: excluded("record") } })
-      .prepare(),
+      .onConflictDoUpdate({ target: table.id, set: { record: excluded("record") } }),
   );
   return {
     of(operation: string): RecordMap<T> {
@@ -153,7 +163,7 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
     },
     save(operation: string, before: RecordMap<T> | undefined, after: RecordMap<T>) {
       for (const record of after.changedSince(before)) {
-        upsert().run({ id: record.id, operation, record });
+        upsert({ id: record.id, operation, record });
       }
     },
   };

@@ -2,7 +2,7 @@ import type { Effect } from "@troupe/coordinator";
 import type { WorkflowEffect } from "@troupe/workflows";
 import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params } from "./prepared.js";
+import { lazily, param, params, writer } from "./prepared.js";
 import { outbox } from "./schema.js";
 
 export interface QueuedEffect {
@@ -22,18 +22,8 @@ export function outboxTable(db: Database) {
       .where(eq(outbox.operation, param("operation")))
       .prepare(),
   );
-  const insert = lazily(() =>
-    db
-      .insert(outbox)
-      .values(params("key", "operation", "effect"))
-      .prepare(),
-  );
-  const remove = lazily(() =>
-    db
-      .delete(outbox)
-      .where(eq(outbox.key, param("key")))
-      .prepare(),
-  );
+  const insert = writer(db, () => db.insert(outbox).values(params("key", "operation", "effect")));
+  const remove = writer(db, () => db.delete(outbox).where(eq(outbox.key, param("key"))));
   return {
     /** In the order they were queued. */
     pending: (): QueuedEffect[] => all().all(),
@@ -42,9 +32,9 @@ export function outboxTable(db: Database) {
     set(operation: string, effects: readonly QueuedEffect["effect"][]): void {
       const stale = new Set<string>(JSON.parse(keys().get({ operation })?.keys ?? "[]"));
       for (const effect of effects) {
-        if (!stale.delete(effect.key)) insert().run({ key: effect.key, operation, effect });
+        if (!stale.delete(effect.key)) insert({ key: effect.key, operation, effect });
       }
-      for (const key of stale) remove().run({ key });
+      for (const key of stale) remove({ key });
     },
   };
 }

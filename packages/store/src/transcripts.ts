@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, lt, max } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params } from "./prepared.js";
+import { lazily, param, params, writer } from "./prepared.js";
 import { transcripts } from "./schema.js";
 
 export interface TranscriptRow<Entry> {
@@ -12,11 +12,8 @@ export interface TranscriptRow<Entry> {
 }
 
 export function transcriptTable<Entry>(db: Database) {
-  const insert = lazily(() =>
-    db
-      .insert(transcripts)
-      .values(params("operation", "session", "at", "entry"))
-      .prepare(),
+  const insert = writer(db, () =>
+    db.insert(transcripts).values(params("operation", "session", "at", "entry")),
   );
   const reader = (column: typeof transcripts.session | typeof transcripts.operation) => {
     const select = lazily(() =>
@@ -54,7 +51,7 @@ export function transcriptTable<Entry>(db: Database) {
   return {
     after: (seq: number) => later().all({ seq }) as TranscriptRow<Entry>[],
     append(operation: string, session: string, entry: Entry, at: number): void {
-      insert().run({ operation, session, at, entry });
+      insert({ operation, session, at, entry });
     },
     ofSession: reader(transcripts.session),
     /** A session's entries from its end, each fetched when it is asked for. */

@@ -26,13 +26,11 @@ export function boardTables(db: Database) {
       .where(eq(items.id, param("id")))
       .prepare(),
   );
-  const byStatus = lazily(() =>
+  const inStatus = () =>
     records()
       .where(eq(items.status, param("status")))
-      .orderBy(desc(items.updatedAt), desc(items.id))
-      .limit(param("limit"))
-      .prepare(),
-  );
+      .orderBy(desc(items.updatedAt), desc(items.id));
+  const byStatus = lazily(() => inStatus().prepare());
   const get = (id: string): Item | undefined => existing(byId().all({ id }))[0];
 
   function project(event: Event<BoardFact>): void {
@@ -67,8 +65,9 @@ export function boardTables(db: Database) {
       );
     },
     /** The most recently changed first. */
-    withStatus(status: Status, limit = Number.MAX_SAFE_INTEGER): Item[] {
-      return existing(byStatus().all({ status, limit }));
+    withStatus(status: Status, limit?: number): Item[] {
+      const select = limit === undefined ? byStatus() : inStatus().limit(limit);
+      return existing(select.all({ status }));
     },
     childrenOf: (id: string): Item[] => existing(records().where(eq(items.parent, id)).all()),
     search: (text: string, limit: number): Item[] =>

@@ -1,7 +1,7 @@
 import type { Usage } from "@troupe/core";
 import { and, count, eq, getTableColumns, gte, sql } from "drizzle-orm";
 import type { Database } from "../database.js";
-import { excluded, lazily, param, params } from "../prepared.js";
+import { excluded, lazily, param, params, writer } from "../prepared.js";
 import { threads } from "../schema.js";
 import { charges, spending } from "./schema.js";
 
@@ -56,12 +56,7 @@ export function spendingTables(db: Database) {
       .returning({ total: spending.seq })
       .prepare(),
   );
-  const addCharge = lazily(() =>
-    db
-      .insert(charges)
-      .values(params("total", "at", ...COUNTS))
-      .prepare(),
-  );
+  const addCharge = writer(db, () => db.insert(charges).values(params("total", "at", ...COUNTS)));
   const laterPart = lazily(() =>
     db
       .select({ requests: count(), ...forCounts((name) => sql<number>`sum(${charges[name]})`) })
@@ -72,7 +67,7 @@ export function spendingTables(db: Database) {
 
   return {
     add(charge: Charge, at: number): void {
-      addCharge().run({ ...charge, at, ...addToTotal().get({ ...charge, at }) });
+      addCharge({ ...charge, at, ...addToTotal().get({ ...charge, at }) });
     },
     /** What was spent at that instant or later. */
     since(from: number): Spent[] {

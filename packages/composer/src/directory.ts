@@ -1,3 +1,4 @@
+import { onceEach } from "@troupe/core";
 import { admits, type Channel, castOf, channelsFor, type Profile } from "@troupe/declarations";
 import { lines, oneLine, paragraphs } from "./prose.js";
 
@@ -45,10 +46,10 @@ function firstEntries<T>(all: Iterable<T>, entryOf: (one: T) => string): string 
   return lines(...entries);
 }
 
-function personaEntry({ handle, title, description }: Profile): string {
+const personaEntry = onceEach(({ handle, title, description }: Profile): string => {
   const role = title ? ` (${oneLine(title, 80)})` : "";
   return `- \`${handle}\`${role}${jobOf(description)}`;
-}
+});
 
 /** A persona that does not admit the reader has no entry, so the channel says that it leads there. */
 function channelEntry(channel: Channel, team: Roster, reader: string | undefined): string {

@@ -1,3 +1,4 @@
+import { onceEach } from "@troupe/core";
 import { silenceEndsAt } from "./border/queries.js";
 import type { Catalogue } from "./draft.js";
 import { busySessions, rootOf } from "./queries.js";
@@ -66,11 +67,11 @@ function forBorder(thread: Thread): Effect[] {
   return effects;
 }
 
-function forSession({ id: session, phase, turn }: Session): Effect[] {
+const forSession = onceEach(({ id: session, phase, turn }: Session): Effect[] => {
   if (phase === "idle" || phase === "interrupted") return [];
   const kind = phase === "stopping" ? "stop-turn" : "run-turn";
   return [{ key: `${kind}:${session}:${turn}`, kind, session, turn }];
-}
+});
 
 function forThread(state: State, catalogue: Catalogue, thread: Thread): Effect[] {
   const { id, round } = thread;

@@ -1,3 +1,5 @@
+import { onceEach } from "@troupe/core";
+
 const PAGE = 32;
 
 type Page<T> = readonly T[];
@@ -62,21 +64,20 @@ export class RecordMap<T extends { id: string }> {
 
   /** The records that are not the very same in an earlier map. */
   changedSince(earlier: RecordMap<T> | undefined): T[] {
-    return this.pages.flatMap((page, index) => {
+    const changed: T[] = [];
+    this.pages.forEach((page, index) => {
       const old = earlier?.pages[index];
-      return page === old ? [] : page.filter((record, place) => record !== old?.[place]);
+      if (page !== old) changed.push(...page.filter((record, place) => record !== old?.[place]));
     });
+    return changed;
   }
 
   /** A query that looks at each page only once. `test` must depend on nothing but the record. */
   static where<T extends { id: string }>(test: (record: T) => boolean) {
-    const known = new WeakMap<Page<T>, T[]>();
+    const foundOn = onceEach((page: Page<T>) => page.filter(test));
     return ({ pages }: RecordMap<T>): T[] => {
       const found: T[] = [];
-      for (const page of pages) {
-        if (!known.has(page)) known.set(page, page.filter(test));
-        found.push(...(known.get(page) as T[]));
-      }
+      for (const page of pages) for (const record of foundOn(page)) found.push(record);
       return found;
     };
   }

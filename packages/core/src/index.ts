@@ -8,5 +8,6 @@ export { sha256 } from "./hash.js";
 export { type IdKind, type Ids, randomIds } from "./ids.js";
 export { mcpName, parseMcpName } from "./mcp-name.js";
 export { nearest } from "./nearest.js";
+export { onceEach } from "./once-each.js";
 export { BUILT_IN_TOOLS } from "./tools.js";
 export { addUsage, inputOf, NO_USAGE, tokensIn, type Usage } from "./usage.js";

@@ -18,6 +18,7 @@ export class Actions {
 
   constructor(
     readonly site: Site,
+    readonly operation: string,
     readonly session: string,
     readonly turn: Turn,
   ) {
@@ -67,8 +68,7 @@ export class Actions {
   }
 
   #areRulesDue(): boolean {
-    const { operations } = this.site.store;
-    const state = operations.load(operations.ofSession(this.session) as string);
+    const state = this.site.store.operations.load(this.operation);
     return sessionOf(state, this.session).rulesDue.length > 0;
   }
 

@@ -1,11 +1,11 @@
 import { sessionOf } from "@troupe/coordinator";
-import { errorMessage } from "@troupe/core";
+import { errorMessage, onceEach } from "@troupe/core";
 import type { Runtime, TranscriptEntry, Turn, TurnOutcome } from "@troupe/runtime";
 import { closeOpenCalls, openToolbox, recollect } from "@troupe/runtime/toolkit";
 import type * as Api from "../api/app.js";
 import { messageView } from "../chat/views.js";
-import { type HostLink, linkToHost } from "../host/link.js";
-import { sessionCaller } from "../workspace/caller.js";
+import { linkToHost } from "../host/link.js";
+import type { Caller } from "../workspace/caller.js";
 import type { Site, Store } from "../workspace/site.js";
 import { abortable } from "./abortable.js";
 import { Actions } from "./actions.js";
@@ -14,27 +14,21 @@ import { actsOf } from "./acts.js";
 const ENDED: TurnOutcome = { kind: "ended" };
 /** A session's calls are made inside the host, so they have none to start. */
 const NO_LAUNCHER = { launch() {}, close: async () => {} };
-const links = new WeakMap<Site, HostLink>();
-
-function linkFor(site: Site): HostLink {
-  const link = links.get(site) ?? linkToHost(site, NO_LAUNCHER);
-  links.set(site, link);
-  return link;
-}
+const linkFor = onceEach((site: Site) => linkToHost(site, NO_LAUNCHER));
 
 /** Runs a session's turn on a runtime of the app. Nothing that it does or fails to do holds the host up. */
-export function appRuntime(site: Site, session: string, name: string): Runtime {
+export function appRuntime(site: Site, operation: string, session: string, name: string): Runtime {
   return {
     async runTurn(turn) {
       if (turn.signal.aborted || turn.hasReplied() || !turn.mayRequest()) return ENDED;
       const runtime = site.app.runtimes.get(name);
       if (!runtime) throw new Error(`This host does not have the runtime ${name}`);
-      const given = givenTo(site, session, turn);
+      const given = givenTo(site, operation, session, turn);
       if (given.resumed) closeOpenCalls(turn);
 
-      const actions = new Actions(site, session, turn);
+      const actions = new Actions(site, operation, session, turn);
       const toolbox = openToolbox(turn);
-      const caller = sessionCaller(site, session);
+      const caller: Caller = { kind: "session", session, name: given.persona, operation };
       const call = { site, caller, host: linkFor(site), options: {} };
       const { signal } = actions;
       const acts = actsOf(call, actions, toolbox);
@@ -56,8 +50,8 @@ export function appRuntime(site: Site, session: string, name: string): Runtime {
   };
 }
 
-function givenTo({ store }: Site, session: string, { model, system }: Turn) {
-  const state = store.operations.load(store.operations.ofSession(session) as string);
+function givenTo({ store }: Site, operation: string, session: string, { model, system }: Turn) {
+  const state = store.operations.load(operation);
   const { persona, thread } = sessionOf(state, session);
   const { inputs, resumed } = newestInputs(store, session);
   return {

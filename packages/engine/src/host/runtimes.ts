@@ -3,27 +3,34 @@ import { findPersona, type Session, sessionOf } from "@troupe/coordinator";
 import { reportsTokens, runtimeKind } from "@troupe/declarations";
 import type { Runtime } from "@troupe/runtime";
 import type { Catalogue } from "../team/catalogue.js";
-import { catalogueOf } from "../team/read.js";
+import { catalogueOfState } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
 import { dropIdleFolders } from "./session-folders.js";
 
+// Even for a module that is loaded, `import` resolves its path again, which a quick turn would feel.
+let builtIn: Promise<typeof import("@troupe/runtime")> | undefined;
+let ofApp: Promise<typeof import("../app/runtime.js")> | undefined;
+
 /** The runtime of a session. Each is loaded when a session first needs it. */
 export async function runtimeFor(site: Site, operation: string, id: string): Promise<Runtime> {
-  const catalogue = catalogueOf(site, operation);
-  const session = sessionOf(site.store.operations.load(operation), id);
+  const state = site.store.operations.load(operation);
+  const catalogue = catalogueOfState(site.store, state);
+  const session = sessionOf(state, id);
   const persona = session.role === "summary" ? undefined : findPersona(catalogue, session.persona);
   const folders = join(site.files.own, "sessions");
   const folder = join(folders, id);
   switch (runtimeKind(persona ?? {})) {
     case "anthropic":
-      return (await import("@troupe/runtime")).builtInRuntime;
+      builtIn ??= import("@troupe/runtime");
+      return (await builtIn).builtInRuntime;
     case "claude-code": {
       dropIdleFolders(folders, site.clock.now());
       const { claudeCodeRuntime } = await import("@troupe/runtime/claude-code");
       return claudeCodeRuntime({ folder, preset: persona?.basePrompt !== "none" });
     }
     case "app":
-      return (await import("../app/runtime.js")).appRuntime(site, id, persona?.runtime ?? "");
+      ofApp ??= import("../app/runtime.js");
+      return (await ofApp).appRuntime(site, operation, id, persona?.runtime ?? "");
     case "command": {
       const { commandRuntime } = await import("@troupe/runtime/command");
       const name = persona?.runtime ?? "";

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { abilitiesOf, composeLayers, joinLayers, obligationFor } from "@troupe/composer";
 import {
@@ -59,7 +59,7 @@ export function composeSpec(
 export function logSpec({ files }: Site, session: Session, { system, ...spec }: SessionSpec): void {
   const { id, persona, thread } = session;
   const prompt = [system.layers, system.obligation].filter(Boolean).join("\n\n");
-  mkdirSync(files.agentLogs, { recursive: true, mode: 0o700 });
+  if (!existsSync(files.agentLogs)) mkdirSync(files.agentLogs, { recursive: true, mode: 0o700 });
   writeWhole(
     join(files.agentLogs, `${id}.spec.json`),
     `${JSON.stringify({ session: id, persona, thread, ...spec, prompt }, null, 2)}\n`,

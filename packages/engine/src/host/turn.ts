@@ -2,7 +2,7 @@ import { mayRequest, modelOf, sessionOf } from "@troupe/coordinator";
 import type { Turn, TurnOutcome } from "@troupe/runtime";
 import type { Gates } from "@troupe/runtime/gates";
 import { catalogueOf } from "../team/read.js";
-import { dispatch } from "../workspace/dispatch.js";
+import { catalogueOfState, dispatch } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
 import { writeSoon } from "../workspace/shared-commit.js";
 import type { Site } from "../workspace/site.js";
@@ -95,10 +95,10 @@ function turnOf(
   { token, spec }: { token: string; spec: SessionSpec },
 ): Turn {
   const { store, root, clock } = site;
-  const catalogue = catalogueOf(site, operation);
   const state = () => store.operations.load(operation);
   const current = () => sessionOf(state(), session);
   const atStart = state();
+  const catalogue = catalogueOfState(store, atStart);
   const own = sessionOf(atStart, session);
   let shellEnv: Turn["shellEnv"] | undefined;
   return {

@@ -8,7 +8,7 @@ function passes(name, args) {
   return pnpmSucceeds(args);
 }
 
-const failedSteps = ["build", "api", "lint", "typecheck", "layers"].filter(
+const failedSteps = ["build", "api", "lint", "typecheck:all", "layers"].filter(
   (step) => !passes(step, ["run", step]),
 );
 console.log("\n== tests");

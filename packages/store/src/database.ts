@@ -20,6 +20,8 @@ const APPLICATION_ID = 0x54727065;
 const BUSY_TIMEOUT_MS = 30_000;
 /** A commit adds a small row to each of some twenty tables and indexes, and writes each page whole. */
 const PAGE_BYTES = 2048;
+/** The write-ahead log is folded into the file at this size, as it is with SQLite's usual pages. */
+const LOG_BYTES = 4 * 1024 * 1024;
 const SMALLEST_BYTES = 512;
 /** Checking a larger file would slow every command. Its damage is found by whoever reads that page. */
 const CHECKED_WHOLE_BYTES = 2 * 1024 * 1024;
@@ -37,6 +39,7 @@ export function openDatabase(file: string): Database {
     sqlite.pragma("synchronous = FULL");
     // What a savepoint keeps in order to undo its work would otherwise spill into a file.
     sqlite.pragma("temp_store = MEMORY");
+    sqlite.pragma(`wal_autocheckpoint = ${LOG_BYTES / PAGE_BYTES}`);
     enableWal(sqlite);
     if (mustMigrate) migrate(sqlite, migrations);
     return drizzle(sqlite);

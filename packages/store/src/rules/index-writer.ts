@@ -2,6 +2,9 @@ import { sha256 } from "@troupe/core";
 import type { SearchDocument } from "@troupe/registry";
 import type Sqlite from "better-sqlite3";
 
+/** Adding this many leaves the index in pieces, and a search is quicker once they are merged. */
+const MANY = 1000;
+
 /** One set of documents, each under the hash of its content. */
 export interface Edition {
   hash: string;
@@ -36,6 +39,7 @@ export function writeEdition(sqlite: Sqlite.Database, { hash, documents }: Editi
     const { lastInsertRowid } = addRow.run({ ...document, hash: key });
     addWords.run({ ...document, seq: BigInt(lastInsertRowid) });
   }
+  if (added.length >= MANY) sqlite.exec("INSERT INTO words (words) VALUES ('optimize')");
 
   sqlite.prepare("INSERT OR REPLACE INTO edition (only, hash) VALUES (1, ?)").run(hash);
   return gone.length + added.length;

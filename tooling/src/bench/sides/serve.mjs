@@ -1,14 +1,17 @@
 // Runs the work of one side for the parent process, and sees that it was stored durably.
 import assert from "node:assert/strict";
-import Sqlite from "better-sqlite3";
+import { createRequire } from "node:module";
 
 const DURABLE = { journal: "wal", synchronous: 2 };
 let settings;
 
 // Both sides run on this build of SQLite, so their own connections can be asked as they close.
-const { close } = Sqlite.prototype;
-Sqlite.prototype.close = function () {
-  const ask = (name) => this.pragma(name, { simple: true });
+// They share only the compiled part: Troupe bundles its own copy of the scripts around it.
+const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
+const { Database } = createRequire(import.meta.url)(ADDON);
+const { close } = Database.prototype;
+Database.prototype.close = function () {
+  const ask = (name) => this.prepare(`PRAGMA ${name}`, {}, true).pluck().get();
   if (this.name.endsWith(".db")) {
     settings = { journal: ask("journal_mode"), synchronous: ask("synchronous") };
   }

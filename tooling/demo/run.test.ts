@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { temporaryFolder } from "@troupe/testing";
+import { isRunning } from "@troupe/testing/fixtures";
 import { expect, onTestFinished, test } from "vitest";
 
 test("the example team fixes the failing test in two passes, and the demo leaves nothing behind", async () => {
@@ -39,8 +40,10 @@ test("the example team fixes the failing test in two passes, and the demo leaves
   const [branch, main] = pushed.match(/^\w{40}/gm);
   expect(pushed).toContain(`${branch}\trefs/heads/fix/odd-cents`);
   expect(main).not.toBe(branch);
-  expect(audit).toMatch(/call="Bash\(git push origin HEAD:main\)" hash=sha256:\w{64}\n.*Never push/);
+  expect(audit).toMatch(
+    /call="Bash\(git push origin HEAD:main\)" hash=sha256:\w{64}\n.*Never push/,
+  );
   expect(readdirSync(scratch.path)).toEqual([]);
   const host = Number(/process (\d+)/.exec(status)?.[1]);
-  if (host) expect(() => process.kill(host, 0)).toThrow("ESRCH");
+  if (host) await expect.poll(() => isRunning(host)).toBe(false);
 });

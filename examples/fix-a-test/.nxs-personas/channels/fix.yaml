@@ -10,7 +10,12 @@ preconditions:
 steps:
   - { id: plan, target: planner, next: build }
   - { id: build, target: coder, next: check }
-  - { id: check, target: review, input: [plan, build], on_needs_rework: build, max_passes: 3, next: ship }
+  - id: check
+    target: review
+    input: [plan, build]
+    on_needs_rework: build
+    max_passes: 3
+    next: ship
   - { id: ship, target: coder, resume: true, task: "Commit the approved change, and push it." }
 on_complete: summarize
 summary_prompt: Say in a few lines what the cause was, what changed, what the review found, and where it was pushed.

@@ -27,6 +27,7 @@ export class Site {
   app: App = NO_APP;
   #store: Store | undefined;
   #empty: Store | undefined;
+  #justFoundNone = false;
 
   constructor(
     readonly root: string,
@@ -42,11 +43,22 @@ export class Site {
     return !!(this.#store ?? statSync(this.files.database, { throwIfNoEntry: false }));
   }
 
-  /** For reading. A workspace with no database reads as empty, and is not given one. */
+  /**
+   * For reading. A workspace with no database reads as empty, and is not given one. It stays empty
+   * until the reader next awaits, so one reading never mixes in a database that appears meanwhile.
+   */
   get store(): Store {
-    if (this.hasDatabase) this.#store ??= openStore(this.files.database);
-    else this.#empty ??= openStore(":memory:");
-    return (this.#store ?? this.#empty) as Store;
+    if (this.#store) return this.#store;
+    if (!this.#justFoundNone && this.hasDatabase) {
+      this.#store = openStore(this.files.database);
+      return this.#store;
+    }
+    this.#justFoundNone = true;
+    queueMicrotask(() => {
+      this.#justFoundNone = false;
+    });
+    this.#empty ??= openStore(":memory:");
+    return this.#empty as Store;
   }
 
   /** Runs the work as one transaction, creating the database if this is the first. */

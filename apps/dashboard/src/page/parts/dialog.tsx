@@ -18,8 +18,9 @@ export function Dialog({ title, onClose, children }: Props) {
   // The event comes late, and is of no interest once the dialog has been taken away.
   const closed = ({ currentTarget }: { currentTarget: Node }) =>
     currentTarget.isConnected && onClose();
+  // `cancel` comes at once, so a key that is pressed right after Escape finds the dialog gone.
   return (
-    <dialog ref={dialog} aria-label={title} onClose={closed}>
+    <dialog ref={dialog} aria-label={title} onCancel={onClose} onClose={closed}>
       <h2>{title}</h2>
       {children}
     </dialog>

@@ -10,14 +10,47 @@ const BODY = "Read the request, do what it asks, and report what you found.\n".r
 /** Each program has its own copy of the skills, in a folder that it searches by default. */
 const FOLDERS = { nxc: ".nxs-personas", openskills: ".claude/skills", skills: ".agents/skills" };
 
+/** `send` may take 8 times a bare start with 1,000 skills, and ten times that extra with 10,000. */
 export default async function skills() {
-  return [...(await withSkills(1000, 7, 8)), ...(await withSkills(10_000, 3, 40))];
+  const [one, some, many] = await sendTimes([1, 1000, 10_000]);
+  const beside = besideBareNode(one.bare);
+  const tenfold = one.send + 10 * (some.send - one.send);
+  return [
+    ...(await listing(1000, 7)),
+    ...(await listing(10_000, 3)),
+    { work: "`nxc send`, 1 skill", value: one.send, beside },
+    { work: "`nxc send`, 1,000 skills", value: some.send, beside, limit: { times: 8 } },
+    { work: "`nxc send`, 10,000 skills", value: many.send, beside, limit: { under: tenfold } },
+  ];
 }
 
-async function withSkills(amount, rounds, sendLimit) {
-  const start = (folder) => startRig(skillsIn(folder, amount), () => reply("Done."));
-  const ours = await start(FOLDERS.nxc);
-  const rigs = { openskills: await start(FOLDERS.openskills), skills: await start(FOLDERS.skills) };
+const start = (folder, amount) => startRig(skillsIn(folder, amount), () => reply("Done."));
+
+async function sendTimes(amounts) {
+  const rigs = [];
+  const send = (rig) =>
+    timed(
+      () => nxc(rig, "send", "--to", "skill-0", "Hello.", "--json"),
+      async (receipt) => {
+        await nxc(rig, "wait", "--thread", JSON.parse(receipt).thread_id);
+        await rig.endHosts("SIGTERM");
+      },
+    );
+  try {
+    for (const amount of amounts) rigs.push(await start(FOLDERS.nxc, amount));
+    const times = await measure(7, { bare: bareNode(rigs[0]), ...rigs.map(send) });
+    return amounts.map((_, index) => ({ bare: times.bare, send: times[index] }));
+  } finally {
+    for (const rig of rigs) await rig.close();
+  }
+}
+
+async function listing(amount, rounds) {
+  const ours = await start(FOLDERS.nxc, amount);
+  const rigs = {
+    openskills: await start(FOLDERS.openskills, amount),
+    skills: await start(FOLDERS.skills, amount),
+  };
   const listsAll = (out) => assert.equal(new Set(out.match(/skill-\d+/g)).size, amount);
   const list = timed(() => nxc(ours, "list"), listsAll);
   const listBy = (name) => {
@@ -33,28 +66,14 @@ async function withSkills(amount, rounds, sendLimit) {
       list,
       openskills: listBy("openskills"),
       skills: listBy("skills"),
-      bare: bareNode(ours),
-      send: timed(
-        () => nxc(ours, "send", "--to", "skill-0", "Hello.", "--json"),
-        async (receipt) => {
-          await nxc(ours, "wait", "--thread", JSON.parse(receipt).thread_id);
-          await ours.endHosts("SIGTERM");
-        },
-      ),
     });
-    const size = `${amount.toLocaleString("en-US")} skills`;
+    const work = `\`nxc list\`, ${amount.toLocaleString("en-US")} skills`;
     const peer = (name) => ({ name: `\`${name} list\` ${VERSIONS[name]}`, value: times[name] });
-    const listing = { work: `\`nxc list\`, ${size}`, value: times.list, limit: { times: 1 } };
+    const cached = { work, value: times.list, limit: { times: 1 } };
     return [
-      { ...listing, beside: peer("openskills") },
-      { ...listing, beside: peer("skills") },
+      { ...cached, beside: peer("openskills") },
+      { ...cached, beside: peer("skills") },
       { work: "the same with nothing cached", value: times.first, beside: peer("openskills") },
-      {
-        work: `\`nxc send\`, ${size}`,
-        value: times.send,
-        beside: besideBareNode(times.bare),
-        limit: { times: sendLimit },
-      },
     ];
   } finally {
     for (const rig of [ours, ...Object.values(rigs)]) await rig.close();

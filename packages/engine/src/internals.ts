@@ -9,7 +9,6 @@ export { Host } from "./host/host.js";
 export type { Launcher } from "./host/launchers.js";
 export { linkToHost } from "./host/link.js";
 export { type LiveCatalogue, liveCatalogue } from "./team/catalogue.js";
-export type { Rulebook } from "./team/rulebook.js";
 export type { Call } from "./workspace/call.js";
 export { identify } from "./workspace/caller.js";
 export { Binder } from "./workspace/services.js";

@@ -1,34 +1,12 @@
-import { dirname } from "node:path";
-import { temporaryFolder } from "@troupe/testing";
-import { onTestFinished } from "vitest";
-import { openWorkspace } from "../open.js";
+import { PATH, project } from "../project.fixture.js";
 
-/** A folder that apps open, with no model key unless a test adds one. */
+/** Gives a function that opens the one folder as an app would. */
 export function appFolder(files) {
-  const folder = temporaryFolder(files);
-  const home = temporaryFolder();
-  const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home.path };
-  const opened = [];
-  onTestFinished(async () => {
-    await Promise.all(opened.map((each) => each.close()));
-    folder.remove();
-    home.remove();
-  });
+  const folder = project(files, { PATH });
   return async function open(options) {
-    const workspace = await openWorkspace({
-      ...options,
-      cwd: folder.path,
-      env: { ...env, NXC_ACTOR: "user", ...options.env },
-    });
-    opened.push(workspace);
-    const start = async (to, body = "Do it.") => (await workspace.send({ to, body })).thread_id;
-    return {
-      ...workspace,
-      start,
-      ask: async (to, body) => workspace.wait({ thread: await start(to, body) }),
-      activity: async (thread) =>
-        (await workspace.status({ thread })).operations[0].threads[0].activity,
-    };
+    const app = await folder.open(options);
+    const activity = async (thread) => (await app.operation(thread)).threads[0].activity;
+    return { ...app, activity };
   };
 }
 

@@ -6,9 +6,9 @@ import {
   type Standing,
   standingOf,
 } from "@troupe/board";
-import { TroupeError } from "@troupe/core";
 import type { ItemDetail, ItemList, ItemStatus } from "../api/board.js";
 import { commandsOf } from "../edits/reader.js";
+import { checkLimit } from "../inputs.js";
 import type { Call } from "../workspace/call.js";
 import type { Site, Store } from "../workspace/site.js";
 import { findItem, graphOn } from "./find.js";
@@ -31,9 +31,7 @@ export function readStanding({ store }: Site): Standing {
 
 /** `select` is asked for one item past the limit, which tells whether there are more. */
 function listOf({ store }: Site, limit: number, select: (most: number) => Item[]): ItemList {
-  if (!Number.isSafeInteger(limit) || limit < 1) {
-    throw new TroupeError("validation", "invalid_limit", "A limit is a whole number from 1 up.");
-  }
+  checkLimit(limit);
   return store.read(() => {
     const items = select(limit + 1);
     return { items: itemViews(store, items.slice(0, limit)), more: items.length > limit };

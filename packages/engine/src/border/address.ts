@@ -1,6 +1,6 @@
 import { workspaceName } from "../identity/name.js";
 import { nameFromOrigin } from "../identity/origin.js";
-import { storedName } from "../identity/registry.js";
+import { storedName } from "../identity/registrations.js";
 import type { Site } from "../workspace/site.js";
 import { visit } from "./neighbour.js";
 import { checkTrusts } from "./trust.js";

@@ -6,9 +6,9 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { findThread } from "../chat/find.js";
 import { persona, refusal } from "../chat/team.fixture.js";
 import { workspaceKey } from "../identity/keys.js";
-import { addTrust, removeTrust } from "../identity/trust.js";
+import { removeTrust, trustWorkspace } from "../identity/trust.js";
 import { resolveAddress } from "./address.js";
-import { machine } from "./machine.fixture.js";
+import { neighbours } from "./neighbours.fixture.js";
 import { receive } from "./receive.js";
 
 const launch = vi.hoisted(() => vi.fn());
@@ -22,7 +22,7 @@ const HOUR = 3_600_000;
 
 /** The pm of acme/app has commissioned somebody in acme/lib. Nothing has crossed yet. */
 async function consultation(to = "acme/lib/pm") {
-  const world = machine("app", "lib", "web");
+  const world = neighbours("app", "lib", "web");
   const root = await world.app.start("pm");
   return { ...world, root, id: world.app.commission(root, to) };
 }
@@ -101,12 +101,12 @@ test("a caller that lost its trust learns nothing about personas or declarations
 });
 
 test("a new key under a known name is refused both ways until it is trusted again", async () => {
-  const { app, lib } = machine("app", "lib");
+  const { app, lib } = neighbours("app", "lib");
   const reach = (from, to) => resolveAddress(from.site, { workspace: to.name, handle: "pm" });
   rmSync(join(lib.site.files.own, "workspace.key"));
   await expect(reach(app, lib)).rejects.toThrow("not the one that acme/app pinned");
   await expect(reach(lib, app)).rejects.toThrow("not the one that acme/app pinned");
-  addTrust(app.call, { workspace: lib.name });
+  trustWorkspace(app.site, lib.name);
   expect([await reach(app, lib), await reach(app, app)]).toEqual(["acme/lib/pm", "pm"]);
 });
 
@@ -174,7 +174,7 @@ test("a write to the serving transcript puts off the cancellation for silence", 
 });
 
 test("a chain that comes back shares its lease, and others wait until all of it is done", async () => {
-  const { app, lib, carryAll } = machine("app", "lib");
+  const { app, lib, carryAll } = neighbours("app", "lib");
   const root = await app.start("coder");
   const waiting = await app.start("coder");
   const there = app.commission(root, "acme/lib/pm");
@@ -194,7 +194,7 @@ test.each([
   ["younger", [0, 1, 2]],
   ["older", [2, 1, 0]],
 ])("the youngest chain gives way when the %s one closes a circle", async (_, order) => {
-  const { a, b, c, clock, carryAll } = machine("a", "b", "c");
+  const { a, b, c, clock, carryAll } = neighbours("a", "b", "c");
   const ring = [a, b, c];
   const roots = [];
   for (const side of ring) {

@@ -1,6 +1,6 @@
 import { notTrusted } from "@troupe/sync/envelope";
 import { workspaceKey } from "../identity/keys.js";
-import { storedName } from "../identity/registry.js";
+import { storedName } from "../identity/registrations.js";
 import type { Site } from "../workspace/site.js";
 
 /** Whether `truster` has pinned the key that `other` holds now. */

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { heldCall, heldEnding, undecidedCall } from "@troupe/composer";
 import { type Diagnostic, formatDiagnostic, throwOnErrors } from "@troupe/core";
-import { type Gateway, loadGateway, type Rule, type RuleGuard } from "@troupe/declarations/rules";
+import type { Gateway, Rule, RuleGuard } from "@troupe/declarations/rules";
 import { holds, type Place } from "@troupe/permissions";
 import { unacknowledged } from "@troupe/registry";
-import { withParseCache } from "../team/parse-cache.js";
+import { readGateway } from "../rules/registry.js";
 import type { Call } from "../workspace/call.js";
 import type { HookOutput } from "./answer.js";
 import type { Reader, ToolUse } from "./event.js";
@@ -15,7 +15,7 @@ const MOST_PROBLEMS_SHOWN = 10;
 
 /** Never answers `allow`, which would skip Claude Code's own permission prompt. */
 export async function guardCall(call: Call, reader: Reader, use: ToolUse): Promise<HookOutput> {
-  const gateway = await readGateway(call);
+  const gateway = await readGateway(call, "hook");
   const place = placeOf(call.site, use.cwd);
   const errors = gateway.diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length > 0) return whileBroken(gateway, errors, use, place);
@@ -30,7 +30,7 @@ export async function guardCall(call: Call, reader: Reader, use: ToolUse): Promi
 
 /** A guard with no `before` holds a reply, and the end of a turn is the nearest thing to one. */
 export async function guardEnding(call: Call, reader: Reader): Promise<HookOutput> {
-  const gateway = await readGateway(call);
+  const gateway = await readGateway(call, "hook");
   throwOnErrors("invalid_gateway", gateway.diagnostics);
   const required = rulesOf(gateway, ({ before }) => !before);
   const readings = readingsOf(call.site.files, reader);
@@ -39,13 +39,6 @@ export async function guardEnding(call: Call, reader: Reader): Promise<HookOutpu
   // Nothing runs between this answer and the request that carries it.
   readings.record("read", unread);
   return { decision: "block", reason: heldEnding(unread) };
-}
-
-async function readGateway({ site, options }: Call): Promise<Gateway> {
-  const { root, env, files } = site;
-  return withParseCache(files, "hook", (cache) =>
-    loadGateway({ root, file: options.config, home: env.HOME, cache }),
-  );
 }
 
 /** A gateway that has no error has the rule of each of its guards. */

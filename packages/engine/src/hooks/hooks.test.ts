@@ -1,5 +1,6 @@
 import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { reply, startTeam } from "../chat/team.fixture.js";
 import { refusal, workspaceWith } from "../edits/workspace.fixture.js";
 
 const gateway = (
@@ -138,6 +139,13 @@ describe("the settings", () => {
     expect(await hooks.uninstall()).toMatchObject({ changed: true });
     expect(read(FILE)).toBe(original);
     expect(await hooks.uninstall()).toMatchObject({ changed: false });
+  });
+
+  test("are for a person to change", async () => {
+    const team = await startTeam({ coder: [reply("Done.")] });
+    const { hooks } = await team.as((await team.ask("coder")).thread_id, "coder");
+    expect(await refusal(hooks.install())).toBe("person_only");
+    expect(await refusal(hooks.uninstall())).toBe("person_only");
   });
 
   test("name the project's own nxs once there is one", async () => {

@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { TroupeError } from "@troupe/core";
 import type { HookChange, HookOptions } from "../api/hooks.js";
 import { programFile } from "../host/launchers.js";
-import type { Call } from "../workspace/call.js";
+import { type Call, checkPerson } from "../workspace/call.js";
 import { singleQuoted } from "../workspace/single-quoted.js";
 import type { Site } from "../workspace/site.js";
 import { withHooks, withoutHooks } from "./entries.js";
@@ -34,12 +33,9 @@ export function uninstall(call: Call, options: HookOptions = {}): HookChange {
   return { file, changed, warnings: [] };
 }
 
-function change({ site, caller }: Call, { local }: HookOptions, edit: (old: Settings) => Settings) {
-  if (caller.kind === "session") {
-    const msg = "Only a person may change Claude Code's hooks. Ask for it in your reply.";
-    throw new TroupeError("refused", "not_a_person", msg);
-  }
-  const file = join(site.root, ".claude", local ? "settings.local.json" : "settings.json");
+function change(call: Call, { local }: HookOptions, edit: (old: Settings) => Settings) {
+  checkPerson(call, "change Claude Code's hooks");
+  const file = join(call.site.root, ".claude", local ? "settings.local.json" : "settings.json");
   const opened = openSettings(file);
   const settings = edit(opened.settings);
   const changed = !isDeepStrictEqual(settings, opened.settings);

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { refusal } from "../edits/workspace.fixture.js";
 import { openWorkspace } from "../open.js";
 import { nameInRemote } from "./origin.js";
-import { registeredWorkspaces } from "./registry.js";
+import { registeredWorkspaces } from "./registrations.js";
 
 function machine() {
   const base = temporaryFolder({ "a/.nxs-personas/.keep": "", "b/.nxs-personas/.keep": "" });

@@ -9,7 +9,7 @@ export function identityApi(bind: Binder): IdentityApi {
       (await import("./name.js")).identity(call, name),
     ),
     trust: {
-      add: bind.method(async (call, whom: TrustTarget) => (await trust()).admit(call, whom)),
+      add: bind.method(async (call, whom: TrustTarget) => (await trust()).addTrust(call, whom)),
       list: bind.method(async (call) => (await trust()).listTrust(call)),
       remove: bind.method(async (call, whom: TrustTarget) =>
         (await trust()).removeTrust(call, whom),

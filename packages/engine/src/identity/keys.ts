@@ -2,20 +2,12 @@ import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } 
 import { dirname, join } from "node:path";
 import { errorCode, TroupeError } from "@troupe/core";
 import { generateKey, type Signer, signerOf } from "@troupe/sync/keys";
-import { machineHome } from "../workspace/home.js";
+import { serviceFiles } from "../service/files.js";
 import type { Environment } from "../workspace/locate.js";
 import { prepareStateFolder, type StateFiles } from "../workspace/state-folder.js";
 
-/** Troupe's own folder among what all workspaces on this machine share. */
-export function serviceFolder(env: Environment): string {
-  const home = machineHome(env);
-  if (home) return join(home, "troupe");
-  const msg = "This machine's key and list of workspaces live under HOME, which is not set.";
-  throw new TroupeError("refused", "no_home", msg);
-}
-
 export function machineKey(env: Environment): Signer {
-  return keyIn(join(serviceFolder(env), "machine.key"));
+  return keyIn(serviceFiles(env).machineKey);
 }
 
 export function workspaceKey(files: StateFiles): Signer {

@@ -4,7 +4,7 @@ import { type Call, checkPerson } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
 import { workspaceKey } from "./keys.js";
 import { isWorkspaceName, nameFromOrigin } from "./origin.js";
-import { register, storedName } from "./registry.js";
+import { register, storedName } from "./registrations.js";
 
 /** The workspace's name. Asking for it stores it, and registers the workspace where it is now. */
 export function workspaceName({ root, env }: Site): string {

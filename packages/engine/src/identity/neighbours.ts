@@ -1,6 +1,6 @@
 import { TroupeError } from "@troupe/core";
 import type { Site } from "../workspace/site.js";
-import { isPresent, registrationOf } from "./registry.js";
+import { isPresent, registrationOf } from "./registrations.js";
 
 /** The folder of another workspace on this machine. */
 export function neighbourRoot({ env, store }: Site, name: string): string {

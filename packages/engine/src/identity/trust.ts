@@ -9,18 +9,12 @@ import { workspaceKey } from "./keys.js";
 import { checkName, workspaceName } from "./name.js";
 import { neighbourRoot } from "./neighbours.js";
 
-export function addTrust(call: Call, whom: TrustTarget): TrustEntry {
+export async function addTrust(call: Call, whom: TrustTarget): Promise<TrustEntry> {
   checkPerson(call, "change whom the workspace trusts");
   const { site } = call;
-  return view("key" in whom ? trustMachine(site, whom.key) : trustWorkspace(site, whom.workspace));
-}
-
-/** The same, for a workspace that may already have heard from the machine. */
-export async function admit(call: Call, whom: TrustTarget): Promise<TrustEntry> {
-  checkPerson(call, "change whom the workspace trusts");
-  if (!("key" in whom) || !call.site.store.sync.binding.get()) return addTrust(call, whom);
-  const { admitMachine } = await import("../machines/admit.js");
-  return admitMachine(call.site, machineIdOf(checkKey(whom.key)), () => addTrust(call, whom));
+  return view(
+    "key" in whom ? await trustMachine(site, whom.key) : trustWorkspace(site, whom.workspace),
+  );
 }
 
 export function listTrust({ site }: Call): { trusted: TrustEntry[] } {
@@ -42,11 +36,15 @@ export function removeTrust(call: Call, whom: TrustTarget): TrustEntry {
   return view(entry);
 }
 
-function trustMachine(site: Site, key: string): Trusted {
-  return pin(site, { kind: "machine", id: machineIdOf(checkKey(key)), key });
+/** A workspace that has been bound may already have heard from the machine. */
+async function trustMachine(site: Site, key: string): Promise<Trusted> {
+  const id = machineIdOf(checkKey(key));
+  const pinKey = () => pin(site, { kind: "machine", id, key });
+  if (!site.store.sync.binding.get()) return pinKey();
+  return (await import("../machines/admit.js")).admitMachine(site, id, pinKey);
 }
 
-function trustWorkspace(site: Site, name: string): Trusted {
+export function trustWorkspace(site: Site, name: string): Trusted {
   checkName(name);
   // Trust is of use only both ways, and the other side can only trust a workspace that has a name.
   if (name === workspaceName(site)) {

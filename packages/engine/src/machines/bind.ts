@@ -1,23 +1,25 @@
 import { hostname } from "node:os";
-import { resolve } from "node:path";
 import { TroupeError } from "@troupe/core";
 import { MACHINE_NAME, machineIdOf } from "@troupe/sync";
 import type { BindRequest, Bound, SyncPass } from "../api/machines.js";
 import { machineKey } from "../identity/keys.js";
 import { workspaceName } from "../identity/name.js";
+import { givenPath } from "../inputs.js";
 import type { Call } from "../workspace/call.js";
 import type { Site } from "../workspace/site.js";
 import { bindingOf, type LiveBinding, requireBinding } from "./binding.js";
-import { signerFor, UNREACHABLE } from "./link.js";
+import { signerFor } from "./link.js";
 import { announce } from "./orders.js";
 import { pass } from "./pass.js";
-import { FORGED, START_OVER } from "./pull.js";
+import { FORGED, refusedFrom, UNREACHABLE } from "./problems.js";
+import { START_OVER } from "./pull.js";
 
 const MOST_REPLICAS = 5;
 
 /** Nothing is stored unless the server lets this machine in, and has or makes the stream. */
-export async function bind({ site, caller }: Call, request: BindRequest): Promise<Bound> {
-  const server = serverOf(request);
+export async function bind(call: Call, request: BindRequest): Promise<Bound> {
+  const { site, caller } = call;
+  const server = serverOf(call, request);
   const former = site.store.sync.binding.get();
   const { key } = signerFor(site, former?.machine);
   const machine = machineIdOf(key);
@@ -62,7 +64,7 @@ export async function now(site: Site, { resend = false } = {}): Promise<SyncPass
   return site.write(({ sync }) => {
     const problems = sync.problems.all();
     sync.problems.clear(FORGED);
-    for (const { id } of sync.machines.all()) sync.problems.clear(`refused:${id}`);
+    for (const { id } of sync.machines.all()) sync.problems.clear(refusedFrom(id));
     return { ...counts, problems };
   });
 }
@@ -85,7 +87,7 @@ function checkMachineName(name: string): string {
   throw new TroupeError("validation", "invalid_machine_name", msg);
 }
 
-function serverOf({ servers, replicas = 1, credentials, tlsCa }: BindRequest) {
+function serverOf(call: Call, { servers, replicas = 1, credentials, tlsCa }: BindRequest) {
   if (!Number.isInteger(replicas) || replicas < 1 || replicas > MOST_REPLICAS) {
     const msg = `--replicas is a whole number from 1 to ${MOST_REPLICAS}.`;
     throw new TroupeError("validation", "invalid_replicas", msg);
@@ -93,8 +95,8 @@ function serverOf({ servers, replicas = 1, credentials, tlsCa }: BindRequest) {
   return {
     urls: (servers.length > 0 ? servers : [""]).map(checkUrl),
     replicas,
-    ...(credentials !== undefined && { credentials: resolve(credentials) }),
-    ...(tlsCa !== undefined && { tlsCa: resolve(tlsCa) }),
+    ...(credentials !== undefined && { credentials: givenPath(call, credentials) }),
+    ...(tlsCa !== undefined && { tlsCa: givenPath(call, tlsCa) }),
   };
 }
 

@@ -20,6 +20,11 @@ export function requireBinding(site: Site): LiveBinding {
 
 type Roster = Pick<Store, "sync" | "trust">;
 
+/** This machine's id. It is empty in a workspace that was never bound. */
+export function ownMachine({ sync }: Roster): string {
+  return sync.binding.get()?.machine ?? "";
+}
+
 export function isSelf(store: Roster, machine: string): boolean {
   return machine === store.sync.binding.get()?.machine;
 }

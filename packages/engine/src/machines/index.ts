@@ -2,7 +2,7 @@ import type { BindRequest, SyncApi } from "../api/machines.js";
 import { type Call, checkPerson } from "../workspace/call.js";
 import type { Binder } from "../workspace/services.js";
 
-const binding = () => import("./bind.js");
+const setup = () => import("./bind.js");
 
 export function syncApi(bind: Binder): SyncApi {
   const forPeople = <Args extends unknown[], Result>(
@@ -13,11 +13,11 @@ export function syncApi(bind: Binder): SyncApi {
       return service(call, ...args);
     });
   return {
-    bind: forPeople(async (call, request: BindRequest) => (await binding()).bind(call, request)),
-    unbind: forPeople(async ({ site }) => (await binding()).unbind(site)),
-    key: forPeople(async ({ site }) => (await binding()).ownKey(site)),
+    bind: forPeople(async (call, request: BindRequest) => (await setup()).bind(call, request)),
+    unbind: forPeople(async ({ site }) => (await setup()).unbind(site)),
+    key: forPeople(async ({ site }) => (await setup()).ownKey(site)),
     now: forPeople(async ({ site }, options?: { resend?: boolean }) =>
-      (await binding()).now(site, options),
+      (await setup()).now(site, options),
     ),
     machines: forPeople(async ({ site }) => (await import("./choose.js")).listMachines(site)),
     held: forPeople(async ({ site }) => ({

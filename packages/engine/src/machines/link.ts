@@ -4,14 +4,12 @@ import { machineIdOf } from "@troupe/sync/keys";
 import { machineKey } from "../identity/keys.js";
 import type { Site } from "../workspace/site.js";
 import type { LiveBinding } from "./binding.js";
+import { UNREACHABLE } from "./problems.js";
 
 export interface Link {
   relay: Relay;
   signer: Signer;
 }
-
-/** The subject of the problem that the last attempt to sync has failed. */
-export const UNREACHABLE = "server";
 
 export async function openLink(
   site: Site,

@@ -4,7 +4,7 @@ import type { StoredOrder } from "@troupe/store";
 import type { Notice } from "@troupe/sync/wire";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site, Store } from "../workspace/site.js";
-import { isSelf, isTrusted, machineRef, runsElsewhere } from "./binding.js";
+import { isSelf, isTrusted, machineRef, ownMachine, runsElsewhere } from "./binding.js";
 import { isStorageFailure } from "./storage-failure.js";
 
 export function announce({ store, ids, clock }: Site, author: string, fact: Notice): void {
@@ -37,7 +37,7 @@ export function obeyOrders(site: Site): void {
 /** It names machines by id, since sessions may read it and a name is its machine's own word. */
 function distrustOf(store: Store, { machine, untrusted }: StoredOrder): Cause | undefined {
   if (machine === null || (!untrusted && isTrusted(store, machine))) return undefined;
-  const { name } = machineRef(store, store.sync.binding.get()?.machine ?? "");
+  const { name } = machineRef(store, ownMachine(store));
   const msg = `${name} runs this chat, and did not trust the machine ${machine} when the order came. Run \`nxs sync trust add KEY\` there, and give it again.`;
   return { code: "not_trusted", msg };
 }

@@ -3,12 +3,10 @@ import type { Relay, Signer } from "@troupe/sync";
 import { type Parcel, packParcel, sealFrame, split } from "@troupe/sync/wire";
 import type { Site, Store } from "../workspace/site.js";
 import { requireBinding } from "./binding.js";
+import { REWOUND } from "./problems.js";
 
 /** How many events are on their way at once. */
 const WINDOW = 64;
-
-/** The subject of the problem that this database is older than what it has published. */
-export const REWOUND = "rewound";
 
 /**
  * Publishes what was written here, and gives the number of frames. The numbers follow from the log

@@ -5,7 +5,7 @@ import { join, openFrame, unpackParcel } from "@troupe/sync/wire";
 import type { Site, Store } from "../workspace/site.js";
 import { isTrusted, type LiveBinding, requireBinding } from "./binding.js";
 import { obeyOrders } from "./orders.js";
-import { REWOUND } from "./publish.js";
+import { FORGED, REWOUND } from "./problems.js";
 import { takeIn } from "./take-in.js";
 
 /** How many messages are asked for at once. */
@@ -13,7 +13,7 @@ const WINDOW = 32;
 /** Lets in another process, which only polls for the database's lock. */
 const BREATH_MS = 25;
 
-export const FORGED = "forged";
+/** The counters of a binding that is to read and publish everything again. */
 export const START_OVER = { read: 0, published: 0, frames: 0 };
 
 type Frame = NonNullable<ReturnType<typeof openFrame>>;

@@ -13,7 +13,7 @@ import {
 import type { Event } from "@troupe/store";
 import { passLeaseOn } from "../workspace/dispatch.js";
 import type { Site, Store } from "../workspace/site.js";
-import { isSelf, isTrusted } from "./binding.js";
+import { isSelf, isTrusted, ownMachine } from "./binding.js";
 
 export interface Received extends Commit {
   events: Omit<Event<Fact>, "stream">[];
@@ -38,7 +38,7 @@ export function receiveCommit(site: Site, operation: string, commit: Received): 
   if (continues) {
     const before = head === null ? undefined : store.operations.load(operation);
     if (!before) store.sync.placements.put(operation, { opener: machine });
-    const opener = store.sync.placements.of(operation).opener ?? self(store);
+    const opener = store.sync.placements.of(operation).opener ?? ownMachine(store);
     const after = afterCommit(before, commit, opener);
     log(false);
     if (untrusted) store.sync.placements.put(operation, { untrusted });
@@ -137,7 +137,7 @@ function checkOwnRecords(store: Store, operation: string, before: State | undefi
 
 function commitsOf(store: Store, operation: string): Logged[] {
   const commits = new Map<string | null, Logged>();
-  const here = self(store);
+  const here = ownMachine(store);
   for (const event of store.log.withLost(operation)) {
     const { previous, untrusted, lost } = event;
     const fresh = { machine: event.machine ?? here, previous, untrusted, lost, events: [] };
@@ -147,8 +147,6 @@ function commitsOf(store: Store, operation: string): Logged[] {
   }
   return [...commits.values()];
 }
-
-const self = ({ sync }: Store): string => sync.binding.get()?.machine ?? "";
 
 function messageIdsOf({ events }: Received): string[] {
   return events.flatMap(({ fact }) => (fact.type === "message-posted" ? [fact.message.id] : []));

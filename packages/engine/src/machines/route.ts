@@ -3,7 +3,7 @@ import { TroupeError, type Warning } from "@troupe/core";
 import type { Receipt } from "../api/chat.js";
 import { dispatch } from "../workspace/dispatch.js";
 import type { Site, Store } from "../workspace/site.js";
-import { bindingOf, isSelf, machineRef, ownerOf, runsElsewhere } from "./binding.js";
+import { bindingOf, isSelf, machineRef, ownerOf, ownMachine, runsElsewhere } from "./binding.js";
 import { chooseMachine, meansHere, warningsAbout } from "./choose.js";
 import { giveOrder, obeyOrders } from "./orders.js";
 import { tryPass } from "./pass.js";
@@ -73,16 +73,16 @@ export async function routeTo(
     ...(isOnline ? [] : [{ code: "machine_offline", msg }]),
   ];
   const comesHere = wanted !== undefined && destination.machine === undefined;
-  const machine = comesHere ? store.sync.binding.get()?.machine : destination.machine;
+  const machine = comesHere ? ownMachine(store) : destination.machine;
   return { by: "order", machine, warnings };
 }
 
 /** Takes the chat over and gives the command in one transaction, so a refusal leaves it where it was. */
 export function takeOver(site: Site, operation: string, command: Order) {
-  return site.write(({ sync }) => {
-    dispatch(site, operation, { type: "take-over", machine: sync.binding.get()?.machine ?? "" });
+  return site.write((store) => {
+    dispatch(site, operation, { type: "take-over", machine: ownMachine(store) });
     if (command.type === "withdraw") return dispatch(site, operation, command);
-    if (command.type !== "reply" || !command.machine) checkMayRunHere(site.store, operation);
+    if (command.type !== "reply" || !command.machine) checkMayRunHere(store, operation);
     // Those that the old owner never saw come first.
     obeyOrders(site);
     return dispatch(site, operation, command);

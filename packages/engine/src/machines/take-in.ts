@@ -4,6 +4,7 @@ import { join, type Parcel, unpackParcel } from "@troupe/sync/wire";
 import type { Site, Store } from "../workspace/site.js";
 import { awaitingTrust, isTrusted, machineRef } from "./binding.js";
 import { type EditParcel, storeEdit } from "./held.js";
+import { refusedFrom } from "./problems.js";
 import { receiveCommit } from "./replica.js";
 import { isStorageFailure } from "./storage-failure.js";
 
@@ -95,7 +96,7 @@ function acceptCommit(site: Site, first: CommitParcel, sender: Sender): void {
       if (isStorageFailure(error)) throw error;
       const { name } = machineRef(store, machine);
       const msg = `A change by ${name} to chat ${operation} was refused: ${errorMessage(error)}.`;
-      store.sync.problems.set(`refused:${machine}`, { code: "invalid_event", msg });
+      store.sync.problems.set(refusedFrom(machine), { code: "invalid_event", msg });
       continue;
     }
     for (const next of store.sync.parked.release(id)) queue.push(next.commit as typeof commit);

@@ -4,7 +4,7 @@ import type { LoggedEvent, StoredOrder } from "@troupe/store";
 import type { MessageView, OrderView, Whereabouts } from "../api/chat.js";
 import { type Call, timeText } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
-import { awaitingTrust, isTrusted, machineRef, ownerOf } from "./binding.js";
+import { awaitingTrust, isTrusted, machineRef, ownerOf, ownMachine } from "./binding.js";
 
 /** An order that was refused this recently is taken to be the one that a wait is about. */
 const JUST_NOW_MS = 5000;
@@ -74,7 +74,7 @@ export function ordersIn(store: Store, operation: string, thread: string): Order
 }
 
 function originOf(store: Store, origin: Pick<LoggedEvent, "machine" | "untrusted">) {
-  const id = origin.machine ?? store.sync.binding.get()?.machine ?? "";
+  const id = origin.machine ?? ownMachine(store);
   return { machine: machineRef(store, id), untrusted: origin.untrusted };
 }
 

@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import { TroupeError, throwOnErrors } from "@troupe/core";
 import { hashFile, type Rule, VERBS } from "@troupe/declarations/rules";
 import type { RuleHashes, RuleSummary, RuleView } from "../api/rules.js";
+import { givenPath } from "../inputs.js";
 import type { Call } from "../workspace/call.js";
 import { readFrozenRule } from "./in-session.js";
 import { currentRegistry } from "./registry.js";
@@ -26,8 +26,8 @@ async function ruleFor(call: Call, subject: string): Promise<Rule> {
   return frozen ?? (await currentRegistry(call)).requireRule(subject);
 }
 
-export async function hash({ options }: Call, path: string): Promise<RuleHashes> {
-  const file = resolve(options.cwd ?? ".", path);
+export async function hash(call: Call, path: string): Promise<RuleHashes> {
+  const file = givenPath(call, path);
   const { hashes, diagnostics } = await hashFile(file);
   throwOnErrors("cannot_hash", diagnostics);
   return { file, hashes };

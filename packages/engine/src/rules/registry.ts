@@ -1,18 +1,21 @@
-import { resolve } from "node:path";
 import { throwOnErrors } from "@troupe/core";
 import { type Gateway, loadGateway } from "@troupe/declarations/rules";
 import { type Registry, registryOf } from "@troupe/registry";
+import { givenPath } from "../inputs.js";
 import { withParseCache } from "../team/parse-cache.js";
 import type { Call } from "../workspace/call.js";
 
 type Scope = Pick<Call, "site" | "options">;
 
 /** The gateway's files as they are on disk now, with their problems. */
-export async function readGateway({ site, options }: Scope): Promise<Gateway> {
-  const { root, files, env } = site;
-  const file =
-    options.config === undefined ? undefined : resolve(options.cwd ?? ".", options.config);
-  return withParseCache(files, "rules", (cache) =>
+export async function readGateway(
+  scope: Scope,
+  cacheFor: "rules" | "hook" = "rules",
+): Promise<Gateway> {
+  const { root, files, env } = scope.site;
+  const { config } = scope.options;
+  const file = config === undefined ? undefined : givenPath(scope, config);
+  return withParseCache(files, cacheFor, (cache) =>
     loadGateway({ root, file, home: env.HOME, cache }),
   );
 }

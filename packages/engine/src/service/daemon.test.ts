@@ -6,7 +6,7 @@ import { fakeClock, temporaryFolder } from "@troupe/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Keyring } from "../host/credentials.js";
 import { listen } from "../host/socket.js";
-import { register } from "../identity/registry.js";
+import { register } from "../identity/registrations.js";
 import { openWorkspace } from "../open.js";
 import { Site } from "../workspace/site.js";
 import { stateFiles } from "../workspace/state-folder.js";

@@ -3,7 +3,7 @@ import { type Clock, errorMessage, systemClock, TroupeError } from "@troupe/core
 import { hasCredentials, modelVariables } from "@troupe/runtime/credentials";
 import { tryLock } from "@troupe/store";
 import { listen } from "../host/socket.js";
-import { registeredWorkspaces } from "../identity/registry.js";
+import { registeredWorkspaces } from "../identity/registrations.js";
 import type { Environment } from "../workspace/locate.js";
 import { pause } from "../workspace/pause.js";
 import { readEnvironmentFile } from "./environment-file.js";

@@ -1,13 +1,21 @@
 import { join } from "node:path";
-import { serviceFolder } from "../identity/keys.js";
+import { TroupeError } from "@troupe/core";
+import { machineHome } from "../workspace/home.js";
 import type { Environment } from "../workspace/locate.js";
 
-/** What the daemon of one service instance keeps under `HOME`. */
+/** What one service instance keeps under `HOME`: the machine's key, its workspaces and its daemon. */
 export function serviceFiles(env: Environment) {
-  const folder = serviceFolder(env);
+  const home = machineHome(env);
+  if (!home) {
+    const msg = "This machine's key and list of workspaces live under HOME, which is not set.";
+    throw new TroupeError("refused", "no_home", msg);
+  }
+  const folder = join(home, "troupe");
   return {
     folder,
+    machineKey: join(folder, "machine.key"),
     workspaces: join(folder, "workspaces"),
+    workspacesLock: join(folder, "workspaces.lock"),
     environment: join(folder, "daemon.env"),
     lock: join(folder, "daemon.lock"),
     socket: join(folder, "daemon.sock"),

@@ -3,7 +3,7 @@ import type { Clock } from "@troupe/core";
 import { modelVariables } from "@troupe/runtime/credentials";
 import { Keyring } from "../host/credentials.js";
 import { ring } from "../host/socket.js";
-import type { Registration } from "../identity/registry.js";
+import type { Registration } from "../identity/registrations.js";
 import { explainFailure } from "../workspace/failures.js";
 import type { Environment } from "../workspace/locate.js";
 import { Site } from "../workspace/site.js";

@@ -7,26 +7,25 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { errorCode, errorMessage, TroupeError } from "@troupe/core";
 import type { Backup } from "../api/setup.js";
-import type { Call } from "../workspace/call.js";
+import { givenPath } from "../inputs.js";
+import { type Call, checkPerson } from "../workspace/call.js";
 import type { Store } from "../workspace/site.js";
 
 export async function backup(
-  { site, caller, options }: Call,
+  call: Call,
   request: { file: string; signal?: AbortSignal },
 ): Promise<Backup> {
-  if (caller.kind !== "person") {
-    const msg = "Only a person may make a backup, since it holds every thread.";
-    throw new TroupeError("refused", "person_only", msg);
-  }
+  checkPerson(call, "make a backup, since it holds every thread");
+  const { site } = call;
   if (!site.hasDatabase) {
     const msg = `Nothing is stored in ${site.root} yet, so there is nothing to back up.`;
     throw new TroupeError("not_found", "no_database", msg);
   }
   const { store, files } = site;
-  const file = resolve(options.cwd ?? ".", request.file);
+  const file = givenPath(call, request.file);
   if (file.startsWith(`${files.database}-`)) {
     const msg = `${file} is a name that the database uses for itself. Choose another.`;
     throw new TroupeError("validation", "backup_not_written", msg);

@@ -1,5 +1,6 @@
 import { explain } from "@troupe/workflows";
 import type { InstanceRequest, InstanceSummary, InstanceView } from "../api/workflows.js";
+import { checkLimit } from "../inputs.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { findVisible, maySee, visible } from "./access.js";
 import { catchUp } from "./drive.js";
@@ -21,6 +22,7 @@ export async function get(call: Call, request: InstanceRequest): Promise<Instanc
 }
 
 export async function list(call: Call, { limit = DEFAULT_LIMIT }: { limit?: number } = {}) {
+  checkLimit(limit);
   const { site } = call;
   const newest = () =>
     site.store.instances.newest(limit).filter(({ record }) => maySee(call, record));

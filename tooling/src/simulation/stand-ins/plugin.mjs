@@ -12,7 +12,7 @@ const REPLACED = {
   "engine/src/host/socket.ts": ["waiting", "nudge"],
   "engine/src/identity/keys.ts": ["identity", "workspaceKey"],
   "engine/src/identity/name.ts": ["identity", "workspaceName"],
-  "engine/src/identity/registry.ts": ["identity", "storedName"],
+  "engine/src/identity/registrations.ts": ["identity", "storedName"],
   "engine/src/team/read.ts": ["declarations", "soundTeam, withRules"],
   "runtime/src/client.ts": ["client", "clientFor"],
   "runtime/src/shell/shell.ts": ["shell", "Shell"],

@@ -2,21 +2,20 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync 
 import { join } from "node:path";
 import { sha256, TroupeError } from "@troupe/core";
 import { underLock } from "@troupe/store";
+import { serviceFiles } from "../service/files.js";
 import type { Environment } from "../workspace/locate.js";
 import { prepareStateFolder, stateFiles, writeWhole } from "../workspace/state-folder.js";
-import { serviceFolder } from "./keys.js";
 
 export interface Registration {
   name: string;
   root: string;
 }
 
-const listFolder = (env: Environment) => join(serviceFolder(env), "workspaces");
 const nameFile = (root: string) => join(stateFiles(root).own, "name");
 
 /** Named by a hash, because some file systems take two spellings of a name for one. */
 const entryFile = (env: Environment, name: string) =>
-  join(listFolder(env), `${sha256(name).slice(-32)}.json`);
+  join(serviceFiles(env).workspaces, `${sha256(name).slice(-32)}.json`);
 
 export function storedName(root: string): string | undefined {
   const file = nameFile(root);
@@ -25,7 +24,7 @@ export function storedName(root: string): string | undefined {
 
 /** The workspaces that are still where they were registered, by name. */
 export function registeredWorkspaces(env: Environment): Registration[] {
-  const folder = listFolder(env);
+  const folder = serviceFiles(env).workspaces;
   if (!existsSync(folder)) return [];
   return readdirSync(folder)
     .filter((file) => file.endsWith(".json"))
@@ -55,8 +54,8 @@ function mayBePresent(registration: Registration): boolean {
 /** Gives a folder a name, unless another folder on this machine still answers to it. */
 export function register(env: Environment, { name, root }: Registration): void {
   if (registrationOf(env, name)?.root === root && storedName(root) === name) return;
-  mkdirSync(listFolder(env), { recursive: true, mode: 0o700 });
-  underLock(join(serviceFolder(env), "workspaces.lock"), () => {
+  mkdirSync(serviceFiles(env).workspaces, { recursive: true, mode: 0o700 });
+  underLock(serviceFiles(env).workspacesLock, () => {
     const holder = registrationOf(env, name);
     if (holder && isPresent(holder) && realpathSync(holder.root) !== root) throw taken(holder);
     const former = storedName(root);

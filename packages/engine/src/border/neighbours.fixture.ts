@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import { borderStateOf, sessionOf } from "@troupe/coordinator";
-import { fakeClock, temporaryFolder } from "@troupe/testing";
+import { fakeClock } from "@troupe/testing";
 import { onTestFinished } from "vitest";
 import { findThread } from "../chat/find.js";
-import { persona } from "../chat/team.fixture.js";
 import { identity } from "../identity/name.js";
-import { addTrust } from "../identity/trust.js";
+import { trustWorkspace } from "../identity/trust.js";
+import { persona, project } from "../project.fixture.js";
 import { soundTeam, withRules } from "../team/read.js";
 import { dispatch } from "../workspace/dispatch.js";
 import { Site } from "../workspace/site.js";
@@ -22,25 +21,19 @@ const TEAM = {
  * Workspaces that trust each other, called acme/NAME, on a fake clock and with no host: a test plays
  * the sessions and says when the border's effects are carried out.
  */
-export function machine(...names) {
-  const base = temporaryFolder();
+export function neighbours(...names) {
   const clock = fakeClock();
-  const env = { HOME: join(base.path, "home"), NXC_SESSION: "ours", ANTHROPIC_API_KEY: "ours" };
+  const env = { HOME: project().env.HOME, NXC_SESSION: "ours", ANTHROPIC_API_KEY: "ours" };
   const all = names.map((name) => {
-    const write = (files) =>
-      base.write(Object.fromEntries(Object.entries(files).map(([k, v]) => [join(name, k), v])));
-    write(TEAM);
-    const side = workspace(new Site(join(base.path, name), env, clock));
+    const { root, write } = project(TEAM);
+    const side = workspace(new Site(root, env, clock));
+    onTestFinished(() => side.site.close());
     identity(side.call, `acme/${name}`);
     return { ...side, name: `acme/${name}`, write };
   });
-  for (const { call, name } of all) {
-    for (const other of all) if (other.name !== name) addTrust(call, { workspace: other.name });
+  for (const { site, name } of all) {
+    for (const other of all) if (other.name !== name) trustWorkspace(site, other.name);
   }
-  onTestFinished(() => {
-    for (const { site } of all) site.close();
-    base.remove();
-  });
 
   async function carryAll() {
     for (;;) {

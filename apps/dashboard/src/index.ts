@@ -1,1 +1,1 @@
-export { type Dashboard, type DashboardOptions, serveDashboard } from "./server/serve.js";
+export { serveDashboard } from "./server/serve.js";

@@ -100,6 +100,46 @@ describe("the inbox", () => {
     },
   );
 
+  browserTest("what can only be withdrawn is here, and offers nothing else", async () => {
+    const answering = gate(reply("Done."));
+    const { page, visit, see, start, workspace } = await startPage({
+      scripts: { coder: [answering] },
+    });
+    const thread = await start("coder");
+    let change;
+    await page.route("**/api/status*", async (route) => {
+      const { operations } = await (await route.fetch()).json();
+      await route.fulfill({ json: { operations: operations.map((it) => ({ ...it, ...change })) } });
+    });
+    const buttons = () => page.getByRole("article").getByRole("button").allTextContents();
+
+    change = { untrusted: true, machine: { id: "m_1", name: "attic", here: true } };
+    await visit("inbox");
+    await see("it will not start here");
+    expect(await buttons()).toEqual(["Withdraw…"]);
+
+    change = { interrupted: true, cause: { code: "budget_unenforceable", msg: "No price." } };
+    await page.reload();
+    await see("No price.");
+    expect(await buttons()).toEqual(["Withdraw…"]);
+
+    await page.unrouteAll({ behavior: "wait" });
+    answering.open();
+    await workspace.wait({ thread });
+  });
+
+  browserTest("a reply to a thread that is gone can be read and discarded", async () => {
+    const { page, visit, see, press } = await startPage({});
+    await page.addInitScript(() => {
+      sessionStorage.setItem("drafts", JSON.stringify({ "reply:t_gone": "Half a thought" }));
+    });
+    await visit("inbox");
+    await page.getByRole("alert").getByText("t_gone").waitFor();
+    await see("Half a thought");
+    await press("Discard this reply");
+    await see("Nothing needs you");
+  });
+
   browserTest("withdrawing asks first", async () => {
     const { page, visit, see, press, ask, workspace } = await startPage({
       scripts: { coder: ASKS },

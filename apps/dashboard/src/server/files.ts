@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-export interface File {
+export interface Content {
   type: string;
   body: string | Buffer;
 }
@@ -9,8 +9,8 @@ export interface File {
 const BUILT = { "page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml" };
 
 /** The page's files by path. They are read once, so no request ever names a file on disk. */
-export function pageFiles(folder: string, token: string): Map<string, File> {
-  const built = Object.entries(BUILT).map(([name, type]): [string, File] => [
+export function pageFiles(folder: string, token: string): Map<string, Content> {
+  const built = Object.entries(BUILT).map(([name, type]): [string, Content] => [
     `/${name}`,
     { type, body: readFileSync(join(folder, name)) },
   ]);

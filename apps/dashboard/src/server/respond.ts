@@ -4,7 +4,7 @@ import { type ErrorKind, errorMessage, TroupeError } from "@troupe/core";
 import type { Workspace } from "@troupe/engine";
 import { callsOn } from "./calls.js";
 import { streamChanges } from "./changes.js";
-import type { File } from "./files.js";
+import type { Content } from "./files.js";
 import { type Refusal, refusalOf, SAFETY_HEADERS } from "./guard.js";
 
 const LARGEST_REQUEST = 16 * 1024 * 1024;
@@ -18,7 +18,7 @@ const STATUS: Record<ErrorKind, number> = {
 };
 
 /** Answers requests: `GET` for the page's files and `/changes`, `POST /api/NAME` for a call. */
-export function responder(workspace: Workspace, files: Map<string, File>, token: string) {
+export function responder(workspace: Workspace, files: Map<string, Content>, token: string) {
   const calls = new Map<string, (input: never) => Promise<unknown>>(
     Object.entries(callsOn(workspace)).map(([name, call]) => [`/api/${name}`, call]),
   );
@@ -37,7 +37,7 @@ export function responder(workspace: Workspace, files: Map<string, File>, token:
     if (method === "GET" && path === "/changes") return streamChanges(workspace, response);
     const call = method === "POST" && calls.get(path);
     if (!call) throw new TroupeError("not_found", "unknown_path", `There is no ${method} ${path}.`);
-    send(response, 200, asJson(await call((await inputOf(request)) as never)));
+    send(response, 200, asJson(await call((await bodyOf(request)) as never)));
   }
 
   return (request: IncomingMessage, response: ServerResponse): void => {
@@ -51,7 +51,7 @@ export function responder(workspace: Workspace, files: Map<string, File>, token:
   };
 }
 
-async function inputOf(request: IncomingMessage): Promise<unknown> {
+async function bodyOf(request: IncomingMessage): Promise<unknown> {
   const bad = (msg: string) => new TroupeError("validation", "bad_request", msg);
   const { "content-type": type, "content-length": length } = request.headers;
   if (type !== "application/json") throw bad("Send the request as application/json.");
@@ -61,7 +61,7 @@ async function inputOf(request: IncomingMessage): Promise<unknown> {
   });
 }
 
-const asJson = (value: unknown): File => ({
+const asJson = (value: unknown): Content => ({
   type: "application/json",
   body: JSON.stringify(value),
 });
@@ -72,6 +72,6 @@ function refuse(response: ServerResponse, { status, code, msg }: Refusal): void 
   send(response, status, asJson({ error: { code, msg } }));
 }
 
-function send(response: ServerResponse, status: number, { type, body }: File): void {
+function send(response: ServerResponse, status: number, { type, body }: Content): void {
   response.writeHead(status, { "Content-Type": `${type}; charset=utf-8` }).end(body);
 }

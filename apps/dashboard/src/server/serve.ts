@@ -8,7 +8,7 @@ import type { Workspace } from "@troupe/engine";
 import { pageFiles } from "./files.js";
 import { responder } from "./respond.js";
 
-export interface DashboardOptions {
+interface DashboardOptions {
   workspace: Workspace;
   /** Default: one that is free. */
   port?: number;
@@ -18,7 +18,7 @@ export interface DashboardOptions {
   pageFolder?: string;
 }
 
-export interface Dashboard {
+interface Dashboard {
   /** Whoever has this link acts as the person who opened the workspace. */
   url: string;
   port: number;

@@ -1,6 +1,5 @@
-import { formatAmount, formatDuration, formatUsd, inputOf, tokensIn } from "@troupe/core";
+import { formatAmount, formatUsd, inputOf, tokensIn } from "@troupe/core";
 import type { Usage } from "@troupe/engine";
-import { clock } from "../state/clock.js";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
@@ -13,25 +12,5 @@ export function Spent({ usage, usd = null }: { usage: Usage; usd?: number | null
     <span title={detail}>
       {COMPACT.format(tokensIn(usage))} tokens{usd !== null && `, ${formatUsd(usd)}`}
     </span>
-  );
-}
-
-/** How long ago, in the largest unit. */
-export function Age({ at }: { at: string }) {
-  const [age] = formatDuration(clock.use() - Date.parse(at)).split(" ");
-  return (
-    <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {age} ago
-    </time>
-  );
-}
-
-export const timeOfDay = (at: string) => new Date(at).toLocaleTimeString([], { hourCycle: "h23" });
-
-export function Time({ at }: { at: string }) {
-  return (
-    <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {timeOfDay(at)}
-    </time>
   );
 }

@@ -1,13 +1,13 @@
 import type { ComponentChildren } from "preact";
 
-export type Tone = "busy" | "waiting" | "attention" | "failed" | "done" | "quiet";
+type Tone = "busy" | "waiting" | "attention" | "failed" | "done" | "quiet";
 
-export interface State {
+export interface Status {
   tone: Tone;
   label: string;
 }
 
-export function Badge({ tone, label }: State) {
+export function Badge({ tone, label }: Status) {
   return (
     <span class={`badge ${tone}`} title={label}>
       {label}
@@ -60,15 +60,4 @@ export function SearchField(props: {
 }) {
   const { label, ...field } = props;
   return <input type="search" aria-label={label} placeholder={`${label}  /`} {...field} />;
-}
-
-/** Control characters, and the marks that reorder a line. */
-const HIDDEN = /(?![\t\n\r])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-
-/** Spells out the characters that would make a command look like another. */
-export const visible = (text: string) =>
-  text.replace(HIDDEN, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
-export function Verbatim({ text }: { text: string }) {
-  return <pre>{visible(text)}</pre>;
 }

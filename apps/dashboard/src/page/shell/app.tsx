@@ -1,20 +1,20 @@
 import { errorMessage } from "@troupe/core";
 import type { OperationView } from "@troupe/engine";
 import { useEffect, useErrorBoundary, useLayoutEffect } from "preact/hooks";
-import { BoardView } from "../board/view.js";
-import { InboxView } from "../inbox/view.js";
-import { needsPerson } from "../operations/states.js";
-import { OperationsView } from "../operations/view.js";
+import { compose, Send } from "../actions/send.js";
 import { Badge, Problem } from "../parts/basics.js";
-import { RulesView } from "../rules/view.js";
 import { connection } from "../state/connection.js";
 import { useCall, when } from "../state/live.js";
+import { needsPerson } from "../state/operation.js";
 import { link, route } from "../state/route.js";
-import { TeamView } from "../team/view.js";
-import { UsageView } from "../usage/view.js";
+import { BoardView } from "../views/board.js";
+import { InboxView } from "../views/inbox.js";
+import { OperationsView } from "../views/operations/view.js";
+import { RulesView } from "../views/rules.js";
+import { TeamView } from "../views/team.js";
+import { UsageView } from "../views/usage.js";
 import { Help, helping, onKey, VIEWS } from "./keys.js";
 import { ConnectionTrouble, LastOutcome } from "./notices.js";
-import { compose, Send } from "./send.js";
 
 export function App() {
   const [view = "inbox", ...path] = route.use();

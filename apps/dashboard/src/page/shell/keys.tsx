@@ -1,7 +1,7 @@
+import { compose } from "../actions/send.js";
 import { Dialog } from "../parts/dialog.js";
 import { cell } from "../state/cell.js";
 import { go } from "../state/route.js";
-import { compose } from "./send.js";
 
 export const VIEWS = ["Inbox", "Operations", "Team", "Board", "Rules", "Usage"];
 

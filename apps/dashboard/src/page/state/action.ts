@@ -3,7 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import { cell } from "./cell.js";
 import { announce } from "./connection.js";
 
-export interface Outcome {
+interface Outcome {
   text: string;
   warnings?: Warning[];
 }

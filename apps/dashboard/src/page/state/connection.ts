@@ -9,7 +9,7 @@ const HIDDEN_MS = 10_000;
 
 export const connection = cell<"connecting" | "live" | "lost" | "expired">("connecting");
 
-/** Without a change, anything may have changed. */
+/** Called with no argument when anything may have changed. */
 type Listener = (change?: Change) => void;
 const listeners = new Set<Listener>();
 

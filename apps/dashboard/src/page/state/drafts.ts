@@ -21,8 +21,8 @@ export function useDraft(key: string) {
       onInput: (event: { currentTarget: { value: string } }) =>
         setDraft(key, event.currentTarget.value),
     },
-    /** Forgets what was sent, unless more has been typed since. */
-    sent(): void {
+    /** Forgets `text`, unless more has been typed since. */
+    clear(): void {
       if (drafts.get()[key] === text) setDraft(key, "");
     },
   };

@@ -4,7 +4,7 @@ import type { Change } from "../../server/changes.js";
 import { ask, type CallName, type Input, NoAnswer, type Output } from "./client.js";
 import { onChange } from "./connection.js";
 
-export interface Live<T> {
+interface Live<T> {
   /** The newest answer, which stays while the next is on its way or the connection is lost. */
   data?: T;
   error?: string;

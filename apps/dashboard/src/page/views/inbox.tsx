@@ -1,18 +1,20 @@
 import type { OperationView } from "@troupe/engine";
 import { useEffect, useState } from "preact/hooks";
-import { Facts } from "../operations/facts.js";
-import { needsPerson, rootOf, stateOfOperation } from "../operations/states.js";
-import { Age, count } from "../parts/amounts.js";
-import { Badge, Empty, Row, Section } from "../parts/basics.js";
-import { drafts } from "../state/drafts.js";
+import { Decision } from "../actions/decision.js";
+import { StrandedReply, useUnsentReplies } from "../actions/reply.js";
+import { count } from "../parts/amounts.js";
+import { Badge, Empty, Problem, Row, Section } from "../parts/basics.js";
+import { Origin } from "../parts/origin.js";
+import { statusOfOperation } from "../parts/statuses.js";
+import { Age } from "../parts/times.js";
 import { useCall } from "../state/live.js";
+import { needsPerson, rootOf } from "../state/operation.js";
 import { link } from "../state/route.js";
-import { Decision } from "./decision.js";
-import { Withdraw } from "./withdraw.js";
+import { OperationHeading } from "./operation-heading.js";
 
 /** An operation stays here while a reply to it is unsent, even if somebody else has settled it. */
 export function InboxView({ open }: { open: OperationView[] }) {
-  const drafted = Object.keys(drafts.use()).flatMap((key) => key.match(/^reply:(.+)/)?.[1] ?? []);
+  const drafted = useUnsentReplies();
   const wanted = [...new Set([...open.filter(needsPerson).map(({ root }) => root), ...drafted])];
   const roots = useSteadyOrder(wanted);
   const running = open.filter((operation) => !needsPerson(operation));
@@ -20,7 +22,7 @@ export function InboxView({ open }: { open: OperationView[] }) {
     <div class="page narrow">
       <Section title="Needs you" count={roots.length}>
         {roots.map((root) => (
-          <Item key={root} root={root} drafted={drafted.includes(root)} />
+          <Card key={root} root={root} drafted={drafted.includes(root)} />
         ))}
         {roots.length === 0 && (
           <Empty title="Nothing needs you">
@@ -35,7 +37,8 @@ export function InboxView({ open }: { open: OperationView[] }) {
             {running.map((operation) => (
               <Row key={operation.root} href={link("operations", operation.root)}>
                 <span class="title">{rootOf(operation).subject}</span>
-                <Badge {...stateOfOperation(operation)} />
+                <Origin of={operation} />
+                <Badge {...statusOfOperation(operation)} />
                 <Age at={operation.opened_at} />
               </Row>
             ))}
@@ -56,28 +59,32 @@ function useSteadyOrder(wanted: string[]): string[] {
   return all.filter((root) => wanted.includes(root));
 }
 
-function Item({ root, drafted }: { root: string; drafted: boolean }) {
-  const operation = useCall(
+function Card({ root, drafted }: { root: string; drafted: boolean }) {
+  const { data, error } = useCall(
     "status",
     { thread: root },
     (change) => change.kind === "pulse" || (change.kind === "operation" && change.root === root),
-  ).data?.operations[0];
-  if (!operation) return null;
+  );
+  const operation = data?.operations[0];
+  if (!operation) {
+    if (!error) return null;
+    return (
+      <article class="card padded" aria-label={root}>
+        <Problem text={error} />
+        {drafted && <StrandedReply thread={root} />}
+      </article>
+    );
+  }
   const { subject } = rootOf(operation);
   return (
     <article class="card padded" aria-label={subject}>
-      <header class="heading">
-        <div>
-          <h3>
-            <a data-row href={link("operations", root)}>
-              {subject}
-            </a>
-          </h3>
-          <Facts operation={operation} />
-        </div>
-        <Badge {...stateOfOperation(operation)} />
-        {operation.open && <Withdraw operation={operation} />}
-      </header>
+      <OperationHeading operation={operation}>
+        <h3>
+          <a data-row href={link("operations", root)}>
+            {subject}
+          </a>
+        </h3>
+      </OperationHeading>
       <Decision operation={operation} replies={drafted || operation.needs_decision} />
     </article>
   );

@@ -1,6 +1,6 @@
-import { Markdown } from "../markdown/markdown.js";
 import { count } from "../parts/amounts.js";
 import { Empty, Problem, Row, SearchField, Section } from "../parts/basics.js";
+import { Markdown } from "../parts/markdown.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
 import { useDraft } from "../state/drafts.js";

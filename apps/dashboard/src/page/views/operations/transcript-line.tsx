@@ -1,10 +1,11 @@
 import type { TranscriptLine } from "@troupe/engine";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Markdown } from "../markdown/markdown.js";
-import { Time } from "../parts/amounts.js";
-import { Badge, Verbatim, visible } from "../parts/basics.js";
-import { link } from "../state/route.js";
+import { Badge } from "../../parts/basics.js";
+import { Markdown } from "../../parts/markdown.js";
+import { Time } from "../../parts/times.js";
+import { Verbatim, visible } from "../../parts/verbatim.js";
+import { link } from "../../state/route.js";
 
 type ToolCall = Extract<TranscriptLine, { kind: "tool_call" }>;
 export type ToolResult = Extract<TranscriptLine, { kind: "tool_result" }>;

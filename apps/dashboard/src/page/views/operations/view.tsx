@@ -1,13 +1,15 @@
 import type { OperationView } from "@troupe/engine";
 import { useState } from "preact/hooks";
-import { Age, Spent } from "../parts/amounts.js";
-import { Badge, Empty, Problem, Row, SearchField, Section } from "../parts/basics.js";
-import { Origin } from "../parts/origin.js";
-import { useDraft } from "../state/drafts.js";
-import { useCall, when } from "../state/live.js";
-import { link } from "../state/route.js";
+import { Spent } from "../../parts/amounts.js";
+import { Badge, Empty, Problem, Row, SearchField, Section } from "../../parts/basics.js";
+import { Origin } from "../../parts/origin.js";
+import { statusOfOperation } from "../../parts/statuses.js";
+import { Age } from "../../parts/times.js";
+import { useDraft } from "../../state/drafts.js";
+import { useCall, when } from "../../state/live.js";
+import { rootOf } from "../../state/operation.js";
+import { link } from "../../state/route.js";
 import { Operation } from "./operation.js";
-import { rootOf, stateOfOperation } from "./states.js";
 
 const PAGE = 50;
 
@@ -82,7 +84,7 @@ function entry(operation: OperationView, selected?: string) {
   return (
     <Row key={root} href={link("operations", root)} current={root === selected}>
       <span class="title">{subject}</span>
-      <Badge {...stateOfOperation(operation)} />
+      <Badge {...statusOfOperation(operation)} />
       <span class="facts">
         <span>{to}</span>
         <Origin of={operation} />

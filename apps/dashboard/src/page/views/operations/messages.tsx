@@ -1,10 +1,10 @@
 import type { MessageView, OrderView, ThreadStatus } from "@troupe/engine";
 import { useState } from "preact/hooks";
-import { Markdown } from "../markdown/markdown.js";
-import { Time } from "../parts/amounts.js";
-import { Badge, Problem } from "../parts/basics.js";
-import { Origin } from "../parts/origin.js";
-import { useCall } from "../state/live.js";
+import { Badge, Problem } from "../../parts/basics.js";
+import { Markdown } from "../../parts/markdown.js";
+import { Origin } from "../../parts/origin.js";
+import { Time } from "../../parts/times.js";
+import { useCall } from "../../state/live.js";
 
 export function Messages({ thread: { thread_id: id, root } }: { thread: ThreadStatus }) {
   const { data, error } = useCall(

@@ -2,7 +2,7 @@ import { decodeHTMLStrict } from "entities/decode";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
-import { Verbatim, visible } from "../parts/basics.js";
+import { Verbatim, visible } from "./verbatim.js";
 
 /** Crafted text makes the lexer quadratic, or nests without end. Past these it stays plain. */
 const LONGEST = 30_000;

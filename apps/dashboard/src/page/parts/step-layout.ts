@@ -1,7 +1,7 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "@dagrejs/dagre";
 import type { ChannelEntry } from "@troupe/engine";
 
-export interface Station {
+interface Station {
   id: string;
   /** Who works there, if that is not its id. */
   target?: string;

@@ -1,9 +1,9 @@
 import type { TranscriptLine } from "@troupe/engine";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { count } from "../parts/amounts.js";
-import { Problem } from "../parts/basics.js";
-import { ask } from "../state/client.js";
-import { useLive } from "../state/live.js";
+import { count } from "../../parts/amounts.js";
+import { Problem } from "../../parts/basics.js";
+import { ask } from "../../state/client.js";
+import { useLive } from "../../state/live.js";
 import { Line, type ToolResult } from "./transcript-line.js";
 
 const SHOWN = 200;

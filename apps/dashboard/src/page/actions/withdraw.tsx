@@ -1,11 +1,11 @@
 import type { OperationView } from "@troupe/engine";
 import { useState } from "preact/hooks";
-import { rootOf } from "../operations/states.js";
 import { count } from "../parts/amounts.js";
 import { Problem } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
+import { rootOf } from "../state/operation.js";
 
 export function Withdraw({ operation }: { operation: OperationView }) {
   const [asking, setAsking] = useState(false);

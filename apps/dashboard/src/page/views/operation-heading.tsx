@@ -1,10 +1,34 @@
 import type { OperationView } from "@troupe/engine";
-import { Age, Spent } from "../parts/amounts.js";
+import type { ComponentChildren } from "preact";
+import { Withdraw } from "../actions/withdraw.js";
+import { Spent } from "../parts/amounts.js";
+import { Badge } from "../parts/basics.js";
 import { Origin } from "../parts/origin.js";
+import { statusOfOperation } from "../parts/statuses.js";
+import { Age } from "../parts/times.js";
+import { rootOf } from "../state/operation.js";
 import { link } from "../state/route.js";
-import { rootOf } from "./states.js";
 
-export function Facts({ operation }: { operation: OperationView }) {
+interface Props {
+  operation: OperationView;
+  /** The title. */
+  children: ComponentChildren;
+}
+
+export function OperationHeading({ operation, children }: Props) {
+  return (
+    <header class="heading">
+      <div>
+        {children}
+        <Facts operation={operation} />
+      </div>
+      <Badge {...statusOfOperation(operation)} />
+      {operation.open && <Withdraw operation={operation} />}
+    </header>
+  );
+}
+
+function Facts({ operation }: { operation: OperationView }) {
   const { root, opened_at, usage, cost_usd, holds_working_tree, working_tree_queue } = operation;
   const { opener, to, refs } = rootOf(operation);
   return (

@@ -1,7 +1,8 @@
 import type { OperationView, ThreadStatus } from "@troupe/engine";
-import { timeOfDay } from "../parts/amounts.js";
-import type { State } from "../parts/basics.js";
 import { clock } from "../state/clock.js";
+import { isBarred, rootOf } from "../state/operation.js";
+import type { Status } from "./basics.js";
+import { timeOfDay } from "./times.js";
 
 const QUEUED = {
   a_slot: "queued for a free slot",
@@ -10,11 +11,11 @@ const QUEUED = {
   credentials: "queued without a model key",
 };
 
-/** What a thread is doing or waiting for, in the words of `nxc status`. */
-export function stateOfThread(thread: ThreadStatus, operation: OperationView): State {
+/** What a thread is doing or waiting for. */
+export function statusOfThread(thread: ThreadStatus, operation: OperationView): Status {
   const { activity } = thread;
   const nameOf = (id: string) => operation.threads.find((t) => t.thread_id === id)?.to ?? id;
-  const waiting = (label: string): State => ({ tone: "waiting", label });
+  const waiting = (label: string): Status => ({ tone: "waiting", label });
   switch (activity.kind) {
     case "working":
       return { tone: "busy", label: thread.target === "channel" ? "summarizing" : "working" };
@@ -51,7 +52,7 @@ export function stateOfThread(thread: ThreadStatus, operation: OperationView): S
   }
 }
 
-function endingOf({ border, state, needs_rework, substituted, escalated }: ThreadStatus): State {
+function endingOf({ border, state, needs_rework, substituted, escalated }: ThreadStatus): Status {
   if (border) return { tone: border.state === "completed" ? "done" : "quiet", label: border.state };
   if (state === "withdrawn") return { tone: "quiet", label: state };
   if (state === "stale") return { tone: "failed", label: "timed out" };
@@ -60,17 +61,9 @@ function endingOf({ border, state, needs_rework, substituted, escalated }: Threa
   return escalated ? { tone: "attention", label: "escalated" } : { tone: "done", label: state };
 }
 
-export const rootOf = (operation: OperationView) => operation.threads[0] as ThreadStatus;
-
-export const lacksKey = ({ threads }: OperationView) =>
-  threads.some(({ activity }) => activity.kind === "queued" && activity.for === "credentials");
-
-/** Whether it stands still until a person acts. */
-export const needsPerson = (operation: OperationView) =>
-  operation.needs_decision || operation.interrupted || lacksKey(operation);
-
 /** What matters most in the whole tree. */
-export function stateOfOperation(operation: OperationView): State {
+export function statusOfOperation(operation: OperationView): Status {
+  if (isBarred(operation)) return { tone: "failed", label: "will not start" };
   if (operation.interrupted) {
     const spent = operation.cause?.code === "budget_reached";
     return { tone: "failed", label: spent ? "budget reached" : "interrupted" };
@@ -85,17 +78,5 @@ export function stateOfOperation(operation: OperationView): State {
   const held = operation.threads.find(
     ({ activity }) => !["waiting", "done"].includes(activity.kind),
   );
-  return stateOfThread(held ?? rootOf(operation), operation);
-}
-
-/** A thread's place in a round. A first round and a first pass go without saying. */
-export function seatOf({ round, step, pass, border }: ThreadStatus): string {
-  return [
-    round && round > 1 && `round ${round}`,
-    step,
-    pass && pass > 1 && `pass ${pass}`,
-    border && `${border.workspace}: ${border.state}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  return statusOfThread(held ?? rootOf(operation), operation);
 }

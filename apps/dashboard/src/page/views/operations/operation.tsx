@@ -1,14 +1,13 @@
 import type { OperationView, ThreadStatus } from "@troupe/engine";
 import { useRef } from "preact/hooks";
-import { Decision, ReplyForm } from "../inbox/decision.js";
-import { Withdraw } from "../inbox/withdraw.js";
-import { Badge, Problem, Section } from "../parts/basics.js";
-import { drafts } from "../state/drafts.js";
-import { useCall, when } from "../state/live.js";
-import { StepGraph } from "../team/step-graph.js";
-import { Facts } from "./facts.js";
+import { Decision } from "../../actions/decision.js";
+import { ReplyForm, useUnsentReplies } from "../../actions/reply.js";
+import { Problem, Section } from "../../parts/basics.js";
+import { StepGraph } from "../../parts/step-graph.js";
+import { useCall, when } from "../../state/live.js";
+import { needsPerson, rootOf } from "../../state/operation.js";
+import { OperationHeading } from "../operation-heading.js";
 import { Messages } from "./messages.js";
-import { needsPerson, rootOf, stateOfOperation } from "./states.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
 
@@ -34,14 +33,9 @@ function Loaded({ operation, thread }: Props) {
   const place = useReplyPlace({ operation, thread });
   return (
     <>
-      <header class="heading">
-        <div>
-          <h1>{rootOf(operation).subject}</h1>
-          <Facts operation={operation} />
-        </div>
-        <Badge {...stateOfOperation(operation)} />
-        {operation.open && <Withdraw operation={operation} />}
-      </header>
+      <OperationHeading operation={operation}>
+        <h1>{rootOf(operation).subject}</h1>
+      </OperationHeading>
       {(needsPerson(operation) || place === "question") && (
         <div class="card padded needs">
           <Decision operation={operation} replies={place === "question"} />
@@ -70,7 +64,7 @@ function Loaded({ operation, thread }: Props) {
 
 /** Under which part the reply's form is. While it holds text, no update moves or removes it. */
 function useReplyPlace({ operation, thread }: Props): "question" | "messages" | undefined {
-  const drafted = `reply:${operation.root}` in drafts.use();
+  const drafted = useUnsentReplies().includes(operation.root);
   const last = useRef<{ thread: string; place?: "question" | "messages" }>(null);
   if (drafted && last.current?.thread === thread.thread_id) return last.current.place;
   const continues = thread.parent === null && (thread.state !== "withdrawn" || drafted);

@@ -1,10 +1,10 @@
 import { formatDuration } from "@troupe/core";
 import type { OperationView, ThreadStatus } from "@troupe/engine";
-import { timeOfDay } from "../parts/amounts.js";
-import { Badge, Row } from "../parts/basics.js";
-import { clock } from "../state/clock.js";
-import { link } from "../state/route.js";
-import { seatOf, stateOfThread } from "./states.js";
+import { Badge, Row } from "../../parts/basics.js";
+import { statusOfThread } from "../../parts/statuses.js";
+import { timeOfDay } from "../../parts/times.js";
+import { clock } from "../../state/clock.js";
+import { link } from "../../state/route.js";
 
 const lasted = (ms: number) => (ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms));
 
@@ -30,7 +30,7 @@ export function Timeline({ operation, selected }: { operation: OperationView; se
       </div>
       {inTreeOrder(operation.threads, null).map((thread) => {
         const { thread_id: id, depth, to, parent, round, subject } = thread;
-        const state = stateOfThread(thread, operation);
+        const status = statusOfThread(thread, operation);
         const opened = Date.parse(thread.opened_at);
         const length = endOf(thread) - opened;
         // The root's subject is the heading, and a member's is its channel's.
@@ -40,10 +40,10 @@ export function Timeline({ operation, selected }: { operation: OperationView; se
             <span class="who" style={{ "--depth": depth - (operation.threads[0]?.depth ?? 0) }}>
               <b>{to}</b> <span class="dim">{note}</span>
             </span>
-            <Badge {...state} />
+            <Badge {...status} />
             <span class="track">
               <span
-                class={`bar ${state.tone} ${thread.target}`}
+                class={`bar ${status.tone} ${thread.target}`}
                 style={{ left: percent(opened - start), width: percent(length) }}
               />
             </span>
@@ -53,6 +53,18 @@ export function Timeline({ operation, selected }: { operation: OperationView; se
       })}
     </section>
   );
+}
+
+/** A thread's place in a round. A first round and a first pass go without saying. */
+function seatOf({ round, step, pass, border }: ThreadStatus): string {
+  return [
+    round && round > 1 && `round ${round}`,
+    step,
+    pass && pass > 1 && `pass ${pass}`,
+    border && `${border.workspace}: ${border.state}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function inTreeOrder(threads: ThreadStatus[], parent: string | null): ThreadStatus[] {

@@ -1,8 +1,8 @@
 import type { ChannelEntry, Diagnostic, OperationView, PersonaEntry } from "@troupe/engine";
+import { compose } from "../actions/send.js";
 import { Badge, Empty, Problem, Section } from "../parts/basics.js";
-import { compose } from "../shell/send.js";
+import { StepGraph } from "../parts/step-graph.js";
 import { useCall, when } from "../state/live.js";
-import { StepGraph } from "./step-graph.js";
 
 const FLOWS = { steps: "in steps", parallel: "all at once", sequential: "one after another" };
 

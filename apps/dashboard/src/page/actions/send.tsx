@@ -36,7 +36,7 @@ function SendDialog() {
   const send = () =>
     run(async () => {
       const receipt = await ask("send", { to: to.text.trim(), body: body.text });
-      body.sent();
+      body.clear();
       close();
       go("operations", receipt.thread_id);
       return { text: `Sent to ${receipt.to}.`, warnings: receipt.warnings };

@@ -1,9 +1,9 @@
 import type { ItemStatus, ItemView } from "@troupe/engine";
 import { useState } from "preact/hooks";
-import { Markdown } from "../markdown/markdown.js";
-import { Age } from "../parts/amounts.js";
 import { Badge, Problem, Row, Section } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
+import { Markdown } from "../parts/markdown.js";
+import { Age } from "../parts/times.js";
 import { useCall, when } from "../state/live.js";
 import { go, link } from "../state/route.js";
 
@@ -31,7 +31,7 @@ function Column({ status }: { status: ItemStatus }) {
         <Row key={item.id} href={link("board", item.id)}>
           <span class="title">{item.title}</span>
           {facts(item)}
-          {status !== "closed" && item.blocked_by.length > 0 && (
+          {item.blocked_by.length > 0 && (
             <Badge tone="attention" label={`waits for ${item.blocked_by.join(", ")}`} />
           )}
         </Row>

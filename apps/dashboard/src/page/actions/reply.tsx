@@ -1,45 +1,31 @@
 import type { OperationView } from "@troupe/engine";
-import { Markdown } from "../markdown/markdown.js";
-import { lacksKey, rootOf } from "../operations/states.js";
 import { Problem } from "../parts/basics.js";
 import { Form } from "../parts/form.js";
+import { Verbatim } from "../parts/verbatim.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
-import { useDraft } from "../state/drafts.js";
-import { Resume } from "./resume.js";
+import { drafts, useDraft } from "../state/drafts.js";
+import { rootOf } from "../state/operation.js";
 
-interface Props {
-  operation: OperationView;
-  /** Whether the reply's form is here. It may stay when nothing is asked any more. */
-  replies: boolean;
-}
+const DRAFT = "reply:";
 
-/** What an operation asks of a person, and the ways to answer. */
-export function Decision({ operation, replies }: Props) {
-  const { activity } = rootOf(operation);
-  const asks = activity.kind === "needs_decision";
-  return (
-    <>
-      {(operation.interrupted || lacksKey(operation)) && <Resume operation={operation} />}
-      {asks && <Markdown text={activity.question} />}
-      {!asks && replies && (
-        <p class="dim">No question is open here, and your reply is unsent. Send it or clear it.</p>
-      )}
-      {replies && <ReplyForm operation={operation} />}
-    </>
-  );
+/** The threads to which a reply has been typed and not sent. */
+export function useUnsentReplies(): string[] {
+  return Object.keys(drafts.use())
+    .filter((key) => key.startsWith(DRAFT))
+    .map((key) => key.slice(DRAFT.length));
 }
 
 export function ReplyForm({ operation }: { operation: OperationView }) {
   const { thread_id: thread, to, target, activity } = rootOf(operation);
-  const draft = useDraft(`reply:${thread}`);
+  const draft = useDraft(DRAFT + thread);
   const { run, busy, error } = useAction();
   const acceptable = activity.kind === "needs_decision" && activity.acceptable;
   const reply = (accept: boolean) =>
     run(async () => {
       const body = accept && !draft.text.trim() ? "Accepted." : draft.text;
       const { warnings } = await ask("reply", { thread, body, accept });
-      draft.sent();
+      draft.clear();
       return { text: accept ? `Accepted. ${to} goes on.` : `Replied to ${to}.`, warnings };
     });
   return (
@@ -61,5 +47,20 @@ export function ReplyForm({ operation }: { operation: OperationView }) {
         </span>
       </div>
     </Form>
+  );
+}
+
+/** An unsent reply whose thread cannot be read, as when another workspace has taken the port. */
+export function StrandedReply({ thread }: { thread: string }) {
+  const draft = useDraft(DRAFT + thread);
+  return (
+    <>
+      <Verbatim text={draft.text} />
+      <div class="buttons">
+        <button type="button" onClick={draft.clear}>
+          Discard this reply
+        </button>
+      </div>
+    </>
   );
 }

@@ -1,13 +1,10 @@
 import type { OperationView } from "@troupe/engine";
-import { Markdown } from "../markdown/markdown.js";
 import { count } from "../parts/amounts.js";
 import { Problem } from "../parts/basics.js";
 import { Form } from "../parts/form.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
 import { useDraft } from "../state/drafts.js";
-
-const NO_KEY = "The host has no model key. Resuming gives it the one that `nxs ui` started with.";
 
 const amountIn = (text: string) => (text === "" ? undefined : Number(text));
 
@@ -20,13 +17,12 @@ export function Resume({ operation: { root: thread, cause } }: { operation: Oper
     run(async () => {
       const budget = overBudget ? { tokens: amountIn(tokens.text), usd: amountIn(usd.text) } : {};
       const { sessions, warnings } = await ask("resume", { thread, budget });
-      tokens.sent();
-      usd.sent();
+      tokens.clear();
+      usd.clear();
       return { text: `Resumed ${count(sessions.length, "session")}.`, warnings };
     });
   return (
     <Form onSubmit={resume}>
-      <Markdown text={cause?.msg ?? NO_KEY} />
       <Problem text={error} />
       <div class="buttons">
         <button type="submit" class="primary" aria-busy={busy}>

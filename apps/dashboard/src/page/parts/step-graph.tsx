@@ -1,6 +1,6 @@
 import type { ChannelEntry, ThreadStatus } from "@troupe/engine";
 import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { layOut } from "./layout.js";
+import { layOut } from "./step-layout.js";
 
 interface Props {
   channel: ChannelEntry;

@@ -1,0 +1,44 @@
+import type { OperationView } from "@troupe/engine";
+import { Markdown } from "../parts/markdown.js";
+import { isBarred, lacksKey, rootOf } from "../state/operation.js";
+import { ReplyForm } from "./reply.js";
+import { Resume } from "./resume.js";
+
+const BARRED =
+  "It came from a machine that was not trusted, so it will not start here. Withdraw it.";
+const NO_KEY = "The host has no model key. Resuming gives it the one that `nxs ui` started with.";
+
+interface Props {
+  operation: OperationView;
+  /** Whether the reply's form is here. It may stay when nothing is asked any more. */
+  replies: boolean;
+}
+
+/** What an operation asks of a person, and the ways to answer. */
+export function Decision({ operation, replies }: Props) {
+  const { activity } = rootOf(operation);
+  const asks = activity.kind === "needs_decision";
+  return (
+    <>
+      <Obstacle operation={operation} />
+      {asks && <Markdown text={activity.question} />}
+      {!asks && replies && (
+        <p class="dim">No question is open here, and your reply is unsent. Send it or clear it.</p>
+      )}
+      {replies && <ReplyForm operation={operation} />}
+    </>
+  );
+}
+
+/** What holds it up, with Resume only where that can help. */
+function Obstacle({ operation }: { operation: OperationView }) {
+  const { cause } = operation;
+  if (isBarred(operation)) return <Markdown text={BARRED} />;
+  if (!cause && !lacksKey(operation)) return null;
+  return (
+    <>
+      <Markdown text={cause?.msg ?? NO_KEY} />
+      {cause?.code !== "budget_unenforceable" && <Resume operation={operation} />}
+    </>
+  );
+}

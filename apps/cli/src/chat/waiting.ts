@@ -1,5 +1,5 @@
-import { parseDuration } from "@troupe/core";
 import type { Receipt, WaitRequest, Workspace } from "@troupe/engine";
+import { durationFlag } from "../commands/flags.js";
 import { renderNoAnswer, renderStopped } from "../render/outcome.js";
 import { renderProgress, type Seen } from "../render/progress.js";
 import type { Report } from "../shell/command.js";
@@ -8,22 +8,18 @@ import { EXIT } from "../shell/failure.js";
 import { Flags } from "../shell/oclif.js";
 import { dim, yellow } from "../terminal/text.js";
 
-export const timeoutFlag = Flags.custom<number>({
-  summary: "Stop waiting after this long, such as 90s or 10m. The work goes on.",
-  helpValue: "DURATION",
-  async parse(text) {
-    const ms = parseDuration(text);
-    if (ms === undefined) throw new Error(`"${text}" is no duration. Write 90s, 10m or 1h30m.`);
-    return ms;
-  },
-});
+export const timeoutFlag = (dependsOn?: string[]) =>
+  durationFlag({
+    summary: "Stop waiting after this long, such as 90s or 10m. The work goes on.",
+    dependsOn,
+  });
 
 export const waitFlags = {
   wait: Flags.boolean({
     summary: "Show progress on stderr, then print the answer on stdout. Also --stream.",
     aliases: ["stream"],
   }),
-  timeout: timeoutFlag({ dependsOn: ["wait"] }),
+  timeout: timeoutFlag(["wait"]),
 };
 
 /** Posts a message and waits for its answer. No Ctrl-C can fall between the two unexplained. */

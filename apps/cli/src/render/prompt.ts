@@ -1,6 +1,6 @@
-import { formatDiagnostic } from "@troupe/core";
+import { formatAmount, formatDiagnostic } from "@troupe/core";
 import type { Prime, Prompt } from "@troupe/engine";
-import { bold, lines, number, paragraphs, type Text, table } from "../terminal/text.js";
+import { bold, lines, paragraphs, type Text, table } from "../terminal/text.js";
 
 export function renderPrime({ text, diagnostics }: Prime): Text {
   if (diagnostics.length === 0) return text;
@@ -16,7 +16,7 @@ export function renderPrompt({ handle, model, tools, layers, text }: Prompt): Te
     `${handle} runs on ${model} with ${tools.length > 0 ? tools.join(", ") : "no tools"}.`,
     table(
       ["LAYER", "  BYTES"],
-      sizes.map(({ name, bytes }) => [name, number(bytes).padStart(7)]),
+      sizes.map(({ name, bytes }) => [name, formatAmount(bytes).padStart(7)]),
     ),
   ]);
 }

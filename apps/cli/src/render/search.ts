@@ -2,7 +2,7 @@ import type { SearchHit } from "@troupe/engine";
 import { bold, dim, lines, oneLine, paragraphs, type Text } from "../terminal/text.js";
 import { age } from "./age.js";
 import { hints } from "./hint.js";
-import { renderWhereabouts } from "./machines.js";
+import { renderWhereabouts } from "./origin.js";
 
 export function renderHits(hits: readonly SearchHit[], now: number): Text {
   const [best] = hits;

@@ -1,16 +1,7 @@
-import { formatUsd, inputOf } from "@troupe/core";
+import { formatAmount, formatUsd, inputOf } from "@troupe/core";
 import type { Spending, UsageReport } from "@troupe/engine";
-import {
-  bold,
-  count,
-  dim,
-  number,
-  oneLine,
-  paragraphs,
-  type Text,
-  table,
-} from "../terminal/text.js";
-import { renderUsage } from "./usage.js";
+import { bold, count, dim, oneLine, paragraphs, type Text, table } from "../terminal/text.js";
+import { renderTokens } from "./tokens.js";
 
 const OPERATIONS_SHOWN = 20;
 const COLUMNS = ["REQUESTS", "IN", "CACHED", "OUT", "COST"];
@@ -27,7 +18,7 @@ export function renderSpending({ since, total, operations, personas, models }: U
       : []),
   ];
   return paragraphs([
-    bold(`${count(total.requests, "request")}${period}: ${renderUsage(total, total.cost_usd)}`),
+    bold(`${count(total.requests, "request")}${period}: ${renderTokens(total, total.cost_usd)}`),
     table(
       ["OPERATION", ...COLUMNS, "SUBJECT"],
       operations
@@ -49,10 +40,10 @@ export function renderSpending({ since, total, operations, personas, models }: U
 function cells(spending: Spending): string[] {
   const { requests, cache_share, output_tokens, cost_usd } = spending;
   return [
-    number(requests),
-    number(inputOf(spending)),
+    formatAmount(requests),
+    formatAmount(inputOf(spending)),
     `${Math.round(cache_share * 100)}%`,
-    number(output_tokens),
+    formatAmount(output_tokens),
     cost_usd === null ? "-" : formatUsd(cost_usd),
   ];
 }

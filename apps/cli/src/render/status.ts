@@ -13,8 +13,8 @@ import {
 import { renderActivity, renderBorder, renderSeat } from "./activity.js";
 import { age } from "./age.js";
 import { decisionHints, hints, resumeHints } from "./hint.js";
-import { renderWhereabouts } from "./machines.js";
-import { renderUsage } from "./usage.js";
+import { renderWhereabouts } from "./origin.js";
+import { renderTokens } from "./tokens.js";
 
 export function renderStatus({ host, operations }: Status, now: number, all = false): Text {
   if (operations.length === 0) {
@@ -30,7 +30,7 @@ function renderOperation(operation: OperationView, now: number): Text {
   const { root, threads, opened_at, usage, cost_usd } = operation;
   const top = threads.find(({ thread_id }) => thread_id === root);
   if (!top) return root;
-  const facts = `from ${top.opener}, ${age(opened_at, now)} ago, ${renderUsage(usage, cost_usd)}`;
+  const facts = `from ${top.opener}, ${age(opened_at, now)} ago, ${renderTokens(usage, cost_usd)}`;
   return lines([
     [bold(oneLine(top.subject)), "  ", dim(facts), renderWhereabouts(operation)],
     ...branch(top, operation, now, "", true),

@@ -1,4 +1,4 @@
-import type { MessageView, ThreadSummary, ThreadView } from "@troupe/engine";
+import type { MessageView, OrderView, ThreadSummary, ThreadView } from "@troupe/engine";
 import {
   bold,
   dim,
@@ -6,13 +6,15 @@ import {
   lines,
   oneLine,
   paragraphs,
+  red,
   type Text,
   table,
+  yellow,
 } from "../terminal/text.js";
 import { endingOf } from "./activity.js";
 import { age } from "./age.js";
 import { hints } from "./hint.js";
-import { renderOrder, renderOrigin, renderWhereabouts } from "./machines.js";
+import { renderOrigin, renderWhereabouts } from "./origin.js";
 
 export function renderThreads(threads: readonly ThreadSummary[], now: number): Text {
   if (threads.length === 0) return lines(["There are no threads yet.", hints.send("HANDLE")]);
@@ -51,4 +53,15 @@ export function renderThread(thread: ThreadView): Text {
 function renderMessage({ from, kind, at, body, substituted, ...origin }: MessageView): Text {
   const note = substituted ? ", written by the engine in its place" : "";
   return lines([[bold(from), dim(`  ${kind}${note}  ${at}`), renderOrigin(origin)], indent(body)]);
+}
+
+function renderOrder(order: OrderView): Text {
+  const { from, kind, at, body, refusal } = order;
+  return lines([
+    [bold(oneLine(from)), dim(`  ${kind}  ${at}`), renderOrigin(order)],
+    ...(body === null ? [] : [indent(body)]),
+    refusal
+      ? red(`Refused: ${oneLine(refusal.msg, 500)}`)
+      : yellow("Waiting for the machine that runs the chat."),
+  ]);
 }

@@ -1,6 +1,6 @@
 import type { RuleHandedOver, TranscriptLine } from "@troupe/engine";
 import { bold, cyan, dim, indent, lines, red, type Text, yellow } from "../terminal/text.js";
-import { renderUsage } from "./usage.js";
+import { renderTokens } from "./tokens.js";
 
 /** One entry in full, under a heading with its time of day in UTC. */
 export function renderTranscriptLine(line: TranscriptLine): Text {
@@ -28,7 +28,7 @@ export function renderTranscriptLine(line: TranscriptLine): Text {
         red(line.reason === "broken_stream" ? "the response broke off" : "no summary came"),
       );
     case "usage":
-      return entry(dim(`${line.model}: ${renderUsage(line.usage)}`));
+      return entry(dim(`${line.model}: ${renderTokens(line.usage)}`));
   }
 }
 

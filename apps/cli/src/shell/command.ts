@@ -64,7 +64,7 @@ export abstract class TroupeCommand extends Command {
     );
     const parsed = await Parser.parse(flagsFirst(this.argv, flags), { flags, args }).catch(
       (error) => {
-        throw new UsageError(reword(errorMessage(error)));
+        throw new UsageError(reword(errorMessage(error), Object.keys(args).length > 0));
       },
     );
     return parsed as unknown as Input<C>;
@@ -77,11 +77,14 @@ interface Input<C extends CommandClass> {
 }
 
 /** oclif's message without its colours and its frame. */
-function reword(message: string): string {
+function reword(message: string, takesArguments: boolean): string {
+  const advice = takesArguments
+    ? "Put quotes around text that has spaces in it."
+    : "This command takes only flags.";
   return stripVTControlCharacters(message)
     .replace(/^The following errors? occurred:\s+|\nSee more help with --help$/g, "")
     .replace(/^Parsing (\S+)\s+/, "$1: ")
     .replace(/^Missing required flag /gm, "$&--")
     .replace(/^Missing \d+ required args?:/, "Missing:")
-    .replace(/^Unexpected argument.*/s, "$&\nPut quotes around text that has spaces in it.");
+    .replace(/^Unexpected argument.*/s, `$&\n${advice}`);
 }

@@ -27,6 +27,10 @@ const WRONG = [
   "nxs chat wait --thread t_1 --timeout soon",
   "nxc threads show",
   "nxc threads list --limit 0",
+  "nxs skills search review --limit 0",
+  "nxs workflow list --limit 99999999999999999999",
+  "nxc status t_1",
+  "nxs sync daemon instal",
 ].map((line) => line.split(" "));
 
 test("wrong usage is explained under the name that was typed", async () => {

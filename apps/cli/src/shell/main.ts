@@ -5,7 +5,7 @@ import { hasFlag } from "./argv.js";
 import type { Report } from "./command.js";
 import type { Context } from "./context.js";
 import { EXIT, reportFailure, UsageError } from "./failure.js";
-import { type Route, route, unknownCommand } from "./route.js";
+import { children, type Route, route, unknownCommand } from "./route.js";
 
 /** Runs one command line and returns its exit code. With `--json`, stdout gets exactly one value. */
 export async function main(program: Program, argv: string[], context: Context): Promise<number> {
@@ -29,6 +29,9 @@ async function dispatch(target: Route, context: Context): Promise<Report> {
   const load = COMMANDS[target.id];
   if (!load) return describeTopic(target);
   const { default: command } = await load();
+  const stray = target.rest.find((token) => token !== "--json");
+  const leadsOn = children(target.id).length > 0 && Object.keys(command.args).length === 0;
+  if (leadsOn && stray && !stray.startsWith("-")) throw unknownCommand(target, stray);
   if (!hasFlag(target.rest, "--help", "-h")) return new command(target, context).execute();
   const help = (await import("./help.js")).commandHelp(target, command);
   return { json: { help }, text: help };

@@ -42,15 +42,17 @@ const SGR: Record<Style, [on: number, off: number]> = {
 };
 
 export function paint(text: Text, colour = false): string {
-  if (typeof text === "string") return escapeControls(text.replaceAll("\r\n", "\n"));
-  if (!("style" in text)) return text.map((part) => paint(part, colour)).join("");
+  if (typeof text === "string") {
+    return text.search(CONTROLS) < 0 ? text : escapeControls(text.replaceAll("\r\n", "\n"));
+  }
+  if (!("style" in text)) return text.reduce<string>((all, part) => all + paint(part, colour), "");
+  if (!colour) return paint(text.text);
   const [on, off] = SGR[text.style];
-  const inner = paint(text.text, colour);
-  return colour ? `\x1b[${on}m${inner}\x1b[${off}m` : inner;
+  return `\x1b[${on}m${paint(text.text, colour)}\x1b[${off}m`;
 }
 
 /** Every control character but tab and newline, and the marks that reorder a line. */
-const CONTROLS = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 function escapeControls(text: string): string {
   return text.replace(CONTROLS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);

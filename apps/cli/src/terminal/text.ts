@@ -20,7 +20,7 @@ export const yellow = styled("yellow");
 export const cyan = styled("cyan");
 
 function join(parts: readonly Text[], separator: Text): Text {
-  return parts.flatMap((part, index) => (index === 0 ? [part] : [separator, part]));
+  return parts.map((part, index) => (index === 0 ? part : [separator, part]));
 }
 
 export const lines = (parts: readonly Text[]): Text => join(parts, "\n");
@@ -43,10 +43,8 @@ export function oneLine(text: string, limit = 100): string {
   return characters.length <= limit ? flat : `${characters.slice(0, limit - 1).join("")}…`;
 }
 
-export const number = formatAmount;
-
 export function count(amount: number, noun: string): string {
-  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${formatAmount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** Rows under a heading, with every column but the last padded to its widest cell. */

@@ -1,6 +1,6 @@
-import { itemArgs } from "../../board/flags.js";
 import { renderChange } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { itemArgs } from "./flags.js";
 
 export default class Claim extends TroupeCommand {
   static override summary = "Take an item to work on.";

@@ -1,7 +1,7 @@
-import { itemArgs } from "../../board/flags.js";
 import { renderChange } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Flags } from "../../shell/oclif.js";
+import { itemArgs } from "./flags.js";
 
 export default class Close extends TroupeCommand {
   static override summary = "Finish an item, which frees those that wait for it.";

@@ -1,7 +1,7 @@
-import { fieldFlags } from "../../board/flags.js";
 import { renderChange } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Flags } from "../../shell/oclif.js";
+import { fieldFlags } from "./flags.js";
 
 export default class Create extends TroupeCommand {
   static override summary = "Put a work item on the board.";

@@ -1,7 +1,7 @@
-import { limitFlags } from "../../board/flags.js";
 import { renderItems } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Flags } from "../../shell/oclif.js";
+import { limitFlag } from "../flags.js";
 
 export default class List extends TroupeCommand {
   static override summary = "List the unfinished items, the most urgent first.";
@@ -12,7 +12,7 @@ export default class List extends TroupeCommand {
       options: ["open", "in_progress", "closed"] as const,
     })(),
     all: Flags.boolean({ summary: "Add the most recently closed items.", exclusive: ["status"] }),
-    ...limitFlags,
+    limit: limitFlag(),
   };
 
   async run(): Promise<Report> {

@@ -1,11 +1,11 @@
-import { limitFlags } from "../../board/flags.js";
 import { renderItems } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { limitFlag } from "../flags.js";
 
 export default class Next extends TroupeCommand {
   static override summary = "List what is open and waits for nothing, the most urgent first.";
   static override examples = ["nxf next", "nxf next --limit 1 --json"];
-  static override flags = limitFlags;
+  static override flags = { limit: limitFlag() };
 
   async run(): Promise<Report> {
     const { flags } = await this.input(Next);

@@ -1,7 +1,7 @@
-import { limitFlags } from "../../board/flags.js";
 import { renderItems } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args } from "../../shell/oclif.js";
+import { limitFlag } from "../flags.js";
 
 export default class Search extends TroupeCommand {
   static override summary = "Find the items, closed ones too, that hold every word of a text.";
@@ -9,7 +9,7 @@ export default class Search extends TroupeCommand {
   static override args = {
     text: Args.string({ description: "Words, or parts of words.", required: true }),
   };
-  static override flags = limitFlags;
+  static override flags = { limit: limitFlag() };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Search);

@@ -1,6 +1,6 @@
-import { itemArgs } from "../../board/flags.js";
 import { renderItem } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { itemArgs } from "./flags.js";
 
 export default class Show extends TroupeCommand {
   static override summary = "Print an item in full, with its threads.";

@@ -1,8 +1,8 @@
-import { fieldFlags, itemArgs } from "../../board/flags.js";
 import { renderChange } from "../../render/board.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { UsageError } from "../../shell/failure.js";
 import { Flags } from "../../shell/oclif.js";
+import { fieldFlags, itemArgs } from "./flags.js";
 
 export default class Update extends TroupeCommand {
   static override summary = "Change an item.";

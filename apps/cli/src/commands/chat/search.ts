@@ -1,7 +1,7 @@
-import { limitFlags } from "../../board/flags.js";
 import { renderHits } from "../../render/search.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args } from "../../shell/oclif.js";
+import { limitFlag } from "../flags.js";
 
 export default class Search extends TroupeCommand {
   static override summary = "Find the messages that hold every word of a text, best first.";
@@ -11,7 +11,7 @@ export default class Search extends TroupeCommand {
   static override args = {
     text: Args.string({ description: "Whole words. No sign is an operator.", required: true }),
   };
-  static override flags = limitFlags;
+  static override flags = { limit: limitFlag() };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Search);

@@ -1,6 +1,6 @@
-import { timeoutFlag as durationFlag } from "../../chat/waiting.js";
 import { renderSpending } from "../../render/spending.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { durationFlag } from "../flags.js";
 
 export default class Usage extends TroupeCommand {
   static override summary = "Show tokens and cost by operation, persona and model.";

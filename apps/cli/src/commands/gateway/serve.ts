@@ -1,6 +1,6 @@
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { version } from "../../version.js";
-import { config } from "../skills/flags.js";
+import { config } from "../flags.js";
 
 export default class Serve extends TroupeCommand {
   static override summary = "Serve rules and workflows over MCP, on stdin and stdout.";

@@ -1,6 +1,7 @@
 import { renderRules } from "../../render/rules.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
-import { config, verb } from "./flags.js";
+import { config } from "../flags.js";
+import { verb } from "./flags.js";
 
 export default class List extends TroupeCommand {
   static override summary = "List every rule, without its text.";

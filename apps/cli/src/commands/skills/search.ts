@@ -1,7 +1,8 @@
 import { renderRuleHits } from "../../render/rules.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args, Flags } from "../../shell/oclif.js";
-import { config, verb } from "./flags.js";
+import { config, limitFlag } from "../flags.js";
+import { verb } from "./flags.js";
 
 export default class Search extends TroupeCommand {
   static override summary = "Find rules, workflows and personas, the best match first.";
@@ -13,7 +14,7 @@ export default class Search extends TroupeCommand {
   static override flags = {
     kind: Flags.string({ summary: "Only skill, workflow or persona.", helpValue: "KIND" }),
     verb,
-    limit: Flags.integer({ summary: "At most this many. Default: 10.", helpValue: "N" }),
+    limit: limitFlag("At most this many. Default: 10."),
     config,
   };
 

@@ -1,7 +1,7 @@
 import { renderRule } from "../../render/rules.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args } from "../../shell/oclif.js";
-import { config } from "./flags.js";
+import { config } from "../flags.js";
 
 export default class Show extends TroupeCommand {
   static override summary = "Print a rule.";

@@ -1,4 +1,4 @@
-import { renderBound } from "../../render/machines.js";
+import { renderBound } from "../../render/sync.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args, Flags } from "../../shell/oclif.js";
 

@@ -1,4 +1,4 @@
-import { renderHeld } from "../../render/machines.js";
+import { renderHeld } from "../../render/sync.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 
 export default class Held extends TroupeCommand {

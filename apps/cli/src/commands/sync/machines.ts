@@ -1,4 +1,4 @@
-import { renderMachines } from "../../render/machines.js";
+import { renderMachines } from "../../render/sync.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
 
 export default class Machines extends TroupeCommand {

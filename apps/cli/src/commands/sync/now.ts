@@ -1,5 +1,6 @@
-import { renderPass } from "../../render/machines.js";
+import { renderPass } from "../../render/sync.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
+import { EXIT } from "../../shell/failure.js";
 import { Flags } from "../../shell/oclif.js";
 
 export default class Now extends TroupeCommand {
@@ -15,7 +16,7 @@ export default class Now extends TroupeCommand {
     const { flags } = await this.input(Now);
     const { sync } = await this.workspace();
     const pass = await sync.now({ resend: flags.resend });
-    const exitCode = pass.problems.length > 0 ? 1 : 0;
+    const exitCode = pass.problems.length > 0 ? EXIT.error : EXIT.done;
     return { json: pass, text: renderPass(pass), warnings: pass.problems, exitCode };
   }
 }

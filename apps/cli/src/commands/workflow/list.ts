@@ -1,13 +1,11 @@
 import { renderInstances } from "../../render/workflow.js";
 import { type Report, TroupeCommand } from "../../shell/command.js";
-import { Flags } from "../../shell/oclif.js";
+import { limitFlag } from "../flags.js";
 
 export default class List extends TroupeCommand {
   static override summary = "List the instances, newest first.";
   static override examples = ["nxs workflow list", "nxs workflow list --limit 500"];
-  static override flags = {
-    limit: Flags.integer({ summary: "How many. Default: 50.", min: 1, helpValue: "N" }),
-  };
+  static override flags = { limit: limitFlag("How many. Default: 50.") };
 
   async run(): Promise<Report> {
     const { flags } = await this.input(List);

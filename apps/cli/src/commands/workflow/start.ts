@@ -1,6 +1,6 @@
 import { type Report, TroupeCommand } from "../../shell/command.js";
 import { Args, Flags } from "../../shell/oclif.js";
-import { config } from "../skills/flags.js";
+import { config } from "../flags.js";
 import { jsonObject } from "./flags.js";
 import { instanceReport } from "./report.js";
 

@@ -1,6 +1,6 @@
-import { dependencyArgs } from "../../../board/flags.js";
 import { renderChange } from "../../../render/board.js";
 import { type Report, TroupeCommand } from "../../../shell/command.js";
+import { dependencyArgs } from "../flags.js";
 
 export default class DepRemove extends TroupeCommand {
   static override summary = "Stop one item waiting for another.";

@@ -1,13 +1,11 @@
 import { renderThreads } from "../../../render/threads.js";
 import { type Report, TroupeCommand } from "../../../shell/command.js";
-import { Flags } from "../../../shell/oclif.js";
+import { limitFlag } from "../../flags.js";
 
 export default class ThreadsList extends TroupeCommand {
   static override summary = "List the threads, newest first.";
   static override examples = ["nxc threads list", "nxc threads list --limit 5 --json"];
-  static override flags = {
-    limit: Flags.integer({ summary: "Show at most this many.", helpValue: "N", min: 1, max: 1e9 }),
-  };
+  static override flags = { limit: limitFlag() };
 
   async run(): Promise<Report> {
     const { flags } = await this.input(ThreadsList);

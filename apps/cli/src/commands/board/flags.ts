@@ -1,4 +1,4 @@
-import { Args, Flags } from "../shell/oclif.js";
+import { Args, Flags } from "../../shell/oclif.js";
 
 export const itemArgs = {
   id: Args.string({ description: "The item's id, or its first four digits.", required: true }),
@@ -21,8 +21,4 @@ export const fieldFlags = {
   priority: priority({ summary: "From 0, the most urgent, to 4.", helpValue: "N" }),
   description: Flags.string({ summary: "What there is to do, in full.", helpValue: "TEXT" }),
   parent: Flags.string({ summary: "The item that this is a part of.", helpValue: "ID" }),
-};
-
-export const limitFlags = {
-  limit: Flags.integer({ summary: "Show at most this many.", helpValue: "N", min: 1 }),
 };

@@ -1,53 +1,16 @@
-import type {
-  Bound,
-  HeldEdit,
-  MachineView,
-  MessageView,
-  OrderView,
-  SyncPass,
-  Whereabouts,
-} from "@troupe/engine";
+import type { Bound, HeldEdit, MachineView, SyncPass } from "@troupe/engine";
 import {
   bold,
   count,
-  cyan,
   dim,
   indent,
   lines,
   oneLine,
   paragraphs,
-  red,
   type Text,
   table,
-  yellow,
 } from "../terminal/text.js";
-
-const UNTRUSTED = red(" [untrusted]");
-
-export function renderWhereabouts({ machine, untrusted }: Whereabouts): Text {
-  return [machine && !machine.here ? cyan(` on ${machine.name}`) : "", untrusted ? UNTRUSTED : ""];
-}
-
-export function renderOrigin(
-  origin: Pick<MessageView, "machine" | "untrusted" | "overruled">,
-): Text {
-  return [
-    origin.machine ? dim(`  on ${origin.machine.name}`) : "",
-    origin.untrusted ? UNTRUSTED : "",
-    origin.overruled ? yellow(" [overruled by a take-over]") : "",
-  ];
-}
-
-export function renderOrder(order: OrderView): Text {
-  const { from, kind, at, body, refusal } = order;
-  return lines([
-    [bold(oneLine(from)), dim(`  ${kind}  ${at}`), renderOrigin(order)],
-    ...(body === null ? [] : [indent(body)]),
-    refusal
-      ? red(`Refused: ${oneLine(refusal.msg, 500)}`)
-      : yellow("Waiting for the machine that runs the chat."),
-  ]);
-}
+import { renderOrigin } from "./origin.js";
 
 export function renderMachines(machines: readonly MachineView[]): Text {
   if (machines.length === 0) {

@@ -1,1 +1,1 @@
-export { type GatewayOptions, serveGateway } from "./serve.js";
+export { serveGateway } from "./serve.js";

@@ -4,7 +4,7 @@ import { errorMessage, formatDiagnostic } from "@troupe/core";
 import type { RegistryLoad, Workspace } from "@troupe/engine";
 import { createServer } from "./server.js";
 
-export interface GatewayOptions {
+interface GatewayOptions {
   workspace: Workspace;
   version: string;
   /** Takes a line for the operator. It must not reach stdout, which is the protocol's. */

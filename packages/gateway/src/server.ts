@@ -42,6 +42,7 @@ export function createServer(version: string, surroundings: Surroundings) {
     server,
     /** Resolves when every call that has come in has been answered. */
     async drained(): Promise<void> {
+      // The SDK starts a handler, and writes its result, some promise jobs later.
       await new Promise(setImmediate);
       await Promise.allSettled(calls);
       await new Promise(setImmediate);

@@ -2,6 +2,7 @@ import type { Passage } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
 import { z } from "zod";
 import { isSignedBy, type Signer } from "./keys.js";
+import { count, id } from "./wire/values.js";
 
 /** What one workspace hands to another. The signature is over `payload`, byte for byte. */
 export interface Envelope {
@@ -22,9 +23,7 @@ export interface Receiver {
   pinnedKeyOf(workspace: string): string | undefined;
 }
 
-const id = z.string().regex(/^[\w-]{1,64}$/);
 const handle = z.string().regex(/^[^\s/]+$/);
-const count = z.int().nonnegative();
 
 const content = z.discriminatedUnion("kind", [
   z.strictObject({

@@ -1,10 +1,3 @@
-export {
-  generateKey,
-  isPublicKey,
-  isSignedBy,
-  machineIdOf,
-  type Signer,
-  signerOf,
-} from "./keys.js";
+export { machineIdOf, type Signer } from "./keys.js";
 export { MACHINE_NAME } from "./machine-name.js";
 export { HEARTBEAT_LIFE_MS, type Relay } from "./relay.js";

@@ -33,7 +33,8 @@ export const editFact = covering<BoardFact | MemoryFact>()(
   ]),
 );
 
-const order = covering<Order>()(
+/** Only a person gives orders. */
+const order: z.ZodType<Order> = covering<Order & { from: z.infer<typeof person> }>()(
   z.discriminatedUnion("type", [
     fact("reply", {
       from: person,

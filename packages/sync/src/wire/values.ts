@@ -12,18 +12,19 @@ export const person = z.object({ kind: z.literal("person"), name: z.string() });
 export const fact = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
-type Typed = { type: string };
-type Of<Facts, Type> = Extract<Facts, { type: Type }>;
+/** What `Value` has and `Read` lacks, at any depth: the names of fields, and the values of enums. */
+type Missing<Value, Read> = Value extends readonly (infer Item)[]
+  ? Missing<Item, Extract<Read, readonly unknown[]>[number]>
+  : Value extends object
+    ? MissingFields<Value, Extract<Read, Value>>
+    : Exclude<Value, Read | undefined>;
 
-/** The types and fields of `Facts` that `Read` lacks. */
-type Missing<Facts extends Typed, Read extends Typed> = {
-  [Type in Facts["type"]]: Type extends Read["type"]
-    ? Exclude<keyof Of<Facts, Type>, keyof Of<Read, Type>>
-    : Type;
-}[Facts["type"]];
+type MissingFields<Value, Read> = {
+  [Key in keyof Value]-?: Key extends keyof Read ? Missing<Value[Key], Read[Key]> : Key;
+}[keyof Value];
 
 /** A schema that reads all of `Facts` and nothing else. A new fact or field fails the type check. */
-export function covering<Facts extends Typed>() {
+export function covering<Facts>() {
   return <Read extends Facts>(
     schema: z.ZodType<Read> &
       ([Missing<Facts, Read>] extends [never] ? unknown : { addToSchema: Missing<Facts, Read> }),

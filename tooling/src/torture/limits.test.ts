@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync, truncateSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { bash, callTool, channel, persona, reply } from "../rig.mjs";
+import { bash, callTool, channel, persona, reply, say } from "../rig.mjs";
 import { testRig } from "./rig.fixture.js";
 
 /** A host inherits the cap from the command that starts it. */
@@ -110,3 +110,15 @@ test("a precondition that floods its error output is quoted by its last lines", 
     msg: expect.stringContaining("the end"),
   });
 });
+
+test("a chain that passes its task on for ever is refused at 32 threads, and is answered", async () => {
+  const rig = await testRig(persona("relay"), ({ step, lastText }) => {
+    if (step === 0) return bash("nxc send --to relay 'Pass it on.'");
+    const limit = /depth limit of \d+ threads/.exec(lastText)?.[0];
+    return limit ? reply(limit) : say("Waiting.");
+  });
+  const { json } = await rig.run(["nxc", "send", "--to", "relay", "Go.", "--wait"], { env });
+  expect(json).toMatchObject({ outcome: "answered", answer: "depth limit of 32 threads" });
+  const { operations } = await rig.must("nxc", "status", "--all");
+  expect(operations[0].threads).toHaveLength(32);
+}, 180_000);

@@ -1,11 +1,14 @@
 // Runs the team of examples/fix-a-test on a temporary copy, through the built commands.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
+import { DIST } from "../src/checkout.mjs";
+import { kill } from "../src/processes.mjs";
+import { createRepository } from "./repository.mjs";
 import { demoScript } from "./script.mjs";
 
 const TASK = "A test fails. Fix its cause.";
@@ -13,9 +16,7 @@ const SCRIPTED = `SCRIPTED MODEL: no AI is called. Its replies come from tooling
 The commands, tools, files, shell and database are real. Pass --live to use the real API.`;
 const LIVE = "LIVE MODEL: this run calls the Anthropic API with your key, and costs money.";
 
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const dist = resolve(root, process.env.TROUPE_DIST ?? "dist");
-const nxc = join(dist, "nxc.js");
+const nxc = join(DIST, "nxc.js");
 const flags = process.argv.slice(2).filter((flag) => flag !== "--");
 const live = flags.includes("--live");
 
@@ -39,7 +40,8 @@ process.stdout.on("error", () => stop.abort());
 
 try {
   console.log(live ? LIVE : SCRIPTED);
-  createRepository();
+  mkdirSync(env.HOME);
+  createRepository(cwd, env);
   const fixed = await demonstrate();
   for (const problem of model.problems) console.error(`Scripted server: ${problem}`);
   const passed = fixed && model.problems.length === 0;
@@ -71,26 +73,12 @@ async function step(title, [program, ...args]) {
   if (stop.signal.aborted) return false;
   const shown = args.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg));
   console.log(`\n== ${title}\n$ ${program} ${shown.join(" ")}`);
-  const built = program.startsWith("nx") && ["node", join(dist, `${program}.js`)];
+  const built = program.startsWith("nx") && ["node", join(DIST, `${program}.js`)];
   const [file, ...argv] = [...(built || [program]), ...args];
   const child = spawn(file, argv, { cwd, env, stdio: ["ignore", "inherit", "inherit"] });
   stop.signal.addEventListener("abort", () => child.kill());
   const [code] = await once(child, "exit");
   return code === 0;
-}
-
-function createRepository() {
-  mkdirSync(env.HOME);
-  cpSync(join(root, "examples/fix-a-test"), cwd, { recursive: true });
-  const git = (...args) => execFileSync("git", args, { cwd, env, stdio: "pipe" });
-  git("init", "--initial-branch=main");
-  git("config", "user.name", "demo");
-  git("config", "user.email", "demo@example.invalid");
-  git("add", ".");
-  git("commit", "-m", "Split a bill");
-  git("init", "--bare", "../remote.git");
-  git("remote", "add", "origin", "../remote.git");
-  git("push", "origin", "main");
 }
 
 function ask(...args) {
@@ -102,23 +90,16 @@ async function stopHost() {
   if (!existsSync(join(cwd, ".nxs"))) return;
   const { host } = ask("status");
   if (!host) return;
-  const signal = (name) => {
-    try {
-      return process.kill(host.pid, name);
-    } catch {
-      return false;
-    }
-  };
-  signal("SIGTERM");
+  kill(host.pid, "SIGTERM");
   for (let tries = 0; tries < 100; tries++) {
-    if (!signal(0)) return;
+    if (!kill(host.pid, 0)) return;
     await delay(50);
   }
-  signal("SIGKILL");
+  kill(host.pid, "SIGKILL");
 }
 
 async function scriptedModel() {
-  const testing = await import(pathToFileURL(join(dist, "testing.js")).href);
+  const testing = await import(pathToFileURL(join(DIST, "testing.js")).href);
   return testing.startScriptedServer(demoScript(testing));
 }
 

@@ -1,11 +1,12 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readlinkSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { DIST } from "./checkout.mjs";
+import { kill, processesIn } from "./processes.mjs";
 
 const built = (name) => import(pathToFileURL(join(DIST, `${name}.js`)).href);
 const { openWorkspace } = await built("index");
@@ -98,37 +99,4 @@ export async function startRig(files, script) {
       home.remove();
     },
   };
-}
-
-/** False if the process had ended by itself. */
-export function kill(pid, signal) {
-  try {
-    return process.kill(pid, signal);
-  } catch {
-    return false;
-  }
-}
-
-/** The live processes that name the folder or, where the system tells, work in it. */
-function processesIn(root) {
-  const table = execFileSync("ps", ["-axww", "-o", "pid=,stat=,command="], {
-    encoding: "utf8",
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
-  return [...table.matchAll(/^ *(\d+) +[^Z ]\S* +(.*)$/gm)]
-    .map(([, pid, command = ""]) => ({ pid: Number(pid), command, kind: kindOf(command) }))
-    .filter(({ pid, command }) => command.includes(root) || folderOf(pid) === root);
-}
-
-function kindOf(command) {
-  if (command.includes(join(DIST, "host.js"))) return "host";
-  return command.includes(join(DIST, "nx")) ? "command" : "other";
-}
-
-function folderOf(pid) {
-  try {
-    return readlinkSync(`/proc/${pid}/cwd`);
-  } catch {
-    return undefined;
-  }
 }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { build } from "tsup";
 import { ROOT } from "../checkout.mjs";
 import { fewChunks } from "./few-chunks.mjs";
+import { FOR_NODE, MIGRATIONS, REQUIRE } from "./for-node.mjs";
 import { leanOclif } from "./lean-oclif.mjs";
 import { parserBuild } from "./parser-build.mjs";
 import { quickStart } from "./quick-start.mjs";
@@ -10,17 +11,12 @@ import { quickStart } from "./quick-start.mjs";
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host/main.ts");
 const DAEMON = join(ROOT, "apps/daemon/src/main.ts");
-const MIGRATIONS = join(ROOT, "packages/store/src/migrations");
 const MANUAL = join(ROOT, "docs");
 const TEAMS = join(ROOT, "packages/engine/src/setup/teams");
 const LIBRARIES = {
   index: join(ROOT, "packages/engine/src/index.ts"),
   testing: join(ROOT, "packages/testing/src/index.ts"),
 };
-
-/** Bundled CommonJS packages load Node's own modules with `require`. */
-const REQUIRE =
-  'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
 /** Only the scripts that mention `require` pay for making one. A `#!` line stays the first. */
 const provideRequire = {
@@ -43,18 +39,14 @@ function commandEntries() {
  */
 export async function compile(folder, { types = false } = {}) {
   await build({
-    config: false,
+    ...FOR_NODE,
     entry: { ...commandEntries(), nxsd: DAEMON, host: HOST, ...LIBRARIES },
     outDir: folder,
-    tsconfig: join(ROOT, "tsconfig.bundle.json"),
     dts: types && { entry: LIBRARIES },
-    format: "esm",
-    target: "node20",
     splitting: true,
     // Names are kept, so that a user's stack trace can be read.
     minifyWhitespace: true,
     minifySyntax: true,
-    removeNodeProtocol: false,
     plugins: [provideRequire],
     define: {
       PARSER_BUILD: JSON.stringify(parserBuild(ROOT)),
@@ -66,7 +58,6 @@ export async function compile(folder, { types = false } = {}) {
     noExternal: [/^better-sqlite3$/],
     esbuildPlugins: [leanOclif, fewChunks, quickStart],
     metafile: true,
-    silent: true,
   });
   copyFiles(MIGRATIONS, ".sql", join(folder, "migrations"));
   copyFiles(MANUAL, ".md", join(folder, "docs"));

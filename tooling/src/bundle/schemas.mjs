@@ -3,22 +3,18 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "tsup";
 import { ROOT } from "../checkout.mjs";
+import { FOR_NODE, REQUIRE } from "./for-node.mjs";
 
 /** Writes the JSON Schemas of the declaration files to `schemas/`, from the loader's own schemas. */
 export async function writeSchemas(folder) {
   const outDir = join(folder, "schemas");
   mkdirSync(outDir, { recursive: true });
   await build({
-    config: false,
+    ...FOR_NODE,
     entry: { generate: join(ROOT, "packages/declarations/src/json-schemas.ts") },
     outDir,
-    tsconfig: join(ROOT, "tsconfig.bundle.json"),
-    format: "esm",
     noExternal: [/./],
-    banner: {
-      js: 'import{createRequire}from"node:module";const require=createRequire(import.meta.url);',
-    },
-    silent: true,
+    banner: { js: REQUIRE },
   });
   const script = join(outDir, "generate.js");
   const { jsonSchemas } = await import(pathToFileURL(script).href);

@@ -1,11 +1,11 @@
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createRepository } from "../../demo/repository.mjs";
 import { demoScript } from "../../demo/script.mjs";
-import { DIST, ROOT } from "../checkout.mjs";
+import { DIST } from "../checkout.mjs";
 import { callTool, personaOf, say, startRig, until } from "../rig.mjs";
 
 const reply = (body, flag = "") =>
@@ -42,8 +42,12 @@ ${["claude-haiku-5-5", "claude-sonnet-5-6", "claude-opus-5-6"]
  */
 export async function startScene() {
   const demo = demoScript({ callTool, say });
+  const files = {
+    "split-bill/.nxs-personas/analyst/SKILL.md": ANALYST,
+    "split-bill/nxs.yaml": SETTINGS,
+  };
   let pushed = false;
-  const rig = await startRig({ "split-bill/.keep": "" }, async (request) => {
+  const rig = await startRig(files, async (request) => {
     if (personaOf(request) === "analyst") return analyst(request);
     pushed = request.system.includes("You are the coder.") && request.step === LAST_STEP;
     // The last answer never comes, and the others take as long as a quick model's.
@@ -51,7 +55,7 @@ export async function startScene() {
     return demo(request);
   });
   const cwd = join(rig.root, "split-bill");
-  createRepository(rig, cwd);
+  createRepository(cwd, rig.env);
   const workspace = await rig.open({ cwd });
   for (const body of ["Where is money rounded?", "Which tests cover a bill of zero?"]) {
     await workspace.wait({ thread: (await workspace.send({ to: "analyst", body })).thread_id });
@@ -80,20 +84,4 @@ function analyst({ step, lastText }) {
   if (step > 0) return say("Done.");
   if (lastText.includes("README against")) return reply(QUESTION, "--escalate");
   return reply(lastText.includes("rounded?") ? "Only in `src/split-bill.js`." : "None does.");
-}
-
-function createRepository(rig, cwd) {
-  cpSync(join(ROOT, "examples/fix-a-test"), cwd, { recursive: true });
-  rig.write({
-    "split-bill/.nxs-personas/analyst/SKILL.md": ANALYST,
-    "split-bill/nxs.yaml": SETTINGS,
-  });
-  const git = (...args) => execFileSync("git", args, { cwd, env: rig.env, stdio: "pipe" });
-  git("init", "--initial-branch=main");
-  git("config", "user.name", "demo");
-  git("config", "user.email", "demo@example.invalid");
-  git("add", ".");
-  git("commit", "-m", "Split a bill");
-  git("init", "--bare", "../remote.git");
-  git("remote", "add", "origin", "../remote.git");
 }

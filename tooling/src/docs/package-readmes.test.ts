@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { temporaryFolder } from "@troupe/testing";
 import { build } from "esbuild";
 import { expect, it, onTestFinished } from "vitest";
+import { REQUIRE } from "../bundle/for-node.mjs";
 import { ROOT } from "../checkout.mjs";
 
 const FENCE = /^```(\w+)(?: (\S+))?\n(.*?)^```$/gms;
@@ -25,10 +26,7 @@ it.each(["declarations", "registry", "composer"])(
       bundle: true,
       platform: "node",
       format: "esm",
-      // Bundled CommonJS packages load Node's own modules with `require`.
-      banner: {
-        js: 'const require = (await import("node:module")).createRequire(import.meta.url);',
-      },
+      banner: { js: REQUIRE },
     });
     const printed = execFileSync(process.execPath, [outfile], { cwd: folder.path, env: {} });
     expect(printed.toString()).toBe(textIn("text"));

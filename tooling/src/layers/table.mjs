@@ -1,4 +1,4 @@
-/** From the bottom up. A package may import only from the rows above its own in this list. */
+/** Layer 0 comes first. A package may import only from the layers that come before its own. */
 const LAYERS = [
   ["core"],
   ["declarations", "testing"],

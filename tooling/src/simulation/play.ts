@@ -1,7 +1,6 @@
 import { setImmediate as tick } from "node:timers/promises";
-import { attendTo, planPeople } from "./actors/people.js";
+import { attendant, planPeople } from "./actors/people.js";
 import type { Violation } from "./observer/observer.js";
-import { waitsForPerson } from "./observer/progress.js";
 import { World } from "./world/world.js";
 
 /** Far more than any run needs. They turn a loop that never ends into a failure. */
@@ -17,7 +16,7 @@ export interface Outcome {
 export async function play(seed: number, print?: (line: string) => void): Promise<Outcome> {
   const world = new World(seed, print);
   const { observer, timeline, chance } = world;
-  const decisions = new Map<string, number>();
+  const attendToOne = attendant(world);
   // The back-off after an outage takes its jitter from here.
   Math.random = chance.fraction;
   const onRejection = (error: unknown) => world.failWith(error);
@@ -25,7 +24,7 @@ export async function play(seed: number, print?: (line: string) => void): Promis
   planPeople(world);
   for (let steps = 0; !observer.violation; steps++) {
     if (steps > MOST_STEPS) observer.report("never-stalled", ["the work never ends"]);
-    if (!timeline.advance() && !comeToRest(world, decisions)) break;
+    if (!timeline.advance() && !comeToRest(world, attendToOne)) break;
     await tick();
     // What is due within a moment may overtake what this step has set off.
     if (timeline.untilNext > 200 || !chance.oneIn(3)) await settle(world);
@@ -48,19 +47,11 @@ async function settle(world: World): Promise<void> {
   }
 }
 
-/** Has a person attend to one operation that waits for that, and says whether there was one. */
-function comeToRest(world: World, decisions: Map<string, number>): boolean {
+/** Says whether the run goes on, which with nothing on the timeline takes a person. */
+function comeToRest(world: World, attendToOne: () => boolean): boolean {
   world.trace(undefined, "at rest");
   world.observer.atRest();
-  for (const workspace of world.workspaces) {
-    for (const operation of workspace.ledger.operations.values()) {
-      if (!operation.open || !waitsForPerson(workspace, operation)) continue;
-      const times = decisions.get(operation.id) ?? 0;
-      if (operation.interrupted.size === 0) decisions.set(operation.id, times + 1);
-      attendTo(workspace, operation, times);
-      return true;
-    }
-  }
+  if (attendToOne()) return true;
   const left = world.workspaces.flatMap(({ ledger }) => [...ledger.operations.values()]);
   const stalled = left.filter(({ open }) => open).map(({ id }) => `${id} waits for nobody`);
   world.observer.report("never-stalled", stalled);

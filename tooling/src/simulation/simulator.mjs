@@ -4,6 +4,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { build } from "tsup";
+import { FOR_NODE, MIGRATIONS, REQUIRE } from "../bundle/for-node.mjs";
 import { ROOT } from "../checkout.mjs";
 import { standIns } from "./stand-ins/plugin.mjs";
 
@@ -32,25 +33,16 @@ export async function simulate({ seeds, onOutcome, traced = false, plugins = [] 
 
 async function bundle(folder, plugins) {
   await build({
-    config: false,
+    ...FOR_NODE,
     entry: { worker: join(ROOT, "tooling/src/simulation/worker.ts") },
     outDir: folder,
-    tsconfig: join(ROOT, "tsconfig.bundle.json"),
-    format: "esm",
-    target: "node20",
     // Without chunks `import()` reads no file, and so takes the same number of ticks in every run.
     splitting: false,
-    removeNodeProtocol: false,
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-    },
+    banner: { js: REQUIRE },
     external: ["better-sqlite3"],
     esbuildPlugins: [...plugins, standIns],
-    silent: true,
   });
-  cpSync(join(ROOT, "packages/store/src/migrations"), join(folder, "migrations"), {
-    recursive: true,
-  });
+  cpSync(MIGRATIONS, join(folder, "migrations"), { recursive: true });
 }
 
 async function workThrough(script, left, traced, onOutcome) {

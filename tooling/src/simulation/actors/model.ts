@@ -1,7 +1,7 @@
 import { compactionTexts } from "@troupe/composer";
 import { NO_USAGE } from "@troupe/core";
-import type { RunningTurn } from "../stand-ins/turns.js";
 import type { Mood } from "../world/mood.js";
+import type { RunningTurn } from "../world/turn.js";
 import { nextCalls } from "./persona.js";
 
 export interface Request {

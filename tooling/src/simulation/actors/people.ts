@@ -1,5 +1,6 @@
 import { reply, resume, send, withdraw } from "@troupe/engine/internals";
 import type { OperationRecord } from "../observer/ledger.js";
+import { waitsForPerson } from "../observer/progress.js";
 import type { Workspace } from "../world/workspace.js";
 import type { World } from "../world/world.js";
 import { anyTarget } from "./persona.js";
@@ -43,16 +44,31 @@ function meddle(workspace: Workspace): unknown {
   }
 }
 
-/** Does for an operation what `nxc status` would ask of a person. */
-export function attendTo(workspace: Workspace, operation: OperationRecord, times: number): unknown {
-  const { ledger, world } = workspace;
-  if (operation.interrupted.size > 0) return carryOn(workspace, operation.id);
-  if (times >= MOST_DECISIONS) return callOff(workspace, operation.id);
-  return write(
-    workspace,
-    operation.id,
-    ledger.thread(operation.id).stopped && world.chance.oneIn(2),
-  );
+/**
+ * Gives a function that does for one operation what `nxc status` would ask of a person, and says whether
+ * any was waiting for that.
+ */
+export function attendant(world: World): () => boolean {
+  const decisions = new Map<string, number>();
+
+  function attendTo(workspace: Workspace, { id, interrupted }: OperationRecord): unknown {
+    if (interrupted.size > 0) return carryOn(workspace, id);
+    const times = decisions.get(id) ?? 0;
+    decisions.set(id, times + 1);
+    if (times >= MOST_DECISIONS) return callOff(workspace, id);
+    return write(workspace, id, workspace.ledger.thread(id).stopped && world.chance.oneIn(2));
+  }
+
+  return () => {
+    for (const workspace of world.workspaces) {
+      for (const operation of workspace.ledger.operations.values()) {
+        if (!operation.open || !waitsForPerson(workspace, operation)) continue;
+        attendTo(workspace, operation);
+        return true;
+      }
+    }
+    return false;
+  };
 }
 
 async function start(workspace: Workspace): Promise<void> {

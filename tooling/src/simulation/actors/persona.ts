@@ -1,5 +1,5 @@
-import type { RunningTurn } from "../stand-ins/turns.js";
 import { BEFORE_PUSH, BEFORE_REPLY } from "../world/team.js";
+import type { RunningTurn } from "../world/turn.js";
 import type { Workspace } from "../world/workspace.js";
 
 /** A call's id is the note that it carries, so its result says whether that was acknowledged. */

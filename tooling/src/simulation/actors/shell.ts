@@ -1,5 +1,5 @@
 import { type Call, reply, send } from "@troupe/engine/internals";
-import type { RunningTurn } from "../stand-ins/turns.js";
+import type { RunningTurn } from "../world/turn.js";
 
 const KILLED = { output: "", code: 137 };
 

@@ -5,24 +5,19 @@ import { sessionIn } from "./ledger.js";
 
 /** A guarded action comes from a response whose request held the rule's text. No record is believed. */
 export const readBeforeActing: Watcher = ({ ledger, declared, world }) => {
-  const { personas, channels } = declared.team;
   const newestRequests = new Map<string, string>();
 
   /** Those of the steps that a thread stands in, through nested channels. */
   function bindingsAt(thread: string): (RuleBindings | undefined)[] {
     const { seat, parent } = ledger.thread(thread);
     if (!seat || !parent) return [];
-    const channel = channels.find(({ name }) => name === ledger.thread(parent).to);
+    const channel = declared.channel(ledger.thread(parent).to);
     return [channel, channel?.steps.find(({ id }) => id === seat.station), ...bindingsAt(parent)];
   }
 
   function* check(session: string, { subject, body }: Rule, action: string) {
     const { persona, thread } = ledger.session(session);
-    const bindings = [
-      declared,
-      personas.find(({ handle }) => handle === persona),
-      ...bindingsAt(thread),
-    ];
+    const bindings = [declared, declared.persona(persona), ...bindingsAt(thread)];
     if (!bindings.some((it) => it?.guards?.some((guard) => guard.subject === subject))) return;
     world.observer.met(`guarded ${action}`);
     if (!newestRequests.get(session)?.includes(body))

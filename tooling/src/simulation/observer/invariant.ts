@@ -1,4 +1,4 @@
-import type { RunningTurn } from "../stand-ins/turns.js";
+import type { RunningTurn } from "../world/turn.js";
 import type { Workspace } from "../world/workspace.js";
 import type { Logged, Written } from "./ledger.js";
 

@@ -4,7 +4,7 @@ import { NONE, type Watcher } from "./invariant.js";
 const MOST_THREADS = 32;
 
 /** No request starts once a budget over it is spent. The spending is summed from the transcripts. */
-export const budgetsHold: Watcher = ({ ledger, declared: { team } }) => {
+export const budgetsHold: Watcher = ({ ledger, declared }) => {
   const spent = new Map<string, number>();
   const raised = new Map<string, number | undefined>();
   const roundIn = (thread: string) => `round ${ledger.thread(thread).rounds} of ${thread}`;
@@ -17,12 +17,9 @@ export const budgetsHold: Watcher = ({ ledger, declared: { team } }) => {
       return rounds > 0 && (!seat || seat.round === rounds);
     });
     return [
-      { holder: operation, ...team.settings.budget },
-      { holder: session, ...team.personas.find(({ handle }) => handle === persona)?.budget },
-      ...rounds.map(({ id, to }) => ({
-        holder: roundIn(id),
-        ...team.channels.find(({ name }) => name === to)?.budget,
-      })),
+      { holder: operation, ...declared.team.settings.budget },
+      { holder: session, ...declared.persona(persona)?.budget },
+      ...rounds.map(({ id, to }) => ({ holder: roundIn(id), ...declared.channel(to)?.budget })),
     ];
   }
 

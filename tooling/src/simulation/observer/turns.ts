@@ -1,4 +1,4 @@
-import type { RunningTurn } from "../stand-ins/turns.js";
+import type { RunningTurn } from "../world/turn.js";
 import type { Watcher } from "./invariant.js";
 
 /** A session takes one turn at a time, a call runs once, and no more sessions run than are allowed. */
@@ -26,12 +26,9 @@ export const oneTurn: Watcher = (workspace) => {
 };
 
 /** One chain holds the working copy, in the order of asking, and exclusive work runs only under it. */
-export const oneHolder: Watcher = ({ ledger, declared: { team } }) => {
+export const oneHolder: Watcher = ({ ledger, declared }) => {
   const isExclusive = (name: string | undefined) =>
-    (
-      team.personas.find(({ handle }) => handle === name) ??
-      team.channels.find((it) => it.name === name)
-    )?.workingTree === "exclusive";
+    (declared.persona(name) ?? declared.channel(name))?.workingTree === "exclusive";
   const worksAlone = ({ session }: Pick<RunningTurn, "session">) =>
     isExclusive(ledger.session(session).persona);
 

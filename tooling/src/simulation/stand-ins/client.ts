@@ -1,5 +1,5 @@
 import { type Request, respond } from "../actors/model.js";
-import { type RunningTurn, runningTurns } from "./turns.js";
+import { type RunningTurn, runningTurns } from "../world/turn.js";
 
 /** As much of the SDK's stream as the runtime uses. */
 function stream(request: Request, { signal }: { signal: AbortSignal }) {

@@ -1,6 +1,6 @@
 import { builtInRuntime, type Runtime } from "@troupe/runtime";
 import type { SimulatedSite } from "../world/site.js";
-import { runningTurns } from "./turns.js";
+import { runningTurns } from "../world/turn.js";
 
 /** The built-in runtime itself, with the observer told when it starts and stops. */
 export async function runtimeFor(

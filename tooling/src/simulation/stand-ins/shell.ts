@@ -1,6 +1,6 @@
 import { runLine } from "../actors/shell.js";
 import type { SimulatedSite } from "../world/site.js";
-import { runningTurns } from "./turns.js";
+import { runningTurns } from "../world/turn.js";
 
 interface Owner {
   access: unknown;

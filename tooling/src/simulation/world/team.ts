@@ -26,6 +26,9 @@ export interface Declared {
   /** They bind every persona. */
   guards: RuleGuard[];
   catalogue: LiveCatalogue;
+  /** For the observer, which does not go by the catalogue under test. */
+  persona(handle: string | undefined): Persona | undefined;
+  channel(name: string | undefined): Channel | undefined;
 }
 
 /** A random team, with guards and budgets in every place that takes them. */
@@ -79,7 +82,13 @@ export function declare(chance: Chance, mood: Mood): Declared {
   const nothingWrong = { unusable: [], shadowed: [], subjects: [], diagnostics: [] };
   const team = { path: "/team", personas, channels, settings, ...nothingWrong };
   const rulebook = { guards: guards(), rules: [BEFORE_REPLY, BEFORE_PUSH], files: [] };
-  return { team, guards: rulebook.guards, catalogue: liveCatalogue(team, rulebook) };
+  return {
+    team,
+    guards: rulebook.guards,
+    catalogue: liveCatalogue(team, rulebook),
+    persona: (handle) => personas.find((it) => it.handle === handle),
+    channel: (name) => channels.find((it) => it.name === name),
+  };
 }
 
 function rule(subject: string, body: string): Rule {

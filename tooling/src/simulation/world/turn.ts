@@ -1,4 +1,4 @@
-import type { SimulatedSite } from "../world/site.js";
+import type { SimulatedSite } from "./site.js";
 
 export interface RunningTurn {
   site: SimulatedSite;

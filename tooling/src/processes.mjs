@@ -1,0 +1,37 @@
+import { execFileSync } from "node:child_process";
+import { readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { DIST } from "./checkout.mjs";
+
+/** False if the process had ended by itself. */
+export function kill(pid, signal) {
+  try {
+    return process.kill(pid, signal);
+  } catch {
+    return false;
+  }
+}
+
+/** The live processes that name the folder or, where the system tells, work in it. */
+export function processesIn(root) {
+  const table = execFileSync("ps", ["-axww", "-o", "pid=,stat=,command="], {
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return [...table.matchAll(/^ *(\d+) +[^Z ]\S* +(.*)$/gm)]
+    .map(([, pid, command = ""]) => ({ pid: Number(pid), command, kind: kindOf(command) }))
+    .filter(({ pid, command }) => command.includes(root) || folderOf(pid) === root);
+}
+
+function kindOf(command) {
+  if (command.includes(join(DIST, "host.js"))) return "host";
+  return command.includes(join(DIST, "nx")) ? "command" : "other";
+}
+
+function folderOf(pid) {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return undefined;
+  }
+}

@@ -48,6 +48,7 @@ export function hasErrors(problems: readonly Problem[]): boolean {
 
 /** The problems of one file, from its top to its bottom. */
 export function inFile(file: string, problems: readonly Problem[]): Diagnostic[] {
+  if (problems.length === 0) return [];
   return byPlace(problems.map((problem) => ({ ...problem, file })));
 }
 

@@ -36,8 +36,5 @@ function originOf({ origin }: PersonaEntry | ChannelEntry): string | null {
 
 function entry(name: string, description: string | null, notes: (string | null)[]): Text {
   const note = notes.filter(Boolean).join("; ");
-  return lines([
-    [bold(name), note && dim(`  ${note}`)],
-    ...(description ? [indent(description)] : []),
-  ]);
+  return [bold(name), note && dim(`  ${note}`), description ? `\n${indent(description)}` : ""];
 }

@@ -5,17 +5,17 @@ import { loadUnlessUnchanged } from "../files/unchanged-file.js";
 import type { Declaration, Origin, Persona } from "../persona.js";
 import { inFile } from "../problem.js";
 import type { PersonaEntry } from "../team/entry.js";
-import type { ParsedPersona } from "./parsed.js";
+import { type BriefPersona, briefly, DEFAULTS } from "./brief.js";
 import { placementWarnings } from "./placement.js";
 
-const KINDS: Record<Declaration["form"], FileKind<ParsedPersona>> = {
+const KINDS: Record<Declaration["form"], FileKind<BriefPersona>> = {
   skill: {
     name: "skill",
-    parse: async (text) => (await import("./parse-skill.js")).parseSkill(text),
+    parse: async (text) => briefly((await import("./parse-skill.js")).parseSkill(text)),
   },
   yaml: {
     name: "older",
-    parse: async (text) => (await import("./parse-older.js")).parseOlder(text),
+    parse: async (text) => briefly((await import("./parse-older.js")).parseOlder(text)),
   },
 };
 
@@ -41,17 +41,23 @@ export async function loadPersona(
   };
 }
 
+const bodies = new WeakMap<object, () => string>();
+
+/** One getter serves all: with its own, each of ten thousand personas would be a slow dictionary. */
+const LAZY_BODY: PropertyDescriptor & ThisType<Persona> = {
+  enumerable: true,
+  get() {
+    return bodies.get(this)?.();
+  },
+};
+
 /** Most commands read no body, so it is fetched when it is asked for. */
 function personaOf(
-  { profile, body }: NonNullable<ParsedPersona["value"]>,
+  { profile, body }: NonNullable<BriefPersona["value"]>,
   declaration: Declaration,
   text: () => string,
 ): Persona {
-  const lazy = {
-    get body() {
-      return typeof body === "string" ? body : text().slice(body.start);
-    },
-    declaration,
-  };
-  return Object.assign(lazy, profile);
+  const persona = Object.assign({ declaration }, DEFAULTS, profile);
+  bodies.set(persona, () => (typeof body === "string" ? body : text().slice(body.start)));
+  return Object.defineProperty(persona, "body", LAZY_BODY) as Persona;
 }

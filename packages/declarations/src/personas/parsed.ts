@@ -3,9 +3,9 @@ import type { Checked, Mention } from "../problem.js";
 import type { Places } from "../yaml/places.js";
 
 /** What a persona's file says wherever it lies. It is cached, so a skill's body stays in the file. */
-export interface ParsedPersona
+export interface ParsedPersona<Fields = Omit<Profile, "declaration">>
   extends Checked<{
-    profile: Omit<Profile, "declaration">;
+    profile: Fields;
     passedThrough?: Pick<Declaration, "license" | "compatibility" | "metadata">;
     body: string | { start: number };
   }> {

@@ -51,7 +51,7 @@ function entryOf(persona: Profile, reader: string | undefined): PersonaEntry {
     job_description: persona.description ?? null,
     direct: admits(persona, reader),
     origin,
-    requires: persona.requires,
+    requires: [...persona.requires],
     declaration: {
       file,
       form,

@@ -32,7 +32,10 @@ test("a binding takes its relative files from the folder that was opened", async
 });
 
 test.each([0, -1, 1.5, Number.NaN])("a list refuses the limit %d", async (limit) => {
-  const { board, workflows } = await project().open();
+  const { board, workflows, status, threads, search } = await project().open();
+  expect(await refusal(status({ limit }))).toBe("invalid_limit");
+  expect(await refusal(threads({ limit }))).toBe("invalid_limit");
+  expect(await refusal(search({ text: "any", limit }))).toBe("invalid_limit");
   expect(await refusal(board.list({ limit }))).toBe("invalid_limit");
   expect(await refusal(workflows.list({ limit }))).toBe("invalid_limit");
 });

@@ -1,6 +1,6 @@
 import { threadOf } from "@troupe/coordinator";
-import { TroupeError } from "@troupe/core";
 import type { Status, StatusOptions, ThreadSummary, ThreadView } from "../api/chat.js";
+import { checkLimit } from "../inputs.js";
 import {
   isUntrusted,
   markedMessages,
@@ -32,10 +32,7 @@ export async function status(call: Call, options: StatusOptions = {}): Promise<S
 
 function operationsMeant({ site }: Call, options: StatusOptions): string[] {
   const { all, thread, before, limit } = options;
-  if (limit !== undefined && !(Number.isSafeInteger(limit) && limit > 0)) {
-    const msg = `A limit of ${limit} is no use. Give a whole number above 0.`;
-    throw new TroupeError("validation", "invalid_limit", msg);
-  }
+  if (limit !== undefined) checkLimit(limit);
   const rootOf = (id: string) => findThread(site, id).state.operation.id;
   if (thread !== undefined) return [rootOf(thread)];
   return site.store.operations.ids(all ? "all" : "open", limit, before && rootOf(before));
@@ -43,11 +40,12 @@ function operationsMeant({ site }: Call, options: StatusOptions): string[] {
 
 const THREADS_SHOWN = 50;
 
-export function threads(call: Call, options: { limit?: number } = {}) {
+export function threads(call: Call, { limit = THREADS_SHOWN }: { limit?: number } = {}) {
+  checkLimit(limit);
   const { store } = call.site;
   const found: ThreadSummary[] = [];
   for (const { id, operation } of store.operations.newestThreads()) {
-    if (found.length >= (options.limit ?? THREADS_SHOWN)) break;
+    if (found.length >= limit) break;
     const state = store.operations.load(operation);
     const thread = threadOf(state, id);
     const sight = sightFor(call, state, thread);

@@ -1,4 +1,5 @@
 import type { SearchHit, SearchRequest } from "../api/chat.js";
+import { checkLimit } from "../inputs.js";
 import { whereaboutsOf } from "../machines/views.js";
 import { type Call, timeText } from "../workspace/call.js";
 import { findThread } from "./find.js";
@@ -7,6 +8,7 @@ import { isInSight, sightFor } from "./sight.js";
 const HITS_SHOWN = 20;
 
 export function search(call: Call, { text, limit = HITS_SHOWN }: SearchRequest) {
+  checkLimit(limit);
   const { site } = call;
   const hits: SearchHit[] = [];
   for (const { id, excerpt } of site.store.messages.search(text)) {

@@ -144,8 +144,8 @@ describe("the settings", () => {
   test("are for a person to change", async () => {
     const team = await startTeam({ coder: [reply("Done.")] });
     const { hooks } = await team.as((await team.ask("coder")).thread_id, "coder");
-    expect(await refusal(hooks.install())).toBe("person_only");
-    expect(await refusal(hooks.uninstall())).toBe("person_only");
+    expect(await refusal(hooks.install())).toBe("people_only");
+    expect(await refusal(hooks.uninstall())).toBe("people_only");
   });
 
   test("name the project's own nxs once there is one", async () => {

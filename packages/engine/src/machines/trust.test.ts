@@ -32,7 +32,7 @@ test("an untrusted machine's chat is shown to people, and never starts or reache
   const session = await studio.as(own.thread_id, "coder");
   await expect(session.thread(thread)).rejects.toMatchObject({ code: "not_visible" });
   await expect(session.workflows.audit(thread)).rejects.toMatchObject({ code: "not_visible" });
-  await expect(session.sync.held()).rejects.toMatchObject({ code: "person_only" });
+  await expect(session.sync.held()).rejects.toMatchObject({ code: "people_only" });
   const seen = [
     await session.status({ all: true }),
     await session.threads(),

@@ -70,5 +70,5 @@ test("a session may not make a backup", async () => {
   const { thread_id } = await team.ask("coder");
   const session = await team.as(thread_id, "coder");
   const file = join(shelf(), "copy.db");
-  await expect(session.backup({ file })).rejects.toMatchObject({ code: "person_only" });
+  await expect(session.backup({ file })).rejects.toMatchObject({ code: "people_only" });
 });

@@ -54,8 +54,8 @@ test("a person is shown the declarations' problems, and a session never is", asy
   const [{ system }] = person.requestsOf("lead");
   expect(system).toContain(own.text);
   expect(system).not.toMatch(/stge|marketer|launch/);
-  expect(await refusal(session.check())).toBe("person_only");
-  expect(await refusal(session.migratePersonas())).toBe("person_only");
+  expect(await refusal(session.check())).toBe("people_only");
+  expect(await refusal(session.migratePersonas())).toBe("people_only");
 });
 
 test("a broken folder stops a person's list and send, and nothing of a running session", async () => {

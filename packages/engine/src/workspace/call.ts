@@ -18,5 +18,5 @@ export const timeText = (instant: number): string => new Date(instant).toISOStri
 export function checkPerson({ caller }: Call, action: string): void {
   if (caller.kind === "person") return;
   const msg = `Only a person may ${action}. If it is needed, say so in your answer.`;
-  throw new TroupeError("refused", "person_only", msg);
+  throw new TroupeError("refused", "people_only", msg);
 }

@@ -9,11 +9,14 @@ import type { Bill } from "./types.js";
 export function billFor(
   { state, context: { catalogue } }: Draft,
   { session, usage }: { session: string; usage: Usage },
-): Bill {
+): Bill | undefined {
   const asker = sessionOf(state, session);
   const { runtime } = (asker.role !== "summary" && catalogue.persona(asker.persona)) || {};
+  const kind = runtimeKind({ runtime });
+  // An app asks its model out of sight, if it has one. What is counted here are only its actions.
+  if (kind === "app") return undefined;
   // What a command asked of which model is not known, so its runs go under its own name.
-  if (runtime && runtimeKind({ runtime }) === "command") return { model: runtime, cost: null };
+  if (runtime && kind === "command") return { model: runtime, cost: null };
   const model = modelOf(catalogue, state, asker);
   const price = priceOf(catalogue.settings, model);
   if (!price) return { model, cost: null };

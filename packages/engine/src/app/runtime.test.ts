@@ -123,6 +123,12 @@ it("withdraws a turn that takes no notice of its signal", async () => {
   expect(signal.aborted).toBe(true);
 });
 
+it("is not reported as a use of any model", async () => {
+  const app = await start(onApp("clerk"), ({ reply }) => reply({ body: "Done." }));
+  expect((await app.ask("clerk")).answer).toBe("Done.");
+  expect(await app.usage()).toMatchObject({ total: { requests: 0 }, models: [] });
+});
+
 it("refuses a budget, which it cannot enforce", async () => {
   const app = await start(onApp("clerk", { nxs: "budget: {tokens: 1000}" }), () => {});
   await expect(app.start("clerk")).rejects.toThrow(

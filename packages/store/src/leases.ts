@@ -1,12 +1,12 @@
 import type { Operation } from "@troupe/coordinator";
 import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily } from "./prepared.js";
+import { lazily, reader } from "./prepared.js";
 import { leases, operations } from "./schema.js";
 
 /** The line for the working copy. The first in it holds the lease. */
 export function leaseTable(db: Database) {
-  const all = lazily(() => db.select().from(leases).orderBy(leases.seq).prepare());
+  const all = reader(db, () => db.select().from(leases).orderBy(leases.seq));
   const places = lazily(() =>
     db
       .select({
@@ -23,10 +23,7 @@ export function leaseTable(db: Database) {
     /** The line with each one's standing and chain, read without loading any operation. */
     places: () => places().all(),
     firstPlace: () => places().get(),
-    line: (): string[] =>
-      all()
-        .all()
-        .map(({ operation }) => operation),
+    line: (): string[] => all.all().map(({ operation }) => operation),
     join(operation: string): void {
       db.insert(leases).values({ operation }).run();
     },

@@ -1,6 +1,6 @@
 import { and, eq, gt, isNull, max, type SQL } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params, writer } from "./prepared.js";
+import { lazily, param, params, reader, writer } from "./prepared.js";
 import { events } from "./schema.js";
 
 /** The version of the facts' shapes, stored with every event. */
@@ -42,20 +42,19 @@ export function eventLog(db: Database) {
       .from(events)
       .prepare(),
   );
-  const later = lazily(() =>
+  const later = reader(db, () =>
     db
       .select()
       .from(events)
       .where(and(gt(events.seq, param("seq")), eq(events.lost, false)))
-      .orderBy(events.seq)
-      .prepare(),
+      .orderBy(events.seq),
   );
   const select = (where: SQL | undefined) =>
     db.select().from(events).where(where).orderBy(events.seq);
   return {
     /** A position after every event so far. */
     end: (): number => newest().get()?.seq ?? 0,
-    after: (seq: number): LoggedEvent[] => later().all({ seq }),
+    after: (seq: number): LoggedEvent[] => later.all({ seq }),
     append(event: Event & Partial<Provenance>): void {
       insert({ ...WRITTEN_HERE, ...event });
     },

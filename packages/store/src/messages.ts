@@ -1,7 +1,7 @@
 import type { Message } from "@troupe/coordinator";
 import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params, writer } from "./prepared.js";
+import { param, params, reader, writer } from "./prepared.js";
 import { messages } from "./schema.js";
 import { everyWord } from "./text-query.js";
 
@@ -29,12 +29,11 @@ export function messageTable(db: Database) {
         ),
       ),
   );
-  const byId = lazily(() =>
+  const byId = reader(db, () =>
     db
       .select()
       .from(messages)
-      .where(eq(messages.id, param("id")))
-      .prepare(),
+      .where(eq(messages.id, param("id"))),
   );
 
   /** A trigger indexes messages in batches. This takes in those since the last batch. */
@@ -49,7 +48,7 @@ export function messageTable(db: Database) {
       insert({ ...message });
     },
     get(id: string): StoredMessage {
-      const message = byId().get({ id });
+      const message = byId.get({ id });
       if (!message) throw new Error(`Message ${id} is not stored`);
       return message;
     },

@@ -1,7 +1,7 @@
 import { RecordMap, type State } from "@troupe/coordinator";
 import { and, desc, eq, lt } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { excluded, lazily, param, params, writer } from "./prepared.js";
+import { excluded, param, params, reader, writer } from "./prepared.js";
 import { operations, type PartTable, sessions, threads } from "./schema.js";
 import type { Transactions } from "./transactions.js";
 
@@ -13,19 +13,17 @@ export function operationTables(db: Database, transactions: Transactions) {
   const threadRows = parts(db, threads);
   const sessionRows = parts(db, sessions);
   const remembered = new Map<string, { version: string; state: State }>();
-  const select = lazily(() =>
+  const select = reader(db, () =>
     db
       .select()
       .from(operations)
-      .where(eq(operations.id, param("id")))
-      .prepare(),
+      .where(eq(operations.id, param("id"))),
   );
-  const selectVersion = lazily(() =>
+  const selectVersion = reader(db, () =>
     db
       .select({ version: operations.version })
       .from(operations)
-      .where(eq(operations.id, param("id")))
-      .prepare(),
+      .where(eq(operations.id, param("id"))),
   );
   const upsert = writer(db, () =>
     db
@@ -48,7 +46,7 @@ export function operationTables(db: Database, transactions: Transactions) {
   const setRecord = update(params("version", "record"));
 
   function versionOf(id: string): string | undefined {
-    const version = transactions.noted(id) ?? selectVersion().get({ id })?.version;
+    const version = transactions.noted(id) ?? selectVersion.get({ id })?.version;
     if (version !== undefined) transactions.note(id, version);
     return version;
   }
@@ -62,7 +60,7 @@ export function operationTables(db: Database, transactions: Transactions) {
   }
 
   const read = db.$client.transaction((id: string): State => {
-    const row = select().get({ id });
+    const row = select.get({ id });
     if (!row) throw new Error(`Operation ${id} is not stored`);
     const state = {
       operation: row.record,
@@ -93,7 +91,7 @@ export function operationTables(db: Database, transactions: Transactions) {
     },
     /** Oldest first. A limit keeps the newest, of those that come before `before`. */
     ids(which: "open" | "all", limit = Number.MAX_SAFE_INTEGER, before?: string): string[] {
-      const place = (id: string) => select().get({ id })?.seq ?? 0;
+      const place = (id: string) => select.get({ id })?.seq ?? 0;
       const rows = db
         .select({ id: operations.id })
         .from(operations)
@@ -119,20 +117,18 @@ export function operationTables(db: Database, transactions: Transactions) {
 const PAGE = 500;
 
 function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
-  const byOperation = lazily(() =>
+  const byOperation = reader(db, () =>
     db
       .select({ record: table.record })
       .from(table)
       .where(eq(table.operation, param("operation")))
-      .orderBy(table.seq)
-      .prepare(),
+      .orderBy(table.seq),
   );
-  const byId = lazily(() =>
+  const byId = reader(db, () =>
     db
       .select({ operation: table.operation })
       .from(table)
-      .where(eq(table.id, param("id")))
-      .prepare(),
+      .where(eq(table.id, param("id"))),
   );
   const upsert = writer(db, () =>
     db
@@ -142,10 +138,10 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
   );
   return {
     of(operation: string): RecordMap<T> {
-      const rows = byOperation().all({ operation });
+      const rows = byOperation.all({ operation });
       return RecordMap.of(rows.map(({ record }) => record as T));
     },
-    operationOf: (id: string): string | undefined => byId().get({ id })?.operation,
+    operationOf: (id: string): string | undefined => byId.get({ id })?.operation,
     *newestFirst(): Generator<{ id: string; operation: string }> {
       for (let before = Number.MAX_SAFE_INTEGER; ; ) {
         const rows = db

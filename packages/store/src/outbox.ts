@@ -2,7 +2,7 @@ import type { Effect } from "@troupe/coordinator";
 import type { WorkflowEffect } from "@troupe/workflows";
 import { eq, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params, writer } from "./prepared.js";
+import { lazily, param, params, reader, writer } from "./prepared.js";
 import { outbox } from "./schema.js";
 
 export interface QueuedEffect {
@@ -12,8 +12,8 @@ export interface QueuedEffect {
 }
 
 export function outboxTable(db: Database) {
-  const all = lazily(() => db.select().from(outbox).orderBy(outbox.seq).prepare());
-  const first = lazily(() => db.select({ seq: outbox.seq }).from(outbox).prepare());
+  const all = reader(db, () => db.select().from(outbox).orderBy(outbox.seq));
+  const first = reader(db, () => db.select({ seq: outbox.seq }).from(outbox));
   // As one value: a round has an effect for each member, and a row costs more than its key.
   const keys = lazily(() =>
     db
@@ -26,8 +26,8 @@ export function outboxTable(db: Database) {
   const remove = writer(db, () => db.delete(outbox).where(eq(outbox.key, param("key"))));
   return {
     /** In the order they were queued. */
-    pending: (): QueuedEffect[] => all().all(),
-    isEmpty: (): boolean => first().get() === undefined,
+    pending: (): QueuedEffect[] => all.all(),
+    isEmpty: (): boolean => first.get() === undefined,
     /** Makes these the operation's effects. One that is already queued keeps its place. */
     set(operation: string, effects: readonly QueuedEffect["effect"][]): void {
       const stale = new Set<string>(JSON.parse(keys().get({ operation })?.keys ?? "[]"));

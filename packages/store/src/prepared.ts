@@ -1,4 +1,4 @@
-import { is, Param, Placeholder, type Query, sql } from "drizzle-orm";
+import { type Column, is, Param, Placeholder, type Query, sql } from "drizzle-orm";
 import type { Database } from "./database.js";
 
 /**
@@ -28,19 +28,58 @@ export function excluded(column: string) {
 
 type Values = Record<string, unknown>;
 
+interface Built {
+  toSQL(): Query;
+}
+
 /**
  * For the writes that every command makes. Drizzle works out what each placeholder is at every call,
  * which takes as long as SQLite's part; this does it once, at the first.
  */
-export function writer(db: Database, build: () => { toSQL(): Query }): (values: Values) => void {
-  const prepared = lazily(() => {
-    const query = build().toSQL();
-    return { statement: db.$client.prepare(query.sql), binders: query.params.map(binderFor) };
-  });
+export function writer(db: Database, build: () => Built): (values: Values) => void {
+  const prepared = lazily(() => compile(db, build()));
   return (values) => {
-    const { statement, binders } = prepared();
-    statement.run(binders.map((bind) => bind(values)));
+    const { statement, bind } = prepared();
+    statement.run(bind(values));
   };
+}
+
+/** The same for the reads, and for their rows. It selects plain columns only. */
+export function reader<Row>(
+  db: Database,
+  build: () => Built & { _: { result: Row[]; selectedFields: Record<string, Column> } },
+) {
+  const prepared = lazily(() => {
+    const select = build();
+    const { statement, bind } = compile(db, select);
+    return { statement: statement.raw(), bind, columns: Object.entries(select._.selectedFields) };
+  });
+  function rowOf(cells: unknown): Row {
+    const row: Values = {};
+    prepared().columns.forEach(([name, column], index) => {
+      const cell = (cells as unknown[])[index];
+      row[name] = cell === null ? null : column.mapFromDriverValue(cell);
+    });
+    return row as Row;
+  }
+  return {
+    get(values: Values = {}): Row | undefined {
+      const { statement, bind } = prepared();
+      const cells = statement.get(bind(values));
+      return cells === undefined ? undefined : rowOf(cells);
+    },
+    all(values: Values = {}): Row[] {
+      const { statement, bind } = prepared();
+      return statement.all(bind(values)).map(rowOf);
+    },
+  };
+}
+
+function compile(db: Database, built: Built) {
+  const query = built.toSQL();
+  const binders = query.params.map(binderFor);
+  const bind = (values: Values) => binders.map((binder) => binder(values));
+  return { statement: db.$client.prepare<[unknown[]]>(query.sql), bind };
 }
 
 function binderFor(parameter: unknown): (values: Values) => unknown {

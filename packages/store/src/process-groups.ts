@@ -1,14 +1,14 @@
 import { and, eq } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { excluded, lazily } from "./prepared.js";
+import { excluded, reader } from "./prepared.js";
 import { processGroups } from "./schema.js";
 
 /** The process groups that are running, so that the next host can end those that a dead one left. */
 export function processGroupTable(db: Database) {
   type Group = typeof processGroups.$inferSelect;
-  const all = lazily(() => db.select().from(processGroups).prepare());
+  const all = reader(db, () => db.select().from(processGroups));
   return {
-    all: (): Group[] => all().all(),
+    all: (): Group[] => all.all(),
     add(group: Group): void {
       db.insert(processGroups)
         .values(group)

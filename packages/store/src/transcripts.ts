@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, lt, max } from "drizzle-orm";
 import type { Database } from "./database.js";
-import { lazily, param, params, writer } from "./prepared.js";
+import { lazily, param, params, reader, writer } from "./prepared.js";
 import { transcripts } from "./schema.js";
 
 export interface TranscriptRow<Entry> {
@@ -15,32 +15,29 @@ export function transcriptTable<Entry>(db: Database) {
   const insert = writer(db, () =>
     db.insert(transcripts).values(params("operation", "session", "at", "entry")),
   );
-  const reader = (column: typeof transcripts.session | typeof transcripts.operation) => {
-    const select = lazily(() =>
+  const by = (column: typeof transcripts.session | typeof transcripts.operation) => {
+    const select = reader(db, () =>
       db
         .select()
         .from(transcripts)
         .where(and(eq(column, param("id")), gt(transcripts.seq, param("after"))))
-        .orderBy(transcripts.seq)
-        .prepare(),
+        .orderBy(transcripts.seq),
     );
-    return (id: string, after = 0) => select().all({ id, after }) as TranscriptRow<Entry>[];
+    return (id: string, after = 0) => select.all({ id, after }) as TranscriptRow<Entry>[];
   };
-  const later = lazily(() =>
+  const later = reader(db, () =>
     db
       .select()
       .from(transcripts)
       .where(gt(transcripts.seq, param("seq")))
-      .orderBy(transcripts.seq)
-      .prepare(),
+      .orderBy(transcripts.seq),
   );
-  const previous = lazily(() =>
+  const previous = reader(db, () =>
     db
       .select()
       .from(transcripts)
       .where(and(eq(transcripts.session, param("session")), lt(transcripts.seq, param("seq"))))
-      .orderBy(desc(transcripts.seq))
-      .prepare(),
+      .orderBy(desc(transcripts.seq)),
   );
   const newest = lazily(() =>
     db
@@ -49,19 +46,19 @@ export function transcriptTable<Entry>(db: Database) {
       .prepare(),
   );
   return {
-    after: (seq: number) => later().all({ seq }) as TranscriptRow<Entry>[],
+    after: (seq: number) => later.all({ seq }) as TranscriptRow<Entry>[],
     append(operation: string, session: string, entry: Entry, at: number): void {
       insert({ operation, session, at, entry });
     },
-    ofSession: reader(transcripts.session),
+    ofSession: by(transcripts.session),
     /** A session's entries from its end, each fetched when it is asked for. */
     *newestFirst(session: string): Generator<TranscriptRow<Entry>> {
-      const before = (seq: number) => previous().get({ session, seq });
+      const before = (seq: number) => previous.get({ session, seq });
       for (let row = before(Number.MAX_SAFE_INTEGER); row; row = before(row.seq)) {
         yield row as TranscriptRow<Entry>;
       }
     },
-    ofOperation: reader(transcripts.operation),
+    ofOperation: by(transcripts.operation),
     /** When any session of the operation last wrote. */
     lastWrite: (operation: string): number | undefined =>
       db

@@ -4,6 +4,9 @@ import { NO_USAGE, TroupeError } from "@troupe/core";
 import type { ResponseBlock, ToolCall, ToolResult, Turn } from "@troupe/runtime";
 import type { Site } from "../workspace/site.js";
 
+/** Made once: `abort` would otherwise capture a stack at the end of every turn. */
+const TURN_OVER = new DOMException("The turn is over.", "AbortError");
+
 /**
  * A turn's actions, one at a time. Each is stored as a model's tool call would be, so that guards, the
  * limit of requests and the transcript treat an app's runtime like any other.
@@ -11,7 +14,8 @@ import type { Site } from "../workspace/site.js";
 export class Actions {
   readonly #over = new AbortController();
   /** Aborted when the turn is over: it has answered, was stopped, or may do no more. */
-  readonly signal: AbortSignal;
+  readonly signal = this.#over.signal;
+  readonly #end = () => this.#over.abort(TURN_OVER);
   #queue: Promise<unknown> = Promise.resolve();
   #responses = 0;
   #holds = 0;
@@ -22,7 +26,7 @@ export class Actions {
     readonly session: string,
     readonly turn: Turn,
   ) {
-    this.signal = AbortSignal.any([turn.signal, this.#over.signal]);
+    turn.signal.addEventListener("abort", this.#end);
   }
 
   /** An action that was asked for before a rule was handed over cannot have heeded it. */
@@ -52,7 +56,8 @@ export class Actions {
   /** Resolves when the actions asked for so far have been taken. No more are. */
   async close(): Promise<void> {
     await this.#queue;
-    if (!this.signal.aborted) this.#over.abort();
+    this.turn.signal.removeEventListener("abort", this.#end);
+    this.#end();
   }
 
   /** A turn that chose to do nothing has still dealt with its input. */
@@ -74,7 +79,7 @@ export class Actions {
 
   #endIfDone(): void {
     if (this.signal.aborted) return;
-    if (this.turn.hasReplied() || !this.turn.mayRequest()) this.#over.abort();
+    if (this.turn.hasReplied() || !this.turn.mayRequest()) this.#end();
   }
 }
 

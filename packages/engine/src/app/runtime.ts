@@ -20,10 +20,11 @@ const linkFor = onceEach((site: Site) => linkToHost(site, NO_LAUNCHER));
 export function appRuntime(site: Site, operation: string, session: string, name: string): Runtime {
   return {
     async runTurn(turn) {
-      if (turn.signal.aborted || turn.hasReplied() || !turn.mayRequest()) return ENDED;
+      const isOver = () => turn.signal.aborted || turn.hasReplied() || !turn.mayRequest();
+      const given = site.store.read(() => !isOver() && givenTo(site, operation, session, turn));
+      if (!given) return ENDED;
       const runtime = site.app.runtimes.get(name);
       if (!runtime) throw new Error(`This host does not have the runtime ${name}`);
-      const given = givenTo(site, operation, session, turn);
       if (given.resumed) closeOpenCalls(turn);
 
       const actions = new Actions(site, operation, session, turn);

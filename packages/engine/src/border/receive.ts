@@ -3,7 +3,7 @@ import { type Envelope, openEnvelope } from "@troupe/sync/envelope";
 import { workspaceKey } from "../identity/keys.js";
 import type { LiveCatalogue } from "../team/catalogue.js";
 import { soundTeam, withRules } from "../team/read.js";
-import { dispatch } from "../workspace/dispatch.js";
+import { dispatchWithin } from "../workspace/dispatch.js";
 import type { Site } from "../workspace/site.js";
 import { nameOf, pinnedKey } from "./trust.js";
 
@@ -18,7 +18,7 @@ export async function receive(site: Site, envelope: Envelope): Promise<void> {
   const subject = known() ?? (await declarationsOf(site));
   // Asked again under the write lock, so that one commission never opens two operations.
   site.write(() =>
-    dispatch(site, known() ?? subject, { type: "arrive", workspace: from, passage }),
+    dispatchWithin(site, known() ?? subject, { type: "arrive", workspace: from, passage }),
   );
 }
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { findPersona, type Session, sessionOf } from "@troupe/coordinator";
+import { findPersona, type Session, type State, sessionOf } from "@troupe/coordinator";
 import { reportsTokens, runtimeKind } from "@troupe/declarations";
 import type { Runtime } from "@troupe/runtime";
 import type { Catalogue } from "../team/catalogue.js";
@@ -12,8 +12,8 @@ let builtIn: Promise<typeof import("@troupe/runtime")> | undefined;
 let ofApp: Promise<typeof import("../app/runtime.js")> | undefined;
 
 /** The runtime of a session. Each is loaded when a session first needs it. */
-export async function runtimeFor(site: Site, operation: string, id: string): Promise<Runtime> {
-  const state = site.store.operations.load(operation);
+export async function runtimeFor(site: Site, state: State, id: string): Promise<Runtime> {
+  const operation = state.operation.id;
   const catalogue = catalogueOfState(site.store, state);
   const session = sessionOf(state, id);
   const persona = session.role === "summary" ? undefined : findPersona(catalogue, session.persona);

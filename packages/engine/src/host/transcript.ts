@@ -1,5 +1,5 @@
 import type { TranscriptEntry } from "@troupe/runtime";
-import { dispatch } from "../workspace/dispatch.js";
+import { dispatchWithin } from "../workspace/dispatch.js";
 import type { Site, Store } from "../workspace/site.js";
 import { withDueRules } from "./guards.js";
 
@@ -30,7 +30,7 @@ export function appendEntry(
     if (!("usage" in entry)) return;
     const { model, usage } = entry;
     const broken = entry.kind === "discarded" && entry.reason === "broken_stream";
-    dispatch(site, operation, {
+    dispatchWithin(site, operation, {
       type: "record-usage",
       session,
       model,
@@ -38,7 +38,7 @@ export function appendEntry(
       ...(broken && { broken }),
     });
     if (entry.kind === "compaction") {
-      dispatch(site, operation, { type: "record-compaction", session });
+      dispatchWithin(site, operation, { type: "record-compaction", session });
     }
   });
 }

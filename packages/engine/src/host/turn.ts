@@ -1,8 +1,8 @@
-import { mayRequest, modelOf, sessionOf } from "@troupe/coordinator";
+import { mayRequest, modelOf, type State, sessionOf } from "@troupe/coordinator";
 import type { Turn, TurnOutcome } from "@troupe/runtime";
 import type { Gates } from "@troupe/runtime/gates";
 import { catalogueOf } from "../team/read.js";
-import { catalogueOfState, dispatch } from "../workspace/dispatch.js";
+import { catalogueOfState, dispatch, dispatchWithin } from "../workspace/dispatch.js";
 import { explainFailure } from "../workspace/failures.js";
 import { writeSoon } from "../workspace/shared-commit.js";
 import type { Site } from "../workspace/site.js";
@@ -47,7 +47,7 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   try {
     const started = await begin(site, operation, { session, turn });
     if (!started) return;
-    const runtime = await runtimeFor(site, operation, session);
+    const runtime = await runtimeFor(site, started.state, session);
     const holder = { site, operation, session, spec: started.spec };
     outcome = await withTools(holder, turnOf(context, session, started), (it) =>
       runtime.runTurn(it),
@@ -60,7 +60,7 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
   if (outcome.kind === "interrupted") keyring.release(operation);
   await writeSoon(site, () => {
     const lastWords = () => lastWordsOf(site, session);
-    dispatch(site, operation, { type: "end-turn", session, turn, outcome, lastWords });
+    dispatchWithin(site, operation, { type: "end-turn", session, turn, outcome, lastWords });
     context.release();
   });
 }
@@ -69,7 +69,11 @@ export async function runTurn(context: TurnContext, { session, turn }: TurnId): 
 function begin(site: Site, operation: string, { session: id, turn }: TurnId) {
   return writeSoon(site, (store) => {
     const session = sessionOf(store.operations.load(operation), id);
-    const { facts, state } = dispatch(site, operation, { type: "start-turn", session: id, turn });
+    const { facts, state } = dispatchWithin(site, operation, {
+      type: "start-turn",
+      session: id,
+      turn,
+    });
     if (session.turn !== turn || sessionOf(state, id).phase !== "running") return undefined;
     const known = store.specs.get(id);
     const started = known ?? {
@@ -85,19 +89,18 @@ function begin(site: Site, operation: string, { session: id, turn }: TurnId) {
     if (text) {
       store.transcripts.append(operation, id, { kind: "input", text, messages }, site.clock.now());
     }
-    return started;
+    return { ...started, state };
   });
 }
 
 function turnOf(
   { site, operation, keyring, gates, pulse, signal }: TurnContext,
   session: string,
-  { token, spec }: { token: string; spec: SessionSpec },
+  { token, spec, state: atStart }: { token: string; spec: SessionSpec; state: State },
 ): Turn {
   const { store, root, clock } = site;
   const state = () => store.operations.load(operation);
   const current = () => sessionOf(state(), session);
-  const atStart = state();
   const catalogue = catalogueOfState(store, atStart);
   const own = sessionOf(atStart, session);
   let shellEnv: Turn["shellEnv"] | undefined;

@@ -20,23 +20,32 @@ export function dispatch(
   command: Command,
   adopted?: LiveCatalogue,
 ): Decision {
-  return site.write((store) => {
-    const { before, decision, at } = decideNow(site, subject, command, adopted);
-    const { state, facts, effects } = decision;
-    const warnings = [...decision.warnings, ...changedDeclarations(store, decision)];
-    const author = "from" in command ? command.from.name : "__host__";
-    const stream = state.operation.id;
-    const events = facts.map((fact) => ({ id: site.ids("event"), stream, author, at, fact }));
+  return site.write(() => dispatchWithin(site, subject, command, adopted));
+}
 
-    if (typeof subject !== "string") subject.freeze(store);
-    adopted?.freeze(store);
-    store.commit({ before, after: state, events, effects });
-    for (const fact of facts) {
-      if (fact.type === "thread-opened") store.board.linkThread(fact.thread, at);
-    }
-    if (before?.operation.lease === "held" && state.operation.lease !== "held") passLeaseOn(site);
-    return { ...decision, warnings };
-  });
+/** For a `write` that is undone whole if this throws. It saves a savepoint, and the pages that one copies. */
+export function dispatchWithin(
+  site: Site,
+  subject: Subject,
+  command: Command,
+  adopted?: LiveCatalogue,
+): Decision {
+  const { store } = site;
+  const { before, decision, at } = decideNow(site, subject, command, adopted);
+  const { state, facts, effects } = decision;
+  const warnings = [...decision.warnings, ...changedDeclarations(store, decision)];
+  const author = "from" in command ? command.from.name : "__host__";
+  const stream = state.operation.id;
+  const events = facts.map((fact) => ({ id: site.ids("event"), stream, author, at, fact }));
+
+  if (typeof subject !== "string") subject.freeze(store);
+  adopted?.freeze(store);
+  store.commit({ before, after: state, events, effects });
+  for (const fact of facts) {
+    if (fact.type === "thread-opened") store.board.linkThread(fact.thread, at);
+  }
+  if (before?.operation.lease === "held" && state.operation.lease !== "held") passLeaseOn(site);
+  return { ...decision, warnings };
 }
 
 /** Throws what `dispatch` would throw now, and touches nothing. */

@@ -10,7 +10,7 @@ import {
 import { and, between, desc, eq, isNotNull } from "drizzle-orm";
 import type { Database } from "../database.js";
 import type { Event } from "../log.js";
-import { lazily, param } from "../prepared.js";
+import { param, reader } from "../prepared.js";
 import { items, itemThreads } from "./schema.js";
 import { itemSearch } from "./search.js";
 
@@ -21,20 +21,16 @@ const existing = (rows: { record: ItemRecord }[]): Item[] =>
 export function boardTables(db: Database) {
   const search = itemSearch(db);
   const records = () => db.select({ record: items.record }).from(items);
-  const byId = lazily(() =>
-    records()
-      .where(eq(items.id, param("id")))
-      .prepare(),
-  );
+  const byId = reader(db, () => records().where(eq(items.id, param("id"))));
   const inStatus = () =>
     records()
       .where(eq(items.status, param("status")))
       .orderBy(desc(items.updatedAt), desc(items.id));
-  const byStatus = lazily(() => inStatus().prepare());
-  const get = (id: string): Item | undefined => existing(byId().all({ id }))[0];
+  const byStatus = reader(db, inStatus);
+  const get = (id: string): Item | undefined => existing(byId.all({ id }))[0];
 
   function project(event: Event<BoardFact>): void {
-    const record = mergeItem(byId().get({ id: event.fact.item })?.record, event);
+    const record = mergeItem(byId.get({ id: event.fact.item })?.record, event);
     const item = itemOf(record);
     const { id, updatedAt } = record;
     const row = {
@@ -66,7 +62,7 @@ export function boardTables(db: Database) {
     },
     /** The most recently changed first. */
     withStatus(status: Status, limit?: number): Item[] {
-      const select = limit === undefined ? byStatus() : inStatus().limit(limit);
+      const select = limit === undefined ? byStatus : inStatus().limit(limit);
       return existing(select.all({ status }));
     },
     childrenOf: (id: string): Item[] => existing(records().where(eq(items.parent, id)).all()),

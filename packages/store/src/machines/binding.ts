@@ -1,15 +1,15 @@
 import { eq } from "drizzle-orm";
 import type { Database } from "../database.js";
-import { lazily } from "../prepared.js";
+import { reader } from "../prepared.js";
 import { binding, machines, syncProblems } from "./schema.js";
 
 export type Binding = typeof binding.$inferSelect;
 export type KnownMachine = typeof machines.$inferSelect;
 
 export function bindingTable(db: Database) {
-  const select = lazily(() => db.select().from(binding).prepare());
+  const select = reader(db, () => db.select().from(binding));
   return {
-    get: (): Binding | undefined => select().get(),
+    get: (): Binding | undefined => select.get(),
     create: (row: typeof binding.$inferInsert): void => void db.insert(binding).values(row).run(),
     update: (change: Partial<Binding>): void => void db.update(binding).set(change).run(),
   };

@@ -1,7 +1,7 @@
 import type { Cause } from "@troupe/coordinator";
 import { eq, type SQL } from "drizzle-orm";
 import type { Database } from "../database.js";
-import { lazily, param } from "../prepared.js";
+import { param, reader } from "../prepared.js";
 import { type GivenOrder, orders } from "./schema.js";
 
 export interface StoredOrder extends GivenOrder {
@@ -14,11 +14,9 @@ export interface StoredOrder extends GivenOrder {
 /** What people have asked of chats that other machines own. An order and its answer come in any order. */
 export function orderTable(db: Database) {
   function selector(where: SQL) {
-    const select = lazily(() =>
-      db.select().from(orders).where(where).orderBy(orders.seq).prepare(),
-    );
+    const select = reader(db, () => db.select().from(orders).where(where).orderBy(orders.seq));
     return (value?: string): StoredOrder[] =>
-      select()
+      select
         .all({ value })
         .flatMap(({ given, seq: _, ...row }) => (given ? [{ ...given, ...row }] : []));
   }

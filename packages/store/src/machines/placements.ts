@@ -1,7 +1,7 @@
 import type { State } from "@troupe/coordinator";
 import { eq } from "drizzle-orm";
 import type { Database } from "../database.js";
-import { lazily, param } from "../prepared.js";
+import { param, reader } from "../prepared.js";
 import { messages, missed, sessions, threads } from "../schema.js";
 import { placements } from "./schema.js";
 
@@ -10,15 +10,14 @@ export type Placement = Omit<typeof placements.$inferSelect, "operation">;
 const NEVER_LEFT: Placement = { opener: null, away: false, untrusted: false };
 
 export function placementTable(db: Database) {
-  const select = lazily(() =>
+  const select = reader(db, () =>
     db
       .select()
       .from(placements)
-      .where(eq(placements.operation, param("operation")))
-      .prepare(),
+      .where(eq(placements.operation, param("operation"))),
   );
   return {
-    of: (operation: string): Placement => select().get({ operation }) ?? NEVER_LEFT,
+    of: (operation: string): Placement => select.get({ operation }) ?? NEVER_LEFT,
     put(operation: string, change: Partial<Placement>): void {
       const row = { ...change, operation };
       const target = placements.operation;

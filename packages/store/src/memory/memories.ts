@@ -8,14 +8,14 @@ import {
 import { eq } from "drizzle-orm";
 import type { Database } from "../database.js";
 import type { Event } from "../log.js";
-import { lazily } from "../prepared.js";
+import { reader } from "../prepared.js";
 import { memories as table } from "./schema.js";
 
 export function memoryTable(db: Database) {
   const record = (key: string): MemoryRecord | undefined =>
     db.select().from(table).where(eq(table.key, key)).get()?.record;
 
-  const kept = lazily(() => db.select().from(table).where(eq(table.forgotten, false)).prepare());
+  const kept = reader(db, () => db.select().from(table).where(eq(table.forgotten, false)));
 
   function project(event: Event<MemoryFact>): void {
     const { key } = event.fact;
@@ -25,7 +25,7 @@ export function memoryTable(db: Database) {
   }
 
   function all(): Memory[] {
-    const rows = kept().all();
+    const rows = kept.all();
     return inOrder(rows.flatMap((row) => row.record.memory ?? []));
   }
 

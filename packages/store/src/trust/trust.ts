@@ -1,15 +1,15 @@
 import { and, eq } from "drizzle-orm";
 import type { Database } from "../database.js";
-import { lazily } from "../prepared.js";
+import { reader } from "../prepared.js";
 import { trust } from "./schema.js";
 
 export type Trusted = typeof trust.$inferSelect;
 
 export function trustTable(db: Database) {
   const named = (kind: Trusted["kind"], id: string) => and(eq(trust.kind, kind), eq(trust.id, id));
-  const all = lazily(() => db.select().from(trust).orderBy(trust.kind, trust.id).prepare());
+  const all = reader(db, () => db.select().from(trust).orderBy(trust.kind, trust.id));
   return {
-    all: (): Trusted[] => all().all(),
+    all: (): Trusted[] => all.all(),
     get: (kind: Trusted["kind"], id: string): Trusted | undefined =>
       db.select().from(trust).where(named(kind, id)).get(),
     /** Replaces the key that was pinned under the same id. */

@@ -1,42 +1,37 @@
 import type { Instance } from "@troupe/workflows";
 import { desc, eq, sql } from "drizzle-orm";
 import type { Database } from "../database.js";
-import { lazily, param, params } from "../prepared.js";
+import { param, params, reader, writer } from "../prepared.js";
 import { workflowInstances as table } from "./schema.js";
 
 export function workflowTables(db: Database) {
   const lookUp = (column: typeof table.id | typeof table.runId) =>
-    lazily(() =>
+    reader(db, () =>
       db
         .select({ record: table.record })
         .from(table)
-        .where(eq(column, param("key")))
-        .prepare(),
+        .where(eq(column, param("key"))),
     );
   const byId = lookUp(table.id);
   const byRunId = lookUp(table.runId);
-  const insert = lazily(() =>
-    db
-      .insert(table)
-      .values(params("id", "runId", "updatedAt", "record"))
-      .prepare(),
+  const insert = writer(db, () =>
+    db.insert(table).values(params("id", "runId", "updatedAt", "record")),
   );
-  const update = lazily(() =>
+  const update = writer(db, () =>
     db
       .update(table)
       .set({ updatedAt: sql`${param("updatedAt")}`, record: sql`${param("record")}` })
-      .where(eq(table.id, param("id")))
-      .prepare(),
+      .where(eq(table.id, param("id"))),
   );
   return {
     instances: {
-      get: (id: string): Instance | undefined => byId().get({ key: id })?.record,
-      ofRun: (runId: string): Instance | undefined => byRunId().get({ key: runId })?.record,
+      get: (id: string): Instance | undefined => byId.get({ key: id })?.record,
+      ofRun: (runId: string): Instance | undefined => byRunId.get({ key: runId })?.record,
       add(record: Instance, updatedAt: number): void {
-        insert().run({ id: record.id, runId: record.runId, updatedAt, record });
+        insert({ id: record.id, runId: record.runId, updatedAt, record });
       },
       replace(record: Instance, updatedAt: number): void {
-        update().run({ id: record.id, updatedAt, record: JSON.stringify(record) });
+        update({ id: record.id, updatedAt, record: JSON.stringify(record) });
       },
       /** The one that started last comes first. */
       newest(limit: number): { record: Instance; updatedAt: number }[] {

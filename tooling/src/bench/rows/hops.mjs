@@ -7,7 +7,7 @@ const HOPS = 1000;
 
 export default async function hops() {
   const runs = await withLibraries((troupe, langGraph) =>
-    takeTurns(3, {
+    takeTurns(7, {
       replies: () => troupe("hops", HOPS),
       peer: () => langGraph("hops", HOPS),
       commissions: () => troupe("hops", HOPS, { fresh: true }),

@@ -17,7 +17,7 @@ export default async function skills() {
   const tenfold = one.send + 10 * (some.send - one.send);
   return [
     ...(await listing(1000, 7)),
-    ...(await listing(10_000, 3)),
+    ...(await listing(10_000, 5)),
     { work: "`nxc send`, 1 skill", value: one.send, beside },
     { work: "`nxc send`, 1,000 skills", value: some.send, beside, limit: { times: 8 } },
     { work: "`nxc send`, 10,000 skills", value: many.send, beside, limit: { under: tenfold } },

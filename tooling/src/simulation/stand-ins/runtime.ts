@@ -5,7 +5,7 @@ import { runningTurns } from "../world/turn.js";
 /** The built-in runtime itself, with the observer told when it starts and stops. */
 export async function runtimeFor(
   site: SimulatedSite,
-  _: string,
+  _: unknown,
   session: string,
 ): Promise<Runtime> {
   const { observer } = site.process.world;

@@ -14,7 +14,7 @@ const TURN_OVER = new DOMException("The turn is over.", "AbortError");
 export class Actions {
   readonly #over = new AbortController();
   /** Aborted when the turn is over: it has answered, was stopped, or may do no more. */
-  readonly signal = this.#over.signal;
+  readonly signal: AbortSignal = this.#over.signal;
   readonly #end = () => this.#over.abort(TURN_OVER);
   #queue: Promise<unknown> = Promise.resolve();
   #responses = 0;

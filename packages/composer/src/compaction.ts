@@ -1,5 +1,6 @@
+import { count } from "@troupe/core";
 import { delimiterFor, frame } from "./framing.js";
-import { count, lines, paragraphs } from "./prose.js";
+import { lines, paragraphs } from "./prose.js";
 import { asTask, type Said } from "./said.js";
 
 /** One step of a conversation, for a request that cannot carry the conversation itself. */

@@ -1,5 +1,6 @@
+import { count } from "@troupe/core";
 import { delimiterFor } from "./framing.js";
-import { count, lines, paragraphs } from "./prose.js";
+import { lines, paragraphs } from "./prose.js";
 import { asTask, dataNotice, framed, type Said, soleComposed } from "./said.js";
 
 interface Commission {

@@ -4,10 +4,6 @@ type Part = string | false | undefined;
 export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
 export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
 
-export function count(amount: number, noun: string): string {
-  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
-}
-
 /** Free text as one line of a list, cut between characters if it is longer than the limit. */
 export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string {
   const characters = [...text.replace(/[\s\p{Cc}]+/gu, " ").trim()];

@@ -1,3 +1,4 @@
+import { count } from "@troupe/core";
 import {
   type Contribution,
   delimiterOf,
@@ -7,7 +8,7 @@ import {
   unanswered,
 } from "./contributions.js";
 import { frame, quoted } from "./framing.js";
-import { count, paragraphs } from "./prose.js";
+import { paragraphs } from "./prose.js";
 import { dataNotice, framed, type Said } from "./said.js";
 
 type Ending =

@@ -1,5 +1,6 @@
+import { count } from "@troupe/core";
 import { replyCommand } from "./obligation.js";
-import { count, paragraphs } from "./prose.js";
+import { paragraphs } from "./prose.js";
 
 /** Sent once to a session that ended its turn owing an answer. */
 export function reminder(thread: string): string {

@@ -1,4 +1,4 @@
-import { count } from "./prose.js";
+import { count } from "@troupe/core";
 import { refusedCall } from "./refusal.js";
 
 const FILE_PATH = "Absolute, or relative to the workspace root.";

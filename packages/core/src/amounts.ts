@@ -3,6 +3,10 @@ export function formatAmount(whole: number): string {
   return String(whole).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+export function count(amount: number, noun: string): string {
+  return `${formatAmount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
 /** To the cent, and below a dollar to a hundredth of one: `$1,250.00`, `$0.50`, `$0.0042`. */
 export function formatUsd(usd: number): string {
   if (usd > 0 && usd < 0.0001) return "<$0.0001";

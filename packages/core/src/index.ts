@@ -1,6 +1,7 @@
-export { formatAmount, formatUsd } from "./amounts.js";
+export { count, formatAmount, formatUsd } from "./amounts.js";
 export { appName, isAppName } from "./app-name.js";
 export { type Clock, systemClock } from "./clock.js";
+export { escapeControls } from "./controls.js";
 export { type Diagnostic, formatDiagnostic, throwOnErrors } from "./diagnostics.js";
 export { formatDuration, parseDuration } from "./duration.js";
 export { type ErrorKind, errorCode, errorMessage, TroupeError, type Warning } from "./errors.js";

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import { type Diagnostic, formatDiagnostic } from "@troupe/core";
+import { count, type Diagnostic, formatDiagnostic } from "@troupe/core";
 import type { Check, PersonaMigration } from "@troupe/engine";
-import { bold, count, dim, lines, paragraphs, type Text } from "../terminal/text.js";
+import { bold, dim, lines, paragraphs, type Text } from "../terminal/text.js";
 
 export function renderCheck({ diagnostics, personas, channels, rules, workflows }: Check): Text {
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;

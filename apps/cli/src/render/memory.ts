@@ -1,5 +1,6 @@
+import { count } from "@troupe/core";
 import type { MemoryMigration, MemoryView } from "@troupe/engine";
-import { bold, count, dim, indent, lines, paragraphs, type Text } from "../terminal/text.js";
+import { bold, dim, indent, lines, paragraphs, type Text } from "../terminal/text.js";
 
 export function renderMemories(memories: readonly MemoryView[], whenEmpty: string): Text {
   if (memories.length === 0) return whenEmpty;

@@ -1,5 +1,6 @@
+import { count } from "@troupe/core";
 import type { Receipt, Resumed, Withdrawn } from "@troupe/engine";
-import { count, lines, oneLine, type Text } from "../terminal/text.js";
+import { lines, oneLine, type Text } from "../terminal/text.js";
 import { hints } from "./hint.js";
 
 export function renderSent({ thread_id, to }: Receipt, inSession: boolean): Text {

@@ -1,6 +1,6 @@
-import { formatAmount, formatUsd, inputOf } from "@troupe/core";
+import { count, formatAmount, formatUsd, inputOf } from "@troupe/core";
 import type { Spending, UsageReport } from "@troupe/engine";
-import { bold, count, dim, oneLine, paragraphs, type Text, table } from "../terminal/text.js";
+import { bold, dim, oneLine, paragraphs, type Text, table } from "../terminal/text.js";
 import { renderTokens } from "./tokens.js";
 
 const OPERATIONS_SHOWN = 20;

@@ -1,7 +1,7 @@
+import { count } from "@troupe/core";
 import type { Bound, HeldEdit, MachineView, SyncPass } from "@troupe/engine";
 import {
   bold,
-  count,
   dim,
   indent,
   lines,

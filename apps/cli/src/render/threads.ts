@@ -1,4 +1,5 @@
 import type { MessageView, OrderView, ThreadSummary, ThreadView } from "@troupe/engine";
+import { endingWords } from "@troupe/engine/words";
 import {
   bold,
   dim,
@@ -11,7 +12,6 @@ import {
   table,
   yellow,
 } from "../terminal/text.js";
-import { endingOf } from "./activity.js";
 import { age } from "./age.js";
 import { hints } from "./hint.js";
 import { renderOrigin, renderWhereabouts } from "./origin.js";
@@ -24,7 +24,7 @@ export function renderThreads(threads: readonly ThreadSummary[], now: number): T
       thread.thread_id,
       thread.opener,
       thread.to,
-      endingOf(thread) + (thread.untrusted ? " [untrusted]" : ""),
+      endingWords(thread).label + (thread.untrusted ? " [untrusted]" : ""),
       age(thread.opened_at, now),
       oneLine(thread.subject, 60),
     ]),
@@ -40,7 +40,7 @@ export function renderThread(thread: ThreadView): Text {
   ];
   const heading = [
     bold(`Thread ${thread_id}`),
-    ` from ${opener} to ${to}: ${endingOf(thread)}`,
+    ` from ${opener} to ${to}: ${endingWords(thread).label}`,
     renderWhereabouts(thread),
   ];
   return paragraphs([

@@ -1,3 +1,4 @@
+import { escapeControls } from "@troupe/core";
 import type { Style, Text } from "./text.js";
 
 export interface Sink {
@@ -42,18 +43,9 @@ const SGR: Record<Style, [on: number, off: number]> = {
 };
 
 export function paint(text: Text, colour = false): string {
-  if (typeof text === "string") {
-    return text.search(CONTROLS) < 0 ? text : escapeControls(text.replaceAll("\r\n", "\n"));
-  }
+  if (typeof text === "string") return escapeControls(text);
   if (!("style" in text)) return text.reduce<string>((all, part) => all + paint(part, colour), "");
   if (!colour) return paint(text.text);
   const [on, off] = SGR[text.style];
   return `\x1b[${on}m${paint(text.text, colour)}\x1b[${off}m`;
-}
-
-/** Every control character but tab and newline, and the marks that reorder a line. */
-const CONTROLS = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-function escapeControls(text: string): string {
-  return text.replace(CONTROLS, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

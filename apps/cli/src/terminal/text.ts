@@ -1,5 +1,3 @@
-import { formatAmount } from "@troupe/core";
-
 export type Style = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 /**
@@ -41,10 +39,6 @@ export function oneLine(text: string, limit = 100): string {
   // A character takes at most two code units.
   const characters = [...flat.slice(0, 2 * limit + 1)];
   return characters.length <= limit ? flat : `${characters.slice(0, limit - 1).join("")}…`;
-}
-
-export function count(amount: number, noun: string): string {
-  return `${formatAmount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** Rows under a heading, with every column but the last padded to its widest cell. */

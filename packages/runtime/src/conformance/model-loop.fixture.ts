@@ -99,7 +99,9 @@ export function enforcesDeclarations(create) {
     const script = [tools.map(({ name }) => callTool(name, {})), say("Done.")];
     const session = await sessionOn(create, script, { access: { rules: ["mcp__a"] } });
     await session.run({ tools });
-    expect(session.server.requests[1].lastText).toMatch(/out of paper.*70000 characters left out/s);
+    expect(session.server.requests[1].lastText).toMatch(
+      /out of paper.*70,000 characters left out/s,
+    );
   });
 
   it("runs nothing after the reply", async () => {

@@ -34,7 +34,7 @@ test("runs a line that is longer than an argument may be", async () => {
 test("keeps both ends of long output and counts the rest", async () => {
   const { call } = await withTools();
   const text = await call("Bash", { command: "seq 200000" });
-  expect(text).toMatch(/^1\n2\n.*\[1258895 characters left out\].*\n200000$/s);
+  expect(text).toMatch(/^1\n2\n.*\[1,258,895 characters left out\].*\n200000$/s);
   expect(text.length).toBeLessThan(31_000);
 });
 

@@ -13,7 +13,7 @@ test("Read numbers lines, in parts, whatever way the file was saved", async () =
   );
   expect(await call("Read", { file_path: "a", offset: 4 })).toContain("only 3 lines");
   expect(await call("Read", { file_path: "empty" })).toBe("(the file is empty)");
-  expect(await call("Read", { file_path: "wide" })).toMatch(/x \[3002 characters left out\]$/);
+  expect(await call("Read", { file_path: "wide" })).toMatch(/x \[3,002 characters left out\]$/);
 });
 
 test("Read tries the persona's folder only for a file that the workspace lacks", async () => {

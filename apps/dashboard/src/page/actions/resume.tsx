@@ -1,5 +1,5 @@
+import { count } from "@troupe/core";
 import type { OperationView } from "@troupe/engine";
-import { count } from "../parts/amounts.js";
 import { Problem } from "../parts/basics.js";
 import { Form } from "../parts/form.js";
 import { useAction } from "../state/action.js";

@@ -1,6 +1,6 @@
+import { count } from "@troupe/core";
 import type { OperationView } from "@troupe/engine";
 import { useState } from "preact/hooks";
-import { count } from "../parts/amounts.js";
 import { Problem } from "../parts/basics.js";
 import { Dialog } from "../parts/dialog.js";
 import { useAction } from "../state/action.js";

@@ -3,9 +3,6 @@ import type { Usage } from "@troupe/engine";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
-export const count = (amount: number, noun: string) =>
-  `${formatAmount(amount)} ${noun}${amount === 1 ? "" : "s"}`;
-
 export function Spent({ usage, usd = null }: { usage: Usage; usd?: number | null }) {
   const detail = `${formatAmount(inputOf(usage))} in (${formatAmount(usage.cache_read_input_tokens)} cached), ${formatAmount(usage.output_tokens)} out`;
   return (

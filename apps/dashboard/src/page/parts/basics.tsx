@@ -1,13 +1,7 @@
+import type { Words } from "@troupe/engine/words";
 import type { ComponentChildren } from "preact";
 
-type Tone = "busy" | "waiting" | "attention" | "failed" | "done" | "quiet";
-
-export interface Status {
-  tone: Tone;
-  label: string;
-}
-
-export function Badge({ tone, label }: Status) {
+export function Badge({ tone, label }: Words) {
   return (
     <span class={`badge ${tone}`} title={label}>
       {label}

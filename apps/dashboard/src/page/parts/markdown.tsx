@@ -1,8 +1,9 @@
+import { escapeControls } from "@troupe/core";
 import { decodeHTMLStrict } from "entities/decode";
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChildren, h } from "preact";
 import { useMemo } from "preact/hooks";
-import { Verbatim, visible } from "./verbatim.js";
+import { Verbatim } from "./verbatim.js";
 
 /** Crafted text makes the lexer quadratic, or nests without end. Past these it stays plain. */
 const LONGEST = 30_000;
@@ -56,7 +57,7 @@ function element(token: MarkedToken, draw: Draw): ComponentChildren {
     case "hr":
       return h(token.type, null);
     case "codespan":
-      return <code>{visible(token.text)}</code>;
+      return <code>{escapeControls(token.text)}</code>;
     case "code":
       return <Verbatim text={token.text} />;
     case "list":

@@ -1,8 +1,8 @@
+import { count } from "@troupe/core";
 import type { OperationView } from "@troupe/engine";
 import { useEffect, useState } from "preact/hooks";
 import { Decision } from "../actions/decision.js";
 import { StrandedReply, useUnsentReplies } from "../actions/reply.js";
-import { count } from "../parts/amounts.js";
 import { Badge, Empty, Problem, Row, Section } from "../parts/basics.js";
 import { Origin } from "../parts/origin.js";
 import { statusOfOperation } from "../parts/statuses.js";

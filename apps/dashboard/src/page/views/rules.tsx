@@ -1,4 +1,4 @@
-import { count } from "../parts/amounts.js";
+import { count } from "@troupe/core";
 import { Empty, Problem, Row, SearchField, Section } from "../parts/basics.js";
 import { Markdown } from "../parts/markdown.js";
 import { useAction } from "../state/action.js";

@@ -1,10 +1,11 @@
+import { escapeControls } from "@troupe/core";
 import type { TranscriptLine } from "@troupe/engine";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Badge } from "../../parts/basics.js";
 import { Markdown } from "../../parts/markdown.js";
 import { Time } from "../../parts/times.js";
-import { Verbatim, visible } from "../../parts/verbatim.js";
+import { Verbatim } from "../../parts/verbatim.js";
 import { link } from "../../state/route.js";
 
 type ToolCall = Extract<TranscriptLine, { kind: "tool_call" }>;
@@ -94,7 +95,7 @@ function Fold({ name, gist, at, kind, mark, children }: FoldProps) {
     <details class={kind} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <b>{name}</b>
-        <span class="gist">{visible(gist.slice(0, GIST))}</span>
+        <span class="gist">{escapeControls(gist.slice(0, GIST))}</span>
         {mark}
         <Time at={at} />
       </summary>

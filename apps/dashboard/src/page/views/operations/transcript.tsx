@@ -1,6 +1,6 @@
+import { count } from "@troupe/core";
 import type { TranscriptLine } from "@troupe/engine";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { count } from "../../parts/amounts.js";
 import { Problem } from "../../parts/basics.js";
 import { ask } from "../../state/client.js";
 import { useLive } from "../../state/live.js";

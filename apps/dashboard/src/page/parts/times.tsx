@@ -4,19 +4,15 @@ import { clock } from "../state/clock.js";
 /** How long ago, in the largest unit. */
 export function Age({ at }: { at: string }) {
   const [age] = formatDuration(clock.use() - Date.parse(at)).split(" ");
-  return (
-    <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {age} ago
-    </time>
-  );
+  return <Time at={at} label={`${age} ago`} />;
 }
 
 export const timeOfDay = (at: string) => new Date(at).toLocaleTimeString([], { hourCycle: "h23" });
 
-export function Time({ at }: { at: string }) {
+export function Time({ at, label = timeOfDay(at) }: { at: string; label?: string }) {
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
-      {timeOfDay(at)}
+      {label}
     </time>
   );
 }

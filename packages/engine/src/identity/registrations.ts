@@ -54,8 +54,9 @@ function mayBePresent(registration: Registration): boolean {
 /** Gives a folder a name, unless another folder on this machine still answers to it. */
 export function register(env: Environment, { name, root }: Registration): void {
   if (registrationOf(env, name)?.root === root && storedName(root) === name) return;
-  mkdirSync(serviceFiles(env).workspaces, { recursive: true, mode: 0o700 });
-  underLock(serviceFiles(env).workspacesLock, () => {
+  const { workspaces, workspacesLock } = serviceFiles(env);
+  mkdirSync(workspaces, { recursive: true, mode: 0o700 });
+  underLock(workspacesLock, () => {
     const holder = registrationOf(env, name);
     if (holder && isPresent(holder) && realpathSync(holder.root) !== root) throw taken(holder);
     const former = storedName(root);

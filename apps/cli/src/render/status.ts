@@ -1,4 +1,5 @@
 import type { OperationView, Status, ThreadStatus } from "@troupe/engine";
+import { isBarred, lacksKey } from "@troupe/engine/words";
 import {
   bold,
   cyan,
@@ -75,12 +76,9 @@ function branch(
 
 /** What only a person can do about the operation. */
 function remedy({ activity, target }: ThreadStatus, operation: OperationView): Text[] {
-  const { root, cause, interrupted, threads, holds_working_tree } = operation;
+  const { root, cause, interrupted, holds_working_tree } = operation;
   const undecided = activity.kind === "needs_decision";
-  const keyless = threads.some(
-    ({ activity }) => activity.kind === "queued" && activity.for === "credentials",
-  );
-  if (operation.untrusted && operation.machine?.here && operation.open) {
+  if (isBarred(operation)) {
     return [
       red("It came from a machine that was not trusted, so it will not start here."),
       `Take it back: nxc withdraw --thread ${root}`,
@@ -92,7 +90,7 @@ function remedy({ activity, target }: ThreadStatus, operation: OperationView): T
   return [
     ...(cause ? [red(oneLine(cause.msg, 500))] : []),
     ...(interrupted ? resumeHints(root, cause) : []),
-    ...(keyless && !interrupted ? [hints.credentials(root)] : []),
+    ...(lacksKey(operation) && !interrupted ? [hints.credentials(root)] : []),
     ...(undecided ? decisionHints(root, target, activity.acceptable) : []),
     ...(holds_working_tree && (undecided || interrupted) ? [hints.release(root)] : []),
   ];

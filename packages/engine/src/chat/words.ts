@@ -1,4 +1,4 @@
-// How the terminal and the dashboard both put a thread's state. It imports no code, so a page can load it.
+// How the terminal and the dashboard both read and put a state. It imports no code, so a page can load it.
 import type { Activity, OperationView, ThreadStatus, ThreadSummary } from "../api/chat.js";
 
 export type Tone = "busy" | "waiting" | "queued" | "attention" | "failed" | "done" | "quiet";
@@ -67,6 +67,13 @@ export function endingWords(thread: ThreadSummary): Words {
   if (thread.escalated) return { tone: "attention", label: "escalated" };
   return { tone: "done", label: state };
 }
+
+export const lacksKey = ({ threads }: OperationView) =>
+  threads.some(({ activity }) => activity.kind === "queued" && activity.for === "credentials");
+
+/** It is this machine's to run, and never will be: trust that is added later does not reach back. */
+export const isBarred = ({ open, untrusted, machine }: OperationView) =>
+  Boolean(open && untrusted && machine?.here);
 
 function queuedFor(activity: Activity & { kind: "queued" }, operation: OperationView): string {
   if (activity.for === "an_app") {

@@ -1,6 +1,7 @@
 import type { OperationView } from "@troupe/engine";
+import { isBarred, lacksKey } from "@troupe/engine/words";
 import { Markdown } from "../parts/markdown.js";
-import { isBarred, lacksKey, rootOf } from "../state/operation.js";
+import { rootOf } from "../state/operation.js";
 import { ReplyForm } from "./reply.js";
 import { Resume } from "./resume.js";
 

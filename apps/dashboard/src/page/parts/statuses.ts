@@ -1,7 +1,7 @@
 import type { OperationView, ThreadStatus } from "@troupe/engine";
-import { activityWords, type Words } from "@troupe/engine/words";
+import { activityWords, isBarred, type Words } from "@troupe/engine/words";
 import { clock } from "../state/clock.js";
-import { isBarred, rootOf } from "../state/operation.js";
+import { rootOf } from "../state/operation.js";
 import { timeOfDay } from "./times.js";
 
 export function statusOfThread(thread: ThreadStatus, operation: OperationView): Words {

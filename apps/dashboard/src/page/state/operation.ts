@@ -1,13 +1,7 @@
 import type { OperationView, ThreadStatus } from "@troupe/engine";
+import { isBarred, lacksKey } from "@troupe/engine/words";
 
 export const rootOf = (operation: OperationView) => operation.threads[0] as ThreadStatus;
-
-export const lacksKey = ({ threads }: OperationView) =>
-  threads.some(({ activity }) => activity.kind === "queued" && activity.for === "credentials");
-
-/** It is this machine's to run, and never will be: trust that is added later does not reach back. */
-export const isBarred = ({ open, untrusted, machine }: OperationView) =>
-  Boolean(open && untrusted && machine?.here);
 
 /** Whether it stands still until a person acts. */
 export const needsPerson = (operation: OperationView) =>

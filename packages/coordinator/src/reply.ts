@@ -26,6 +26,7 @@ export function reply(draft: Draft, command: Reply): Message | undefined {
   checkBody(command.body);
   const thread = threadMeant(state, command);
   checkStillOpen(state, thread, from);
+  checkQuestion(thread, command.answers);
   if (command.machine !== undefined) askHandOver(draft, from, thread.id, command.machine);
   if (from.kind === "session" && from.session === thread.session) {
     return answer(draft, sessionOf(state, from.session), command);
@@ -76,6 +77,13 @@ function checkStillOpen(state: State, thread: Thread, from: Party): void {
   }
 }
 
+function checkQuestion({ id, answer }: Thread, answers: Reply["answers"]): void {
+  if (answers === undefined || answers === answer) return;
+  const since = answer === null ? "somebody has replied" : "a new message has come";
+  const msg = `In thread ${id}, ${since} since this reply was written. It was not sent.`;
+  throw new TroupeError("conflict", "question_changed", msg);
+}
+
 function threadMeant(state: State, { thread, from, flag }: Reply): Thread {
   if (thread !== undefined) return threadOf(state, thread);
   if (from.kind !== "session") throw new Error("A person's reply names its thread");
@@ -116,9 +124,10 @@ function answer(draft: Draft, session: Session, { from, body, flag }: Reply): Me
   }
   if (!escalate && holdsReply(draft, session)) return undefined;
   const needsRework = flag === "needs-rework";
-  const terms = () =>
+  const terms =
+    needsRework &&
     termsOf(draft.state, draft.context.catalogue, threadOf(draft.state, session.thread));
-  if (needsRework && !terms().mayRework && !terms().contract) {
+  if (terms && !terms.mayRework && !terms.contract) {
     const msg =
       "No step sends work back from here. The verdict is on record, and counts against the operation's result.";
     draft.warnings.push({ code: "verdict_dropped", msg });

@@ -1,5 +1,6 @@
 // The types of the public API that the services implement. Every name here is published.
 export type * from "./board/api.js";
+export type { Once } from "./calls/once.js";
 export type * from "./chat/api.js";
 export type * from "./doctor/api.js";
 export type * from "./events/api.js";

@@ -1,7 +1,7 @@
 import { count } from "@troupe/core";
 import type { MemoryMigration, MemoryView } from "@troupe/engine";
 import { TroupeCommand } from "../framework/command.js";
-import { Args, Flags } from "../framework/flags.js";
+import { Args, Flags, keyOf, onceFlag } from "../framework/flags.js";
 import { readMessage } from "../framework/message.js";
 import type { Report } from "../framework/report.js";
 import { bold, dim, indent, lines, paragraphs, type Text } from "../terminal/text.js";
@@ -24,13 +24,17 @@ export class Remember extends TroupeCommand {
       summary: "Default: note. A convention is never left out of a prime block.",
       helpValue: "CATEGORY",
     }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Remember);
     const { text, warnings } = await readMessage(args.text, undefined, this.context);
     const { memory } = await this.workspace();
-    const kept = await memory.remember({ text, key: flags.key, category: flags.category });
+    const kept = await memory.remember(
+      { text, key: flags.key, category: flags.category },
+      keyOf(flags),
+    );
     return {
       json: { ...kept, warnings },
       text: `Remembered ${kept.key} (${kept.category}).`,
@@ -82,11 +86,12 @@ export class Forget extends TroupeCommand {
   static override summary = "Drop a memory.";
   static override examples = ["nxm forget staging"];
   static override args = { key: Args.string({ description: "The memory's key.", required: true }) };
+  static override flags = onceFlag;
 
   async run(): Promise<Report> {
-    const { args } = await this.input(Forget);
+    const { args, flags } = await this.input(Forget);
     const { memory } = await this.workspace();
-    const forgotten = await memory.forget(args.key);
+    const forgotten = await memory.forget(args.key, keyOf(flags));
     return { json: forgotten, text: `Forgot ${forgotten.key}.` };
   }
 }

@@ -1,6 +1,6 @@
 import type { RunView } from "@troupe/engine";
 import { TroupeCommand } from "../framework/command.js";
-import { countFlag, durationFlag, Flags } from "../framework/flags.js";
+import { countFlag, durationFlag, Flags, keyOf, onceFlag } from "../framework/flags.js";
 import type { Report } from "../framework/report.js";
 import { EXIT, UsageError } from "../framework/report.js";
 import { renderReport } from "../render/report.js";
@@ -49,6 +49,7 @@ export class Land extends TroupeCommand {
   static override flags = {
     thread: threadFlag(),
     accept: Flags.boolean({ summary: "Land it although a step has not passed." }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -56,6 +57,7 @@ export class Land extends TroupeCommand {
     const landed = await (await this.workspace()).land({
       thread: flags.thread,
       accept: flags.accept,
+      ...keyOf(flags),
     });
     return {
       json: landed,
@@ -68,11 +70,14 @@ export class Land extends TroupeCommand {
 export class Discard extends TroupeCommand {
   static override summary = "Delete an ended operation's branch, and say how to have it back.";
   static override examples = ["nxc discard --thread t_8f3k2m9x4q7b"];
-  static override flags = { thread: threadFlag() };
+  static override flags = { thread: threadFlag(), ...onceFlag };
 
   async run(): Promise<Report> {
     const { flags } = await this.input(Discard);
-    const discarded = await (await this.workspace()).discard({ thread: flags.thread });
+    const discarded = await (await this.workspace()).discard({
+      thread: flags.thread,
+      ...keyOf(flags),
+    });
     return { json: discarded, text: renderDiscarded(discarded) };
   }
 }
@@ -129,6 +134,7 @@ export class RunBoard extends TroupeCommand {
     }),
     wait: Flags.boolean({ summary: "Show progress on stderr until the run is over." }),
     stop: Flags.boolean({ summary: "Start nothing more. What runs goes on.", exclusive: ["to"] }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -138,9 +144,9 @@ export class RunBoard extends TroupeCommand {
     const signal = this.context.catchInterrupt();
     const budget = { tokens: flags["budget-tokens"], usd: flags["budget-usd"] };
     const begun = await (to !== undefined
-      ? runs.start({ to, parallel, limit, watch, budget })
+      ? runs.start({ to, parallel, limit, watch, budget, ...keyOf(flags) })
       : flags.stop
-        ? runs.stop()
+        ? runs.stop(keyOf(flags))
         : runs.latest());
     if (!begun)
       throw new UsageError("There has been no run yet. Start one with --to, such as --to change.");

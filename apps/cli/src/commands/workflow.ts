@@ -1,7 +1,7 @@
 import { errorMessage } from "@troupe/core";
 import type { InstanceView } from "@troupe/engine";
 import { TroupeCommand } from "../framework/command.js";
-import { Args, config, Flags, limitFlag } from "../framework/flags.js";
+import { Args, config, Flags, keyOf, limitFlag, onceFlag } from "../framework/flags.js";
 import { EXIT, type Report } from "../framework/report.js";
 import { renderAudit } from "../render/audit.js";
 import { renderInstance, renderInstances } from "../render/workflow.js";
@@ -110,6 +110,7 @@ export class Submit extends TroupeCommand {
       summary: "Refuse if the instance has moved on from this version.",
       helpValue: "N",
     }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -121,6 +122,7 @@ export class Submit extends TroupeCommand {
       expectedVersion: flags["expected-version"],
       arguments: flags.arguments,
       choice: flags.choice,
+      ...keyOf(flags),
       signal: this.context.catchInterrupt(),
     });
     return instanceReport(view);

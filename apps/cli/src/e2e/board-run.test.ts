@@ -74,7 +74,8 @@ test("three failures in a row stop the run", async () => {
 test("a run outlives its host, and --stop lets what runs go on", async () => {
   const project = await withBacklog({ A: `touch x; ${until("go")}`, B: "touch y" });
   const { nxf } = project;
-  await nxf(...RUN, "--parallel", "1");
+  const start = () => nxf(...RUN, "--parallel", "1", "--idempotency-key", "night");
+  expect((await start()).run).toBe((await start()).run);
   await expect.poll(() => project.isWaiting("go")).toBe(true);
   expect((await nxf(...RUN)).error.code).toBe("run_open");
   await project.endHosts("SIGKILL");

@@ -197,10 +197,16 @@ test("with no land step the branch waits, to be landed or discarded", async () =
   expect(project.worktrees()).toEqual([]);
   project.commit({ later: "" });
 
-  await project.nxc(["land", "--thread", kept.thread_id]);
+  async function twice(verb, { thread_id: thread }) {
+    const give = () => project.nxc([verb, "--thread", thread, "--idempotency-key", verb]);
+    const first = await give();
+    expect(await give()).toEqual(first);
+    return first;
+  }
+  await twice("land", kept);
   expect(project.subjects()).toEqual(["Kept", "By a person", "Start"]);
   expect((await project.operation(kept.thread_id)).checks).toHaveLength(2);
-  const { commit } = await project.nxc(["discard", "--thread", dropped.thread_id]);
+  const { commit } = await twice("discard", dropped);
   expect(project.git("show", "--format=", "--name-only", commit)).toBe("y");
   expect(project.branches()).toEqual([]);
   for (const { thread_id: thread } of [kept, dropped, idle]) {

@@ -11,6 +11,16 @@ export const config = Flags.string({
   helpValue: "FILE",
 });
 
+/** For each command that changes something. */
+export const onceFlag = {
+  "idempotency-key": Flags.string({
+    summary: "A repeat with this key does nothing, and prints the first result.",
+    helpValue: "KEY",
+  }),
+};
+
+export const keyOf = (flags: { "idempotency-key"?: string }) => ({ key: flags["idempotency-key"] });
+
 export const limitFlag = (summary = "Show at most this many.") =>
   Flags.integer({ summary, helpValue: "N", min: 1, max: 1e9 });
 

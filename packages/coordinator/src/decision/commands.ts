@@ -52,6 +52,8 @@ export interface Reply {
   /** Left out, a session means the thread it serves. */
   thread?: string;
   body: string;
+  /** The newest answer that its writer has seen in the thread, if they say. Null is none. */
+  answers?: string | null | undefined;
   /** The flag it carries, if any. */
   flag?: "escalate" | "needs-rework" | "accept" | "restart";
   /** Another machine, which is to run the chat from here on. */

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { refusal } from "../project.fixture.js";
 import { bash, channel, persona, reply, startTeam } from "./team.fixture.js";
 
-const REPLY = { kind: "reply", new_round: false };
+const REPLY = { kind: "reply", new_round: false, answers: null };
+const answers = expect.stringMatching(/^m_/);
 const WITHDRAW = { kind: "withdraw" };
 
 async function offered(reader, root) {
@@ -19,10 +20,11 @@ test("work can be withdrawn until it ends, and replied to unless it was withdraw
   const running = { needs_person: false, actions: [WITHDRAW], threads: [[REPLY]] };
   expect(await offered(team, root)).toEqual(running);
   answering.open();
-  await expect.poll(() => offered(team, root)).toEqual({ ...running, actions: [] });
+  const answered = { ...running, threads: [[{ ...REPLY, answers }]] };
+  await expect.poll(() => offered(team, root)).toEqual({ ...answered, actions: [] });
 
   const { thread_id: thread } = await team.ask("asker");
-  expect(await offered(team, thread)).toEqual({ ...running, needs_person: true });
+  expect(await offered(team, thread)).toEqual({ ...answered, needs_person: true });
   await team.withdraw({ thread });
   expect(await offered(team, thread)).toEqual({ needs_person: false, actions: [], threads: [[]] });
 });
@@ -40,7 +42,16 @@ steps:
   expect(await offered(team, root)).toEqual({
     needs_person: true,
     actions: [WITHDRAW],
-    threads: [[{ kind: "reply", new_round: true }, { kind: "accept" }], [], [], [], []],
+    threads: [
+      [
+        { kind: "reply", new_round: true, answers },
+        { kind: "accept", answers },
+      ],
+      [],
+      [],
+      [],
+      [],
+    ],
   });
   const { actions, threads } = await offered(await team.as(root, "coder"), root);
   expect([actions, ...threads].flat()).toEqual([]);

@@ -43,7 +43,10 @@ test("an agent is refused each decision, and offered none, while a person can ma
   for (const [name, decide] of Object.entries(decisions))
     expect(await refusal(decide()), name).toBe("people_only");
   const { actions, threads } = await agent.operation(thread);
-  expect([actions, threads[0].actions]).toEqual([[], [{ kind: "reply", new_round: true }]]);
+  expect([actions, threads[0].actions]).toEqual([
+    [],
+    [{ kind: "reply", new_round: true, answers: expect.any(String) }],
+  ]);
 
   await team.reply({ thread, body: "Fine.", accept: true });
   expect(await agent.wait({ thread })).toMatchObject({ result: "accepted" });

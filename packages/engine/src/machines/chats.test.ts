@@ -39,12 +39,14 @@ test("steering reaches a chat on another machine once, and is refused there afte
   await studio.goOnline();
   const thread = await sendTo(laptop, "studio");
   await first.asked;
-  const steer = () => laptop.steer({ thread, body: "Make it blue." });
-  expect(await steer()).toMatchObject({ sessions: null, warnings: [] });
+  const steer = (key) => laptop.steer({ thread, body: "Make it blue.", key });
+  expect(await steer("a")).toMatchObject({ sessions: null, warnings: [] });
+  expect(await steer("a")).toMatchObject({ sessions: null, warnings: [] });
   first.open();
   expect((await laptop.wait({ thread })).answer).toBe("Blue.");
   expect(studio.requestsOf("coder")[1].lastText.match(/Make it blue/g)).toHaveLength(1);
-  await expect(steer()).rejects.toMatchObject({ code: "thread_ended" });
+  for (const key of ["b", "b"])
+    await expect(steer(key)).rejects.toMatchObject({ code: "thread_ended" });
 });
 
 test("a job keeps its schema on the persona's machine", async () => {

@@ -31,6 +31,17 @@ test("each instance keeps its own text, even of a rule whose hash has not change
   expect(first.hash).toBe(second.hash);
 });
 
+test("a transition is submitted once for a key, and a refusal leaves the key free", async () => {
+  const states = { a: { transitions: { go: { target: "a", ...READ_FIRST } } } };
+  const flow = await withFlow(states, { top: skills("Be exact.") });
+  const { id: workflowId, version } = (await flow.start()).workflow;
+  const submit = () => flow.workflows.submit({ workflowId, transition: "go", key: "k" });
+  expect((await submit()).error.code).toBe("GUARD_REJECTED");
+  await flow.workflows.read({ workflowId, subject: "review.notes" });
+  const moved = await submit();
+  expect([moved.workflow.version, await submit()]).toEqual([version + 1, moved]);
+});
+
 test("rules are offered at the workflow, the state and the link", async () => {
   const subjects = ["review.all", "review.here", "review.move"];
   const flow = await withFlow(

@@ -1,8 +1,9 @@
 import type { Warning } from "@troupe/core";
+import type { Once } from "../calls/once.js";
 
 /** The project's work items. Wherever an id is asked for, a beginning that only one has will do. */
 export interface BoardApi {
-  create(request: NewItem): Promise<ItemView>;
+  create(request: NewItem & Once): Promise<ItemView>;
   /** The unfinished items, the most urgent first; or those of one status; or all. */
   list(options?: { status?: ItemStatus | "all"; limit?: number }): Promise<ItemList>;
   show(id: string): Promise<ItemDetail>;
@@ -10,22 +11,22 @@ export interface BoardApi {
   next(options?: { limit?: number }): Promise<ItemList>;
   blocked(): Promise<ItemList>;
   /** Takes an item for the caller. Of simultaneous claims, all but one fail with a conflict. */
-  claim(id: string): Promise<ItemView>;
+  claim(id: string, options?: Once): Promise<ItemView>;
   /** Setting the status back to `open` also releases the item. */
-  update(id: string, changes: ItemChanges): Promise<ItemView>;
-  close(id: string, options?: { reason?: string }): Promise<ItemView>;
-  addDependency(id: string, on: string): Promise<ItemView>;
-  removeDependency(id: string, on: string): Promise<ItemView>;
+  update(id: string, changes: ItemChanges & Once): Promise<ItemView>;
+  close(id: string, options?: { reason?: string } & Once): Promise<ItemView>;
+  addDependency(id: string, on: string, options?: Once): Promise<ItemView>;
+  removeDependency(id: string, on: string, options?: Once): Promise<ItemView>;
   /** Adds a note under the caller's name. Notes are never changed or removed. */
-  addNote(id: string, text: string): Promise<ItemDetail>;
+  addNote(id: string, text: string, options?: Once): Promise<ItemDetail>;
   /** Makes an item refer to another. A mention never blocks. */
-  addMention(id: string, other: string): Promise<ItemView>;
-  removeMention(id: string, other: string): Promise<ItemView>;
+  addMention(id: string, other: string, options?: Once): Promise<ItemView>;
+  removeMention(id: string, other: string, options?: Once): Promise<ItemView>;
   /**
    * Adds the tasks of a Markdown list, or the issues in the JSON of `gh issue list`: all or none.
    * What was imported before, on any machine, is not added again.
    */
-  import(text: string): Promise<ItemImport>;
+  import(text: string, options?: Once): Promise<ItemImport>;
   /** The newest items, closed ones too, that hold every word of the text. */
   search(text: string, options?: { limit?: number }): Promise<ItemList>;
   /** @internal The board's section of the prime block. */

@@ -2,6 +2,7 @@ import { type BoardCommand, decideOnBoard, itemIdFor } from "@troupe/board";
 import type { Masker } from "@troupe/core";
 import type { Store } from "@troupe/workspace";
 import { commitEdits, type TeamCaller } from "../calls/callers.js";
+import { type Once, once } from "../calls/once.js";
 import type { ItemChanges, ItemDetail, ItemView, NewItem } from "./api.js";
 import { findItem, graphOn } from "./find.js";
 import { itemView, show } from "./read.js";
@@ -9,20 +10,26 @@ import { itemView, show } from "./read.js";
 /** The commands are made under the write lock, so they are decided on the items as they are. */
 async function edit(
   who: TeamCaller,
-  id: string,
-  commands: (store: Store) => BoardCommand | BoardCommand[],
+  request: { does: string; id?: string; with?: unknown } & Once,
+  commands: (store: Store, id: string) => BoardCommand | BoardCommand[],
 ) {
   const { storage } = who;
-  const {
-    facts: [made],
-  } = await commitEdits(who, "board", (store, { author, at }, masker) => {
-    const context = { actor: author, now: at, ...graphOn(store) };
-    const given = [commands(store)].flat().map((it) => masked(it, masker));
-    return { facts: given.flatMap((it) => decideOnBoard(it, context) ?? []) };
+  const { id } = await once<{ id: string }>(who, "edit an item", request, async (keep) => {
+    const id = request.id ?? itemIdFor(storage.ids("event"));
+    await commitEdits(
+      who,
+      "board",
+      (store, { author, at }, masker) => {
+        const context = { actor: author, now: at, ...graphOn(store) };
+        const given = [commands(store, id)].flat().map((it) => masked(it, masker));
+        return { facts: given.flatMap((it) => decideOnBoard(it, context) ?? []) };
+      },
+      () => keep({ id: findItem(storage.store, id).id }),
+    );
+    return { id };
   });
-  const graph = graphOn(storage.store);
   // Nothing depends on a new item yet, so it is in no cycle.
-  if (made?.type === "item-created") graph.acyclic = true;
+  const graph = { ...graphOn(storage.store), ...(request.does === "create" && { acyclic: true }) };
   return itemView(storage.store, findItem(storage.store, id), graph);
 }
 
@@ -39,10 +46,9 @@ function masked(command: BoardCommand, { maskFields }: Masker): BoardCommand {
   };
 }
 
-export function create(who: TeamCaller, request: NewItem): Promise<ItemView> {
-  const { title, type, priority, description, dod, design, parent, dependsOn = [] } = request;
-  const id = itemIdFor(who.storage.ids("event"));
-  return edit(who, id, (store) => [
+export function create(who: TeamCaller, { key, ...item }: NewItem & Once): Promise<ItemView> {
+  const { title, type, priority, description, dod, design, parent, dependsOn = [] } = item;
+  return edit(who, { does: "create", with: item, key }, (store, id) => [
     {
       type: "create",
       id,
@@ -53,8 +59,8 @@ export function create(who: TeamCaller, request: NewItem): Promise<ItemView> {
   ]);
 }
 
-export function update(who: TeamCaller, id: string, changes: ItemChanges): Promise<ItemView> {
-  return edit(who, id, (store) => {
+export function update(who: TeamCaller, id: string, { key, ...changes }: ItemChanges & Once) {
+  return edit(who, { does: "update", id, with: changes, key }, (store) => {
     const item = findItem(store, id);
     const fields = { ...changes, parent: changes.parent && findItem(store, changes.parent).id };
     return [
@@ -64,31 +70,55 @@ export function update(who: TeamCaller, id: string, changes: ItemChanges): Promi
   });
 }
 
-export function close(who: TeamCaller, id: string, { reason }: { reason?: string } = {}) {
+export function close(
+  who: TeamCaller,
+  id: string,
+  { reason, key }: { reason?: string } & Once = {},
+) {
   const fields = { status: "closed", closeReason: reason } as const;
-  return edit(who, id, (store) => ({ type: "update", item: findItem(store, id), fields }));
+  return edit(who, { does: "close", id, with: reason, key }, (store) => ({
+    type: "update",
+    item: findItem(store, id),
+    fields,
+  }));
 }
 
-export function claim(who: TeamCaller, id: string): Promise<ItemView> {
-  return edit(who, id, (store) => ({ type: "claim", item: findItem(store, id) }));
+export function claim(who: TeamCaller, id: string, { key }: Once = {}): Promise<ItemView> {
+  return edit(who, { does: "claim", id, key }, (store) => ({
+    type: "claim",
+    item: findItem(store, id),
+  }));
 }
 
-export const setDependency = (present: boolean) => (who: TeamCaller, id: string, other: string) =>
-  edit(who, id, (store) => {
-    const item = findItem(store, id);
-    // A dependency on an item that has yet to arrive from another machine can still be removed.
-    const on = item.dependsOn.includes(other) ? other : findItem(store, other).id;
-    return { type: "depend", item, on, present };
-  });
+export const setDependency =
+  (present: boolean) =>
+  (who: TeamCaller, id: string, other: string, { key }: Once = {}) =>
+    edit(who, { does: "depend", id, with: [other, present], key }, (store) => {
+      const item = findItem(store, id);
+      // A dependency on an item that has yet to arrive from another machine can still be removed.
+      const on = item.dependsOn.includes(other) ? other : findItem(store, other).id;
+      return { type: "depend", item, on, present };
+    });
 
-export const setMention = (present: boolean) => (who: TeamCaller, id: string, typed: string) =>
-  edit(who, id, (store) => {
-    const item = findItem(store, id);
-    const other = item.mentions.includes(typed) ? typed : findItem(store, typed).id;
-    return { type: "mention", item, other, present };
-  });
+export const setMention =
+  (present: boolean) =>
+  (who: TeamCaller, id: string, typed: string, { key }: Once = {}) =>
+    edit(who, { does: "mention", id, with: [typed, present], key }, (store) => {
+      const item = findItem(store, id);
+      const other = item.mentions.includes(typed) ? typed : findItem(store, typed).id;
+      return { type: "mention", item, other, present };
+    });
 
-export async function addNote(who: TeamCaller, id: string, text: string): Promise<ItemDetail> {
-  const noted = await edit(who, id, (store) => ({ type: "note", item: findItem(store, id), text }));
+export async function addNote(
+  who: TeamCaller,
+  id: string,
+  text: string,
+  { key }: Once = {},
+): Promise<ItemDetail> {
+  const noted = await edit(who, { does: "note", id, with: text, key }, (store) => ({
+    type: "note",
+    item: findItem(store, id),
+    text,
+  }));
   return show(who, noted.id);
 }

@@ -81,12 +81,13 @@ export async function commandsOf(who: TeamCaller): Promise<(command: string) => 
 
 /**
  * Commits edits to the board or the memories, under a name that no person shares with a persona.
- * `decide` masks the texts that it stores.
+ * `decide` masks the texts that it stores. `onSaved` runs in the same transaction.
  */
 export async function commitEdits<Decision extends { facts: Edit["fact"][] }>(
   who: TeamCaller,
   stream: "board" | "memory",
   decide: (store: Store, made: { author: string; at: number }, masker: Masker) => Decision,
+  onSaved?: (decision: Decision) => void,
 ): Promise<Decision> {
   const { storage, caller, declarations } = who;
   const catalogue =
@@ -101,8 +102,9 @@ export async function commitEdits<Decision extends { facts: Edit["fact"][] }>(
     load: (store) => store,
     decide: (store, at) => decide(store, { author, at }, masker),
     placeOf: () => ({ stream }),
-    save(store, { events }) {
+    save(store, { events, decision }) {
       for (const event of events) store.saveEdit(event);
+      onSaved?.(decision);
     },
   });
 }

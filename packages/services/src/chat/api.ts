@@ -1,4 +1,5 @@
 import type { Usage, Warning } from "@troupe/core";
+import type { Once } from "../calls/once.js";
 
 /** Giving work, following it and reading the answers. */
 export interface ChatApi {
@@ -19,7 +20,7 @@ export interface ChatApi {
   /** Continues the interrupted operation that the thread belongs to. */
   resume(request: ResumeRequest): Promise<Resumed>;
   /** Takes a whole operation back, by its root. Resolves when its processes have ended. */
-  withdraw(request: { thread: string }): Promise<Withdrawn>;
+  withdraw(request: { thread: string } & Once): Promise<Withdrawn>;
   /** The messages that hold every word of the text and that the caller may read, best first. */
   search(request: SearchRequest): Promise<{ hits: SearchHit[] }>;
   /** The open operations; with `all` the ended ones too; with `thread` the one it belongs to. */
@@ -39,11 +40,9 @@ export interface TranscriptOptions {
 }
 
 /** For an app that acts for many people, over a network that may fail. */
-export interface OnBehalf {
+export interface OnBehalf extends Once {
   /** The person's name, for the record. Default: `NXC_ACTOR`, or the account's. */
   actor?: string;
-  /** A repeat of the request with this idempotency key does nothing, and gets the first one's result. */
-  key?: string;
 }
 
 export interface ApprovalRequest extends OnBehalf {
@@ -90,6 +89,11 @@ export interface ReplyRequest extends OnBehalf {
   /** A session may leave it out while only one conversation is open for it. */
   thread?: string;
   body: string;
+  /**
+   * The id of the question or answer that this replies to, or null if none had come. The reply is refused
+   * as `question_changed` if the thread has moved on from there.
+   */
+  answers?: string | null;
   escalate?: boolean;
   /** Sends the work back, at a step that has a way back. */
   needsRework?: boolean;
@@ -103,7 +107,7 @@ export interface ReplyRequest extends OnBehalf {
   willWait?: boolean;
 }
 
-export interface SteerRequest extends Pick<OnBehalf, "actor"> {
+export interface SteerRequest extends OnBehalf {
   thread: string;
   body: string;
   /** First ends the requests and tool calls that are in progress. */
@@ -232,7 +236,7 @@ export interface Cause {
   msg: string;
 }
 
-export interface ResumeRequest {
+export interface ResumeRequest extends Once {
   thread: string;
   /** Puts the operation on the declarations as they are now, whether or not it is interrupted. */
   renew?: boolean;
@@ -337,13 +341,16 @@ export type OperationAction =
   | { kind: "resume"; needs: "a_fix" | "credentials" | "a_budget" | "consent" }
   | { kind: "withdraw" };
 
-export type ThreadAction =
-  /** In a thread to a channel, a reply starts a new round, unless a member waits for it. */
+/** Pass `answers` on to `reply`, so that it answers what its writer was looking at. */
+export type ThreadAction = {
+  answers: string | null;
+} /** In a thread to a channel, a reply starts a new round, unless a member waits for it. */ & (
   | { kind: "reply"; new_round: boolean }
   /** A reply with `accept`, which lets a round go on that has stopped. */
   | { kind: "accept" }
   /** A reply with `restart`, which starts a new round although a member waits. */
-  | { kind: "restart" };
+  | { kind: "restart" }
+);
 
 export interface ThreadSummary extends Whereabouts {
   thread_id: string;

@@ -4,8 +4,7 @@ import { actingAs, catalogueOf, checkPerson, partyOf } from "@troupe/workspace";
 import { maskerOf } from "../calls/callers.js";
 import type { ApprovalRequest, ApprovalView, Decided } from "./api.js";
 import type { Sender } from "./context.js";
-import { type Keep, once } from "./once.js";
-import { submit } from "./submit.js";
+import { type Outcome, onceAnywhere, submit } from "./submit.js";
 
 const LONGEST_NOTE = 10_000;
 
@@ -24,8 +23,8 @@ export const decideCall =
   (approved: boolean) => async (given: Sender, request: ApprovalRequest) => {
     checkPerson(given.caller, "decide on a call");
     const sender = { ...given, caller: actingAs(given.caller, request.actor) };
-    return once(sender, `approved: ${approved}`, request, (keep: Keep<Decided>) =>
-      decide(sender, request, approved, keep),
+    return onceAnywhere<Decided>(sender, `approved: ${approved}`, request, (outcome) =>
+      decide(sender, request, approved, outcome),
     );
   };
 
@@ -33,7 +32,7 @@ async function decide(
   sender: Sender,
   { approval, note }: ApprovalRequest,
   approved: boolean,
-  keep: Keep<Decided>,
+  { keep, order }: Outcome<Decided>,
 ) {
   const { storage, caller, routing } = sender;
   const operation = storage.store.operations.ofSession(sessionOfApproval(approval));
@@ -51,10 +50,7 @@ async function decide(
   const masked = note && maskerOf(sender, catalogue.settings).mask(note);
   const command = { type: "approve", from, approval, approved, note: masked || undefined } as const;
   const decided = { approval, thread_id: operation, approved, warnings: route.warnings };
-  if (route.by !== "order") {
-    await submit(sender, operation, command, { onDecided: () => keep(decided) });
-    return decided;
-  }
-  decided.warnings.push(...(await routing.orderAndAwait(operation, command)));
-  return keep(decided);
+  if (route.by === "order") return order(operation, command, decided);
+  await submit(sender, operation, command, { onDecided: () => keep(decided) });
+  return decided;
 }

@@ -40,8 +40,10 @@ export interface Routing {
     reply: Extract<Order, { type: "reply" }>,
     onGiven: (receipt: Receipt) => void,
   ): Promise<Receipt>;
-  /** The same, and waits for that machine's word. A refusal is thrown, as it would be there. */
-  orderAndAwait(operation: string, order: Order): Promise<Warning[]>;
+  /** The same for any command. `onGiven` gets the order's id. */
+  order<T>(operation: string, order: Order, onGiven: (id: string) => T): Promise<T>;
+  /** Waits for that machine's word on an order. A refusal is thrown, as it would be there. */
+  awaitOrder(operation: string, id: string): Promise<Warning[]>;
   takeOver(
     operation: string,
     order: Order,

@@ -1,4 +1,4 @@
-import type { Session } from "@troupe/coordinator";
+import type { Decision, Session } from "@troupe/coordinator";
 import { busySessions, interruptedSessions, rootOf } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
 import { gitOutputLater } from "@troupe/exec";
@@ -19,23 +19,27 @@ import {
   validTeam,
   withRules,
 } from "@troupe/workspace";
+import type { Keep, Once } from "../calls/once.js";
 import type { Resumed, ResumeRequest, Withdrawn } from "./api.js";
 import type { Sender } from "./context.js";
 import { editsSinceFrozen } from "./frozen-warning.js";
 import { checkSandboxFor } from "./sandbox.js";
-import { submit, supply } from "./submit.js";
+import { type Outcome, onceAnywhere, submit, supply } from "./submit.js";
 import { watch } from "./watch.js";
 
 /** Somebody who may call work off, and is then told what it has left in the working copy. */
 export type Withdrawer = Sender & Pick<OpenWorkspace, "workingCopy" | "env">;
 
-export async function resume(sender: Sender, request: ResumeRequest): Promise<Resumed> {
+export const resume = (sender: Sender, request: ResumeRequest): Promise<Resumed> =>
+  onceAnywhere(sender, "resume", request, (outcome) => goOn(sender, request, outcome));
+
+async function goOn(sender: Sender, request: ResumeRequest, { keep, order }: Outcome<Resumed>) {
   const { storage, caller, host, routing } = sender;
   if (caller.kind === "person" && caller.isAgent) checkPerson(caller, "resume an operation");
   const { by } = await routing.routeFor(request);
   const operation = operationMeant(storage, caller, request.thread);
   if (request.renew) {
-    const renewed = await renew(sender, operation);
+    const renewed = await renew(sender, operation, keep);
     if (renewed) return renewed;
   }
   const catalogue = catalogueOf(storage, operation);
@@ -45,10 +49,7 @@ export async function resume(sender: Sender, request: ResumeRequest): Promise<Re
     budget: request.budget,
   } as const;
   const interrupted = interruptedSessions(storage.store.operations.load(operation));
-  if (by === "order") {
-    const warnings = await routing.orderAndAwait(operation, command);
-    return { thread_id: operation, sessions: interrupted.map(({ id }) => id), warnings };
-  }
+  if (by === "order") return order(operation, command, resumed(operation, interrupted));
   const asksModel = (session: Session) =>
     sessionNeedsModel(catalogue, storage.store.operations.load(operation), session);
   if (caller.kind === "person" && interrupted.length === 0) {
@@ -61,39 +62,49 @@ export async function resume(sender: Sender, request: ResumeRequest): Promise<Re
     // Neither a pause in a copy nor a missing key is part of the operation's history, so there is nothing to decide.
     if (needsConsent || lacksKey) {
       const environment = await supply(sender, needsModel);
-      storage.write(() => {
+      return storage.write(() => {
         endPause(store, operation);
         if (environment) chooseEnvironment(storage, operation, environment);
+        return keep(resumed(operation, waiting));
       });
-      return { thread_id: operation, sessions: waiting.map(({ id }) => id), warnings: [] };
     }
   }
   if (caller.kind === "person" && interrupted.length > 0) await checkDailyRoom(sender);
   const needsModel = interrupted.some(asksModel);
-  const { facts, warnings } = await submit(sender, operation, command, { needsModel });
-  const sessions = facts.flatMap((fact) => (fact.type === "turn-queued" ? [fact.session] : []));
-  return {
+  const receiptOf = ({ facts, warnings }: Decision): Resumed => ({
     thread_id: operation,
-    sessions,
-    warnings: [...warnings, ...(await editsSinceFrozen(sender, operation))],
-  };
+    sessions: facts.flatMap((fact) => (fact.type === "turn-queued" ? [fact.session] : [])),
+    warnings,
+  });
+  const onDecided = (decision: Decision) => keep(receiptOf(decision));
+  const receipt = receiptOf(await submit(sender, operation, command, { needsModel, onDecided }));
+  receipt.warnings.push(...(await editsSinceFrozen(sender, operation)));
+  return receipt;
 }
 
+const resumed = (thread_id: string, sessions: Session[]): Resumed => ({
+  thread_id,
+  sessions: sessions.map(({ id }) => id),
+  warnings: [],
+});
+
 /** Puts an operation on today's declarations. Undefined if it is also interrupted, and has yet to be resumed. */
-async function renew(sender: Sender, operation: string): Promise<Resumed | undefined> {
+async function renew(sender: Sender, operation: string, keep: Keep<Resumed>) {
   const { storage, caller, declarations } = sender;
   checkPerson(caller, "renew an operation");
   const { to } = rootOf(storage.store.operations.load(operation));
   const today = await withRules(declarations, await validTeam(declarations, to));
   await checkSandboxFor(today, to, declarations.env);
   const environment = await supply(sender, false);
-  const { state } = storage.write(() => {
+  return storage.write(() => {
     if (environment) chooseEnvironment(storage, operation, environment);
-    return dispatch(storage, operation, { type: "renew", from: partyOf(caller, today) }, today);
+    const command = { type: "renew", from: partyOf(caller, today) } as const;
+    const { state } = dispatch(storage, operation, command, today);
+    if (interruptedSessions(state).length > 0 || state.operation.worktree?.failure)
+      return undefined;
+    const queued = busySessions(state.sessions).filter(({ phase }) => phase === "queued");
+    return keep(resumed(operation, queued));
   });
-  if (interruptedSessions(state).length > 0 || state.operation.worktree?.failure) return undefined;
-  const sessions = busySessions(state.sessions).filter(({ phase }) => phase === "queued");
-  return { thread_id: operation, sessions: sessions.map(({ id }) => id), warnings: [] };
 }
 
 async function checkNoAppIsMissing(
@@ -124,36 +135,42 @@ async function checkDailyRoom({ storage }: Sender): Promise<void> {
 /** Resolves once the operation's sessions and their processes have ended. */
 export async function withdraw(
   sender: Withdrawer,
-  { thread }: { thread: string },
+  request: { thread: string } & Once,
 ): Promise<Withdrawn> {
-  const { storage, caller, host, routing } = sender;
+  const { storage, host } = sender;
+  const { isHere, ...begun } = await onceAnywhere<CalledOff>(sender, "withdraw", request, (it) =>
+    callOff(sender, request.thread, it),
+  );
+  // Its sessions and their working copy are on the other machine.
+  if (!isHere) return { ...begun, uncommitted: null, branch: null };
+  const operation = () => storage.store.operations.load(begun.thread_id).operation;
+  for await (const _ of watch(sender)) if (!operation().open && !(await host.isClearing())) break;
+  const { worktree } = operation();
+  const branch = worktree?.hasBranch ? worktree.branch : null;
+  return { ...begun, uncommitted: await uncommitted(sender), branch };
+}
+
+type CalledOff = Omit<Withdrawn, "uncommitted" | "branch"> & { isHere: boolean };
+
+async function callOff(sender: Sender, thread: string, { keep, order }: Outcome<CalledOff>) {
+  const { storage, caller, routing } = sender;
   const { by } = await routing.routeFor({ thread, withdraws: true });
   const operation = operationMeant(storage, caller, thread);
   const from = partyOf(caller, catalogueOf(storage, operation));
   const command = { type: "withdraw", from, thread } as const;
-  if (by !== "dispatch") {
-    const warnings =
-      by === "order"
-        ? await routing.orderAndAwait(operation, command)
-        : (await routing.takeOver(operation, command)).warnings;
-    // Its sessions and their working copy are on the other machine.
-    return { thread_id: operation, sessions: [], uncommitted: null, branch: null, warnings };
+  const elsewhere = { thread_id: operation, sessions: [], warnings: [], isHere: false };
+  if (by === "order") return order(operation, command, elsewhere);
+  if (by === "take-over") {
+    const { warnings } = await routing.takeOver(operation, command, () => keep(elsewhere));
+    return { ...elsewhere, warnings };
   }
-
-  const { facts, warnings } = dispatch(storage, operation, command);
-  for await (const _ of watch(sender)) {
-    const { open } = storage.store.operations.load(operation).operation;
-    if (!open && !(await host.isClearing())) break;
-  }
-  const sessions = facts.flatMap((fact) => (fact.type === "session-stopped" ? [fact.session] : []));
-  const { worktree } = storage.store.operations.load(operation).operation;
-  return {
-    thread_id: operation,
-    sessions,
-    uncommitted: await uncommitted(sender),
-    branch: worktree?.hasBranch ? worktree.branch : null,
-    warnings,
-  };
+  return storage.write(() => {
+    const { facts, warnings } = dispatch(storage, operation, command);
+    const sessions = facts.flatMap((fact) =>
+      fact.type === "session-stopped" ? [fact.session] : [],
+    );
+    return keep({ thread_id: operation, sessions, warnings, isHere: true });
+  });
 }
 
 /** Null outside a git repository. `--no-optional-locks` keeps git from rewriting its index, and it enters no nested repository, whose settings a persona could have written. */

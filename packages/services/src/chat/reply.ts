@@ -11,12 +11,12 @@ import {
   partyOf,
   type Storage,
 } from "@troupe/workspace";
+import { type Keep, once } from "../calls/once.js";
 import { misfitOf } from "./answer-schema.js";
 import type { Receipt, ReplyRequest, Steered, SteerRequest } from "./api.js";
 import type { Sender } from "./context.js";
 import { editsSinceFrozen } from "./frozen-warning.js";
-import { type Keep, once } from "./once.js";
-import { receiptOf, submit, withMasks } from "./submit.js";
+import { type Outcome, onceAnywhere, receiptOf, submit, withMasks } from "./submit.js";
 import { checkMayWait } from "./wait.js";
 
 export async function reply(given: Sender, request: ReplyRequest): Promise<Receipt> {
@@ -50,11 +50,16 @@ async function write(sender: Sender, request: ReplyRequest, keep: Keep<Receipt>)
   return { ...receipt, warnings: [...receipt.warnings, ...warnings] };
 }
 
-export async function steer(
-  given: Sender,
-  { thread, body, now, actor }: SteerRequest,
+export async function steer(given: Sender, request: SteerRequest): Promise<Steered> {
+  const sender = { ...given, caller: actingAs(given.caller, request.actor) };
+  return onceAnywhere<Steered>(sender, "steer", request, (it) => giveWords(sender, request, it));
+}
+
+async function giveWords(
+  sender: Sender,
+  { thread, body, now }: SteerRequest,
+  { keep, order }: Outcome<Steered>,
 ): Promise<Steered> {
-  const sender = { ...given, caller: actingAs(given.caller, actor) };
   const { storage, caller, routing } = sender;
   const route = await routing.routeFor({ thread });
   const operation = operationMeant(storage, caller, thread);
@@ -69,19 +74,18 @@ export async function steer(
   warnings.push(...route.warnings);
   if (route.by === "order") {
     checkBody(body);
-    warnings.push(...(await routing.orderAndAwait(operation, command)));
-    return { thread_id: thread, sessions: null, warnings };
+    return order(operation, command, { thread_id: thread, sessions: null, warnings });
   }
   // Unlike a reply, it leaves the work in the environment that it has.
-  const { facts, state, ...decided } = await storage.writeSoon(() =>
-    dispatch(storage, operation, command),
-  );
-  const sessions = facts.flatMap((fact) =>
-    fact.type === "session-steered"
-      ? [{ session: fact.session, persona: sessionOf(state, fact.session).persona }]
-      : [],
-  );
-  return { thread_id: thread, sessions, warnings: [...decided.warnings, ...warnings] };
+  return storage.writeSoon(() => {
+    const { facts, state, ...decided } = dispatch(storage, operation, command);
+    const sessions = facts.flatMap((fact) =>
+      fact.type === "session-steered"
+        ? [{ session: fact.session, persona: sessionOf(state, fact.session).persona }]
+        : [],
+    );
+    return keep({ thread_id: thread, sessions, warnings: [...decided.warnings, ...warnings] });
+  });
 }
 
 /** For the host, which carries out a persona's `nxc reply` itself, and has masked its secrets. */
@@ -101,7 +105,7 @@ function unlessHeld(storage: Storage, decision: Decision): Decision {
 }
 
 function replyCommand(storage: Storage, caller: Caller, request: ReplyRequest) {
-  const { thread, body, escalate, needsRework, accept, restart } = request;
+  const { thread, body, answers, escalate, needsRework, accept, restart } = request;
   const given = [
     escalate && "escalate",
     needsRework && "needs-rework",
@@ -115,5 +119,6 @@ function replyCommand(storage: Storage, caller: Caller, request: ReplyRequest) {
   }
   const operation = operationMeant(storage, caller, thread);
   const from = partyOf(caller, catalogueOf(storage, operation));
-  return { operation, command: { type: "reply", from, thread, body, flag } satisfies Command };
+  const command = { type: "reply", from, thread, body, answers, flag } satisfies Command;
+  return { operation, command };
 }

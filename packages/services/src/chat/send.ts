@@ -18,9 +18,9 @@ import {
 } from "@troupe/workspace";
 import { checkRefs } from "../board/find.js";
 import { maskerOf, type TeamCaller } from "../calls/callers.js";
+import { type Keep, once } from "../calls/once.js";
 import type { Receipt, SendRequest } from "./api.js";
 import type { Sender } from "./context.js";
-import { type Keep, once } from "./once.js";
 import { checkProviderKeys } from "./provider-keys.js";
 import { checkSandboxFor } from "./sandbox.js";
 import { receiptOf, submit } from "./submit.js";
@@ -37,9 +37,15 @@ export async function send(
   const receipt = await once(sender, "send", whole, (keep: Keep<Receipt>) =>
     open(sender, request, contract, keep),
   );
-  // A key is kept before the preconditions have run, and a repeat must hear of their refusal too.
-  if (request.key !== undefined && !contract) await awaitPreconditions(sender, receipt.thread_id);
-  return receipt;
+  // A job's wait covers them, with its time-out and its signal.
+  if (!contract) await awaitPreconditions(sender, receipt.thread_id);
+  const { id, session, state } = findThread(sender.storage, receipt.thread_id).thread;
+  // A caller that goes on to wait hears of it there, as an outcome.
+  if (state === "withdrawn" && !request.willWait) {
+    const msg = `Thread ${id} has been withdrawn, so no answer will come.`;
+    throw new TroupeError("refused", "withdrawn", msg);
+  }
+  return { ...receipt, session };
 }
 
 async function open(
@@ -97,16 +103,9 @@ async function open(
     ...place.warnings,
     ...ofBase,
     ...(await routing.publishHandOver(receipt.thread_id, machine)),
+    ...warnings,
   );
-  // A job's wait covers them, with its time-out and its signal.
-  if (!contract) await awaitPreconditions(sender, receipt.thread_id);
-  const { id, session, state } = findThread(storage, receipt.thread_id).thread;
-  // A caller that goes on to wait hears of it there, as an outcome.
-  if (state === "withdrawn" && !willWait) {
-    const msg = `Thread ${id} has been withdrawn, so no answer will come.`;
-    throw new TroupeError("refused", "withdrawn", msg);
-  }
-  return { ...receipt, session, warnings: [...receipt.warnings, ...warnings] };
+  return receipt;
 }
 
 function scopeOf({ scope }: SendRequest): string | true | undefined {

@@ -1,4 +1,10 @@
-import { type Command, type Decision, type Message, threadOf } from "@troupe/coordinator";
+import {
+  type Command,
+  type Decision,
+  type Message,
+  type Order,
+  threadOf,
+} from "@troupe/coordinator";
 import { masksIn, TroupeError, type Warning } from "@troupe/core";
 import type { HandedEnvironment, Store } from "@troupe/workspace";
 import {
@@ -10,6 +16,7 @@ import {
   type Subject,
 } from "@troupe/workspace";
 import { maskerOf } from "../calls/callers.js";
+import { type Keep, type Once, once } from "../calls/once.js";
 import type { Receipt } from "./api.js";
 import type { Sender } from "./context.js";
 
@@ -48,6 +55,33 @@ export async function submit(
     onDecided?.(decision);
     return decision;
   });
+}
+
+/** The two ways in which a command comes to stand. */
+export interface Outcome<Result> {
+  keep: Keep<Result>;
+  /** Leaves the command for the machine that runs the chat. */
+  order(operation: string, command: Order, result: Result): Promise<Result>;
+}
+
+/** Like `once`, for a chat that may run on another machine. A repeat hears that machine's word too. */
+export async function onceAnywhere<Result extends { warnings: Warning[] }>(
+  sender: Sender,
+  method: string,
+  request: Once,
+  carryOut: (outcome: Outcome<Result>) => Promise<Result>,
+): Promise<Result> {
+  const { routing } = sender;
+  type Kept = Result & { order?: [operation: string, id: string] };
+  const { order, ...result } = await once<Kept>(sender, method, request, (keep) =>
+    carryOut({
+      keep,
+      order: (operation, command, result) =>
+        routing.order(operation, command, (id) => keep({ ...result, order: [operation, id] })),
+    }),
+  );
+  if (order) result.warnings.push(...(await routing.awaitOrder(...order)));
+  return result as Kept;
 }
 
 /** Masks the secrets in a message, and tells its writer so. */

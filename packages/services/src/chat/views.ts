@@ -120,16 +120,17 @@ function operationActions(
 }
 
 function threadActions(
-  { opener, state, border, target, round, job }: Thread,
+  { opener, state, border, target, round, job, answer: answers }: Thread,
   activity: Activity,
   { untrusted, machine }: Whereabouts,
 ): ThreadAction[] {
   const closed = state === "withdrawn" || state === "stale" || border?.ending;
   if (opener.kind !== "person" || job || closed || (untrusted && machine?.here)) return [];
-  if (round?.phase === "asking") return [{ kind: "reply", new_round: false }, { kind: "restart" }];
-  const reply = { kind: "reply", new_round: target === "channel" } as const;
+  const isAsking = round?.phase === "asking";
+  const reply = { kind: "reply", new_round: target === "channel" && !isAsking, answers } as const;
+  if (isAsking) return [reply, { kind: "restart", answers }];
   const acceptable = activity.kind === "needs_decision" && activity.acceptable;
-  return acceptable ? [reply, { kind: "accept" }] : [reply];
+  return acceptable ? [reply, { kind: "accept", answers }] : [reply];
 }
 
 function statusOf(

@@ -1,13 +1,17 @@
 import type { Warning } from "@troupe/core";
+import type { Once } from "../calls/once.js";
 
 /** Keyed notes that sessions start with. */
 export interface MemoryApi {
   /** Remembering a key again replaces its text. With no key, one is made from the text. */
-  remember(request: { text: string; key?: string; category?: string }): Promise<MemoryView>;
+  remember(
+    request: { text: string; key?: string; category?: string },
+    options?: Once,
+  ): Promise<MemoryView>;
   /** The memories that hold every word of the text. */
   recall(text: string): Promise<{ memories: MemoryView[] }>;
   list(options?: { category?: string }): Promise<{ memories: MemoryView[] }>;
-  forget(key: string): Promise<{ key: string }>;
+  forget(key: string, options?: Once): Promise<{ key: string }>;
   /** @internal Makes the sections of `CLAUDE.md` memories of the category `convention`, in every clone. */
   migrate(options?: { dryRun?: boolean }): Promise<MemoryMigration>;
   /** @internal The memories' section of the prime block. */

@@ -11,6 +11,7 @@ import {
 import { migratedConventions, readConventions } from "@troupe/workspace";
 import type { Binder } from "../calls/binder.js";
 import { commandsOf, commitEdits, type TeamCaller } from "../calls/callers.js";
+import { type Once, once } from "../calls/once.js";
 import type { MemoryApi, MemoryView } from "./api.js";
 
 export function memoryApi(bind: Binder<TeamCaller>): MemoryApi {
@@ -62,25 +63,46 @@ async function refuseCommitted(who: TeamCaller, typed: string | undefined): Prom
   throw new TroupeError("refused", "memory_in_file", message);
 }
 
-async function remember(
+function remember(
   who: TeamCaller,
-  request: { text: string; key?: string; category?: string },
+  memory: { text: string; key?: string; category?: string },
+  { key }: Once = {},
 ): Promise<MemoryView> {
-  await refuseCommitted(who, request.key);
-  const { kept } = await commitEdits(who, "memory", ({ memories }, made, { maskFields }) => {
-    const fact = decideToRemember(maskFields(request, ["text", "key"]), memories.record, made.at);
-    return { facts: [fact], kept: { key: fact.key, ...fact.note, ...made } };
+  const request = { memory, key };
+  return once(who, "remember", request, async (keep) => {
+    await refuseCommitted(who, memory.key);
+    const { kept } = await commitEdits(
+      who,
+      "memory",
+      ({ memories }, made, { maskFields }) => {
+        const fact = decideToRemember(
+          maskFields(memory, ["text", "key"]),
+          memories.record,
+          made.at,
+        );
+        return { facts: [fact], kept: view({ key: fact.key, ...fact.note, ...made }) };
+      },
+      ({ kept }) => keep(kept),
+    );
+    return kept;
   });
-  return view(kept);
 }
 
-async function forget(who: TeamCaller, key: string): Promise<{ key: string }> {
-  await refuseCommitted(who, key);
-  const { forgotten } = await commitEdits(who, "memory", ({ memories }, { at }) => {
-    const fact = decideToForget(key, memories.record, at);
-    return { facts: [fact], forgotten: fact.key };
+function forget(who: TeamCaller, name: string, { key }: Once = {}): Promise<{ key: string }> {
+  const request = { name, key };
+  return once(who, "forget", request, async (keep) => {
+    await refuseCommitted(who, name);
+    const { forgotten } = await commitEdits(
+      who,
+      "memory",
+      ({ memories }, { at }) => {
+        const fact = decideToForget(name, memories.record, at);
+        return { facts: [fact], forgotten: { key: fact.key } };
+      },
+      ({ forgotten }) => keep(forgotten),
+    );
+    return forgotten;
   });
-  return { key: forgotten };
 }
 
 async function list(who: TeamCaller, { category }: { category?: string } = {}) {

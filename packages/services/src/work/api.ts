@@ -1,4 +1,5 @@
 import type { Usage, Warning } from "@troupe/core";
+import type { Once } from "../calls/once.js";
 import type { Cause, ChangeView, OperationView } from "../chat/api.js";
 
 /** An operation's change: reading it, landing it or throwing it away. And the morning's report. */
@@ -8,7 +9,7 @@ export interface WorkApi {
   /** Puts a finished operation through the merge queue, and resolves when that is over. For a person only. */
   land(request: LandRequest): Promise<Landed>;
   /** Deletes an ended operation's branch. For a person only. */
-  discard(request: { thread: string }): Promise<Discarded>;
+  discard(request: { thread: string } & Once): Promise<Discarded>;
   /** What needs a person, has failed, is done and is running. For a person only. Default: the last 12 hours. */
   report(options?: { sinceMs?: number }): Promise<WorkReport>;
   readonly runs: RunsApi;
@@ -20,7 +21,7 @@ export interface Diff {
   diff: string;
 }
 
-export interface LandRequest {
+export interface LandRequest extends Once {
   thread: string;
   /** Lands it although a step has not passed. The checks still have to pass on any other tree than they failed on. */
   accept?: boolean;
@@ -62,8 +63,8 @@ export interface WorkReport {
 /** Working through the board. One run is open at a time, and the host carries it on. For a person only. */
 export interface RunsApi {
   start(request: RunRequest): Promise<RunView>;
-  /** Starts nothing more. What runs goes on. */
-  stop(): Promise<RunView>;
+  /** Starts nothing more. What runs goes on. With `run`, it is refused if another is the open one. */
+  stop(request?: { run?: string } & Once): Promise<RunView>;
   /** The newest run, or null. */
   latest(): Promise<RunView | null>;
   /** Resolves when the run is over. The signal stops the waiting, not the run. */
@@ -74,7 +75,7 @@ export interface RunsApi {
   }): Promise<RunView>;
 }
 
-export interface RunRequest {
+export interface RunRequest extends Once {
   /** The persona or channel that gets each item. */
   to: string;
   /** How many items are worked on at once. Default: 4. */

@@ -12,6 +12,7 @@ import {
   partyOf,
   rehearse,
 } from "@troupe/workspace";
+import { type Keep, type Once, once } from "../calls/once.js";
 import type { Sender } from "../chat/context.js";
 import { submit } from "../chat/submit.js";
 import { checkInScope } from "../chat/visibility.js";
@@ -46,22 +47,36 @@ export async function diff(
 const lastLanding = ({ threads }: State) =>
   threads.values().findLast(({ job }) => job?.kind === "land");
 
-export async function land(
-  who: Worker,
-  { thread, accept = false, signal }: LandRequest,
-): Promise<Landed> {
+/** How an operation stood when it joined the queue, to tell this landing from an earlier one. */
+interface Queued {
+  id: string;
+  answer: string | null | undefined;
+  landed: string | undefined;
+}
+
+async function queue(who: Worker, { thread, accept = false }: LandRequest, keep: Keep<Queued>) {
   const { storage, caller } = who;
   const id = operationMeant(storage, caller, thread);
   const from = partyOf(caller, catalogueOf(storage, id));
-  const before = storage.store.operations.load(id);
-  await submit(who, id, { type: "land", from, accept }, {});
-  for await (const _ of watch(who, signal)) {
+  const state = storage.store.operations.load(id);
+  const answer = lastLanding(state)?.answer;
+  const queued = { id, answer, landed: state.operation.worktree?.landed?.commit };
+  await submit(who, id, { type: "land", from, accept }, { onDecided: () => keep(queued) });
+  return queued;
+}
+
+export async function land(who: Worker, request: LandRequest): Promise<Landed> {
+  const { storage } = who;
+  const { id, ...before } = await once<Queued>(who, "land", request, (keep) =>
+    queue(who, request, keep),
+  );
+  for await (const _ of watch(who, request.signal)) {
     const state = storage.store.operations.load(id);
     const { answer, needsRework, escalated, state: now } = lastLanding(state) as Thread;
-    const isAboutToStart = answer === lastLanding(before)?.answer && rootOf(state).state === "open";
+    const isAboutToStart = answer === before.answer && rootOf(state).state === "open";
     const { worktree } = state.operation;
     if (isAboutToStart || now === "open" || worktree?.phase === "closing") continue;
-    const hasLanded = worktree?.landed?.commit !== before.operation.worktree?.landed?.commit;
+    const hasLanded = worktree?.landed?.commit !== before.landed;
     const outcome = hasLanded
       ? "landed"
       : answer && !needsRework && !escalated
@@ -73,13 +88,17 @@ export async function land(
   throw new Error("watch() ended");
 }
 
-export async function discard(who: Worker, { thread }: { thread: string }): Promise<Discarded> {
+export function discard(who: Worker, request: { thread: string } & Once): Promise<Discarded> {
   const { storage, caller } = who;
-  const id = operationMeant(storage, caller, thread);
-  const command = { type: "discard", from: partyOf(caller, catalogueOf(storage, id)) } as const;
-  rehearse(storage, operationChange(storage, id, command));
-  const branch = storage.store.operations.load(id).operation.worktree?.branch as string;
-  const commit = await deleteBranch(placeOf(who), branch);
-  dispatch(storage, id, command);
-  return { thread_id: id, branch, commit: commit ?? null };
+  return once(who, "discard", request, async (keep) => {
+    const id = operationMeant(storage, caller, request.thread);
+    const command = { type: "discard", from: partyOf(caller, catalogueOf(storage, id)) } as const;
+    rehearse(storage, operationChange(storage, id, command));
+    const branch = storage.store.operations.load(id).operation.worktree?.branch as string;
+    const commit = await deleteBranch(placeOf(who), branch);
+    return storage.write(() => {
+      dispatch(storage, id, command);
+      return keep({ thread_id: id, branch, commit: commit ?? null });
+    });
+  });
 }

@@ -1,7 +1,7 @@
-import type { RunTerms } from "@troupe/board";
+import type { Run, RunTerms } from "@troupe/board";
 import type { Catalogue } from "@troupe/coordinator";
 import { checkAmounts } from "@troupe/coordinator";
-import { TroupeError } from "@troupe/core";
+import { TroupeError, type Warning } from "@troupe/core";
 import { allMembersOf, modelFor, priceOf, reportsTokens } from "@troupe/declarations";
 import type { OpenWorkspace } from "@troupe/workspace";
 import {
@@ -16,6 +16,7 @@ import {
   withRules,
 } from "@troupe/workspace";
 import { checkLimit } from "../calls/inputs.js";
+import { type Keep, type Once, once } from "../calls/once.js";
 import type { Sender, Viewer } from "../chat/context.js";
 import { checkProviderKeys } from "../chat/provider-keys.js";
 import { checkSandboxFor } from "../chat/sandbox.js";
@@ -29,12 +30,26 @@ import { commitToRun, runView } from "./run-state.js";
 const USUAL_PARALLEL = 4;
 const PROGRESS_MS = 250;
 
-export async function start(
-  who: Sender & Viewer & Pick<OpenWorkspace, "workingCopy" | "env">,
-  request: RunRequest,
-): Promise<RunView> {
+type Starter = Sender & Viewer & Pick<OpenWorkspace, "workingCopy" | "env">;
+
+interface Started {
+  id: string;
+  warnings: Warning[];
+}
+
+const viewOf = (who: Viewer, id: string) =>
+  runView(who, who.storage.store.runs.get(id) as Run, undefined);
+
+export async function start(who: Starter, request: RunRequest): Promise<RunView> {
+  checkPerson(who.caller, "start a run");
+  const { id, warnings } = await once<Started>(who, "start a run", request, (keep) =>
+    open(who, request, keep),
+  );
+  return { ...viewOf(who, id), warnings };
+}
+
+async function open(who: Starter, request: RunRequest, keep: Keep<Started>): Promise<Started> {
   const { storage, caller, declarations } = who;
-  checkPerson(caller, "start a run");
   const { to, parallel = USUAL_PARALLEL, limit = null, budget = {}, watch = false } = request;
   checkLimit(parallel);
   if (limit !== null) checkLimit(limit);
@@ -62,7 +77,7 @@ export async function start(
     budget,
     watch,
   };
-  const run = storage.write((store) => {
+  return storage.write((store) => {
     const other = store.runs.newest();
     if (other?.open && !pauseOf(store, other.id)) {
       throw new TroupeError(
@@ -73,9 +88,9 @@ export async function start(
     }
     catalogue.freeze(store);
     if (environment) chooseEnvironment(storage, id, environment);
-    return commitToRun(storage, id, from.name, () => [{ type: "run-started", id, terms }]);
+    commitToRun(storage, id, from.name, () => [{ type: "run-started", id, terms }]);
+    return keep({ id, warnings });
   });
-  return { ...runView(who, run, undefined), warnings };
 }
 
 /** A budget that could not be counted is refused, as an operation's is. */
@@ -100,16 +115,24 @@ function checkBudget(catalogue: Catalogue, to: string, budget: RunTerms["budget"
   }
 }
 
-export function stop(who: Viewer): RunView {
-  checkPerson(who.caller, "stop a run");
+export async function stop(who: Viewer, request: { run?: string } & Once = {}): Promise<RunView> {
   const { storage, caller } = who;
-  const newest = storage.store.runs.newest();
-  if (!newest?.open) throw new TroupeError("conflict", "no_open_run", "No run is open.");
+  checkPerson(caller, "stop a run");
   const cause = { code: "stopped", msg: `${caller.name} has stopped it.` };
-  const run = commitToRun(storage, newest.id, caller.name, (run) =>
-    run?.open ? [{ type: "run-stopped", cause }] : [],
-  );
-  return runView(who, run, undefined);
+  const { id } = await once<{ id: string }>(who, "stop a run", request, async (keep) => {
+    const newest = storage.store.runs.newest();
+    if (!newest?.open || newest.id !== (request.run ?? newest.id)) {
+      const msg = request.run ? `The run ${request.run} is not open.` : "No run is open.";
+      throw new TroupeError("conflict", "no_open_run", msg);
+    }
+    return storage.write(() => {
+      commitToRun(storage, newest.id, caller.name, (run) =>
+        run?.open ? [{ type: "run-stopped", cause }] : [],
+      );
+      return keep({ id: newest.id });
+    });
+  });
+  return viewOf(who, id);
 }
 
 export async function latest(who: Viewer): Promise<RunView | null> {

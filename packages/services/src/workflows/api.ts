@@ -1,3 +1,4 @@
+import type { Once } from "../calls/once.js";
 import type { RuleView } from "../rules/api.js";
 
 /**
@@ -33,7 +34,7 @@ export interface StartRequest extends WorkflowCallOptions {
   runId?: string;
 }
 
-export interface SubmitRequest extends WorkflowCallOptions {
+export interface SubmitRequest extends WorkflowCallOptions, Once {
   workflowId: string;
   transition: string;
   /** Default: the version that the instance has when the call is made. */

@@ -28,6 +28,8 @@ interface InstanceCommand<Before> {
   decide(before: Before, moment: Moment): Decision;
   /** Stores what a new instance refers to. */
   freeze?(store: Store): void;
+  /** Runs in the transaction that has changed the instance. */
+  onSaved?: ((decision: Decision) => void) | undefined;
 }
 
 /** Ends a transaction whose decision begins a step that this process has not claimed. */
@@ -42,9 +44,11 @@ export function commitCommand(
   id: string,
   by: Author,
   command: Command,
+  onSaved?: (decision: Decision) => void,
 ): Committed {
   return commitToInstance(storage, {
     by,
+    onSaved,
     load: () => findInstance(storage, id),
     decide: (before, moment) => decide(definitionOf(storage, before), before, command, moment),
   });
@@ -84,7 +88,7 @@ export function commitToInstance<Before extends Instance | undefined>(
 
 function instanceChange<Before extends Instance | undefined>(
   storage: Storage,
-  { by, load, decide, freeze }: InstanceCommand<Before>,
+  { by, load, decide, freeze, onSaved }: InstanceCommand<Before>,
   ids: Ids,
   checkClaimed: (key: string) => void,
 ): Change<Before, Decision> {
@@ -93,7 +97,8 @@ function instanceChange<Before extends Instance | undefined>(
     load,
     decide: (before, now) => decide(before, { now, ids }),
     placeOf: ({ instance }) => ({ stream: instance.id }),
-    save(store, { before, decision: { instance }, at }) {
+    save(store, { before, decision, at }) {
+      const { instance } = decision;
       if (instance === before) return;
       const earlier = new Set(before && stepsOf(before).map(({ key }) => key));
       const begun = stepsOf(instance).find((step) => needsProcess(step) && !earlier.has(step.key));
@@ -111,6 +116,7 @@ function instanceChange<Before extends Instance | undefined>(
         if (!awaited.has(child) && store.instances.get(child))
           commitCommand(storage, child, by, { type: "cancel" });
       }
+      onSaved?.(decision);
     },
   };
 }

@@ -13,6 +13,7 @@ import {
 } from "@troupe/workflows";
 import type { Storage } from "@troupe/workspace";
 import { maskerFor } from "../calls/callers.js";
+import { once } from "../calls/once.js";
 import type { RuleView } from "../rules/api.js";
 import { currentRegistry } from "../rules/registry.js";
 import type { InstanceView, ReadRuleRequest, StartRequest, SubmitRequest } from "./api.js";
@@ -93,7 +94,17 @@ export function findWorkflow({ workflows, file }: Registry, id: string): Workflo
   throw new TroupeError("not_found", "UNKNOWN_DEFINITION", msg);
 }
 
+/** A repeat with its key is shown the instance as it stands now. */
 export async function submit(who: WorkflowCaller, request: SubmitRequest): Promise<InstanceView> {
+  const { view } = await once<{ view?: InstanceView }>(who, "submit", request, async (keep) => ({
+    view: await move(who, request, () => keep({})),
+  }));
+  return (
+    view ?? viewOf(who, await catchUp(who, findMovable(who, request.workflowId), request.signal))
+  );
+}
+
+async function move(who: WorkflowCaller, request: SubmitRequest, onMoved: () => void) {
   const { storage } = who;
   const { workflowId, transition, signal } = request;
   const { maskAll } = await maskerFor(who);
@@ -107,13 +118,15 @@ export async function submit(who: WorkflowCaller, request: SubmitRequest): Promi
     instance.execution?.transition === transition && expectedVersion === instance.version;
   if (isRepeated && childrenOf(instance).length > 0)
     return takeUpChildren(who, instance, by, signal);
-  const committed = commitCommand(storage, workflowId, by, {
-    type: "submit",
-    transition,
-    expectedVersion,
-    arguments: { ...maskAll(request.arguments ?? {}), ...chosen(storage, instance, request) },
+  const given = { ...maskAll(request.arguments ?? {}), ...chosen(storage, instance, request) };
+  const command = { type: "submit", transition, expectedVersion, arguments: given, by } as const;
+  const committed = commitCommand(
+    storage,
+    workflowId,
     by,
-  });
+    command,
+    ({ error }) => error || onMoved(),
+  );
   return viewOf(who, await drive(who, committed, signal));
 }
 

@@ -124,22 +124,22 @@ export async function orderReply(
   return { ...receipt, warnings: await tryPass(replica) };
 }
 
-/** Gives an order and waits for its owner's word. A refusal is thrown, as it would be there. */
-export async function orderAndAwait(
+/** Waits for the owner's word on an order. A refusal is thrown, as it would be there. */
+export async function awaitOrder(
   replica: Replica,
   host: HostLink,
   operation: string,
-  command: Order,
+  id: string,
 ): Promise<Warning[]> {
   const { storage } = replica;
-  const id = giveOrder(storage, operation, command);
   const giveUp = performance.now() + ORDER_PATIENCE_MS;
   return whileReplicating(replica, async () => {
     for await (const _ of watch({ storage, host })) {
       const order = storage.store.sync.orders.of(operation).find((each) => each.id === id);
       if (order?.refusal) throw new TroupeError("refused", order.refusal.code, order.refusal.msg);
       const isEnding =
-        command.type === "withdraw" && storage.store.operations.load(operation).operation.open;
+        order?.command.type === "withdraw" &&
+        storage.store.operations.load(operation).operation.open;
       if (order?.settled && !isEnding) return [];
       if (performance.now() > giveUp) break;
     }

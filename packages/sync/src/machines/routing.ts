@@ -42,8 +42,12 @@ export function routingFor(here: Named, caller: Caller, host: HostLink): Routing
 
     orderReply: async (...given) => (await routes()).orderReply(here, ...given),
 
-    orderAndAwait: async (operation, order) =>
-      (await routes()).orderAndAwait(here, host, operation, order),
+    async order(operation, order, onGiven) {
+      const { giveOrder } = await import("../replication/orders.js");
+      return storage.write(() => onGiven(giveOrder(storage, operation, order)));
+    },
+
+    awaitOrder: async (...given) => (await routes()).awaitOrder(here, host, ...given),
 
     async takeOver(operation, order, onDecided) {
       const { takeOver } = await routes();

@@ -49,6 +49,7 @@ const order: z.ZodType<Order> = covering<Order & { from: z.infer<typeof person> 
       from: person,
       thread: id,
       body: text,
+      answers: id.nullable().optional(),
       flag: z.enum(["escalate", "needs-rework", "accept", "restart"]).optional(),
       machine: machineId.optional(),
       id: id.optional(),

@@ -1,6 +1,6 @@
 import { TroupeCommand } from "../../framework/command.js";
 import { fromArgument } from "../../framework/decode.js";
-import { Args, Flags } from "../../framework/flags.js";
+import { Args, Flags, keyOf, onceFlag } from "../../framework/flags.js";
 import { type Report, UsageError } from "../../framework/report.js";
 import { renderChange, renderImport } from "../../render/board.js";
 import { itemArgs, readFields, readFile, TEXT_FIELDS, type TextSource } from "./inputs.js";
@@ -58,6 +58,7 @@ export class Create extends TroupeCommand {
       helpValue: "ID",
       multiple: true,
     }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -74,7 +75,15 @@ export class Create extends TroupeCommand {
     const { board } = await this.workspace();
     const { title, type, priority, parent } = flags;
     const dependsOn = flags["depends-on"]?.flatMap((ids) => ids.split(","));
-    const item = await board.create({ title, type, priority, parent, dependsOn, ...texts });
+    const item = await board.create({
+      title,
+      type,
+      priority,
+      parent,
+      dependsOn,
+      ...texts,
+      ...keyOf(flags),
+    });
     const text = flags.quiet ? item.id : renderChange("Created", item);
     return { json: { ...item, warnings }, text, warnings };
   }
@@ -91,12 +100,13 @@ export class Import extends TroupeCommand {
   static override args = {
     file: Args.string({ description: "The file, or - to read stdin.", required: true }),
   };
+  static override flags = onceFlag;
 
   async run(): Promise<Report> {
-    const { args } = await this.input(Import);
+    const { args, flags } = await this.input(Import);
     const read = await readFile(args.file, this.context, MAX_IMPORT_MEBIBYTES);
     const { board } = await this.workspace();
-    const imported = await board.import(read.text);
+    const imported = await board.import(read.text, keyOf(flags));
     const warnings = [...read.warnings, ...imported.warnings];
     return { json: { ...imported, warnings }, text: renderImport(imported), warnings };
   }
@@ -108,11 +118,12 @@ export class Claim extends TroupeCommand {
     "It fails if the item is taken, blocked or closed. Of simultaneous claims exactly one wins.";
   static override examples = ["nxf claim 4f2a"];
   static override args = itemArgs;
+  static override flags = onceFlag;
 
   async run(): Promise<Report> {
-    const { args } = await this.input(Claim);
+    const { args, flags } = await this.input(Claim);
     const { board } = await this.workspace();
-    const item = await board.claim(args.id);
+    const item = await board.claim(args.id, keyOf(flags));
     return { json: item, text: renderChange("Claimed", item) };
   }
 }
@@ -146,6 +157,7 @@ export class Update extends TroupeCommand {
       helpValue: "FIELD=FILE",
       multiple: true,
     }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -162,7 +174,7 @@ export class Update extends TroupeCommand {
       throw new UsageError("Say what to change, such as --priority 1.");
     }
     const { board } = await this.workspace();
-    const item = await board.update(args.id, changes);
+    const item = await board.update(args.id, { ...changes, ...keyOf(flags) });
     return { json: { ...item, warnings }, text: renderChange("Updated", item), warnings };
   }
 }
@@ -177,13 +189,14 @@ export class NoteAdd extends TroupeCommand {
     ...itemArgs,
     text: Args.string({ description: "The note, or - to read it from stdin.", required: true }),
   };
+  static override flags = onceFlag;
 
   async run(): Promise<Report> {
-    const { args } = await this.input(NoteAdd);
+    const { args, flags } = await this.input(NoteAdd);
     const { text, warnings } =
       args.text === "-" ? await readFile("-", this.context) : fromArgument(args.text);
     const { board } = await this.workspace();
-    const item = await board.addNote(args.id, text);
+    const item = await board.addNote(args.id, text, keyOf(flags));
     return { json: { ...item, warnings }, text: renderChange("Noted on", item), warnings };
   }
 }
@@ -192,12 +205,15 @@ export class Close extends TroupeCommand {
   static override summary = "Finish an item, which frees those that wait for it.";
   static override examples = ['nxf close 4f2a --reason "Fixed, with a test."'];
   static override args = itemArgs;
-  static override flags = { reason: Flags.string({ summary: "How it ended.", helpValue: "TEXT" }) };
+  static override flags = {
+    reason: Flags.string({ summary: "How it ended.", helpValue: "TEXT" }),
+    ...onceFlag,
+  };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Close);
     const { board } = await this.workspace();
-    const item = await board.close(args.id, { reason: flags.reason });
+    const item = await board.close(args.id, { reason: flags.reason, ...keyOf(flags) });
     return { json: item, text: renderChange("Closed", item) };
   }
 }

@@ -1,5 +1,5 @@
 import { TroupeCommand } from "../../framework/command.js";
-import { durationFlag, Flags } from "../../framework/flags.js";
+import { durationFlag, Flags, keyOf, onceFlag } from "../../framework/flags.js";
 import type { Report } from "../../framework/report.js";
 import { renderResumed, renderWithdrawn } from "../../render/receipt.js";
 import { renderSpending } from "../../render/spending.js";
@@ -68,13 +68,19 @@ export class Resume extends TroupeCommand {
     }),
     "budget-tokens": tokensFlag({ summary: "The new total, in tokens.", helpValue: "N" }),
     "budget-usd": usdFlag({ summary: "The new total, in dollars.", helpValue: "AMOUNT" }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
     const { flags } = await this.input(Resume);
     const workspace = await this.workspace();
     const budget = { tokens: flags["budget-tokens"], usd: flags["budget-usd"] };
-    const resumed = await workspace.resume({ thread: flags.thread, budget, renew: flags.renew });
+    const resumed = await workspace.resume({
+      thread: flags.thread,
+      budget,
+      renew: flags.renew,
+      ...keyOf(flags),
+    });
     return { json: resumed, text: renderResumed(resumed), warnings: resumed.warnings };
   }
 }
@@ -90,12 +96,13 @@ export class Withdraw extends TroupeCommand {
       helpValue: "THREAD",
       required: true,
     }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
     const { flags } = await this.input(Withdraw);
     const workspace = await this.workspace();
-    const withdrawn = await workspace.withdraw({ thread: flags.thread });
+    const withdrawn = await workspace.withdraw({ thread: flags.thread, ...keyOf(flags) });
     return { json: withdrawn, text: renderWithdrawn(withdrawn), warnings: withdrawn.warnings };
   }
 }

@@ -1,5 +1,5 @@
 import { TroupeCommand } from "../../framework/command.js";
-import { Flags } from "../../framework/flags.js";
+import { Flags, keyOf, onceFlag } from "../../framework/flags.js";
 import {
   messageArgs,
   messageFlags,
@@ -41,6 +41,7 @@ export class Send extends TroupeCommand {
       helpValue: "MACHINE",
     }),
     ...waitFlags,
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -51,7 +52,8 @@ export class Send extends TroupeCommand {
     const workspace = await this.workspace();
     const { to, machine, wait: willWait } = flags;
     const request = { scope: null, to, body: message.text, refs, attachments, machine, willWait };
-    const send = async () => withWarnings(await workspace.send(request), message);
+    const send = async () =>
+      withWarnings(await workspace.send({ ...request, ...keyOf(flags) }), message);
     if (flags.wait) return postAndWait(workspace, send, flags.timeout, this.context);
     const receipt = await send();
     const inSession = Boolean(this.context.env.NXC_SESSION);
@@ -77,6 +79,10 @@ export class Reply extends TroupeCommand {
       helpValue: "THREAD",
     }),
     ...messageFlags,
+    answers: Flags.string({
+      summary: "Refuse unless this is still the thread's open question or last answer.",
+      helpValue: "MESSAGE",
+    }),
     escalate: Flags.boolean({
       summary: "Say that you cannot finish without help or a decision.",
       exclusive: ["needs-rework", "accept", "restart"],
@@ -97,6 +103,7 @@ export class Reply extends TroupeCommand {
       helpValue: "MACHINE",
     }),
     ...waitFlags,
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -113,7 +120,9 @@ export class Reply extends TroupeCommand {
       accept,
       restart,
       machine,
+      answers: flags.answers,
       willWait: wait,
+      ...keyOf(flags),
     };
     const reply = async () => withWarnings(await workspace.reply(request), message);
     if (wait) return postAndWait(workspace, reply, flags.timeout, this.context);

@@ -2,7 +2,7 @@ import { appendFileSync, createReadStream } from "node:fs";
 import { errorMessage, TroupeError } from "@troupe/core";
 import type { JobRequest, OperationView } from "@troupe/engine";
 import { TroupeCommand } from "../../framework/command.js";
-import { durationFlag, Flags } from "../../framework/flags.js";
+import { durationFlag, Flags, keyOf, onceFlag } from "../../framework/flags.js";
 import {
   messageArgs,
   messageFlags,
@@ -30,12 +30,13 @@ export class Steer extends TroupeCommand {
     thread: Flags.string({ summary: "The thread.", helpValue: "THREAD", required: true }),
     ...messageFlags,
     now: Flags.boolean({ summary: "First end the request or tool call that is in progress." }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Steer);
     const message = await readMessage(args.text, flags["body-file"], this.context);
-    const request = { thread: flags.thread, body: message.text, now: flags.now };
+    const request = { thread: flags.thread, body: message.text, now: flags.now, ...keyOf(flags) };
     const steered = withWarnings(await (await this.workspace()).steer(request), message);
     return { json: steered, text: renderSteered(steered), warnings: steered.warnings };
   }
@@ -60,6 +61,7 @@ export class Run extends TroupeCommand {
       summary: "A JSON Schema that the answer must fit. The value is then printed as JSON.",
       helpValue: "FILE",
     }),
+    ...onceFlag,
   };
 
   async run(): Promise<Report> {
@@ -74,6 +76,7 @@ export class Run extends TroupeCommand {
       scope: null,
       body: message.text,
       schema,
+      ...keyOf(flags),
       timeoutMs: flags.timeout,
       budget: { tokens: flags["budget-tokens"], usd: flags["budget-usd"] },
       signal: this.context.catchInterrupt(["SIGINT", "SIGTERM", "SIGHUP"]),

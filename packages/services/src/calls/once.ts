@@ -1,9 +1,20 @@
 // A request with an idempotency key is carried out once. A repeat gets the first one's result.
 
 import { sha256, TroupeError } from "@troupe/core";
-import type { Reader } from "../calls/callers.js";
+import type { Reader } from "./callers.js";
 
 const LONGEST_KEY = 256;
+
+export interface Once {
+  /** An idempotency key. A repeat of the request with it does nothing, and gets the first one's result. */
+  key?: string;
+}
+
+/** What says how the caller waits, and is no part of what it asks. */
+interface Waiting {
+  willWait?: boolean;
+  signal?: AbortSignal;
+}
 
 /** Keeps the result under the key. Call it in the transaction that carries the request out. */
 export type Keep<Result> = (result: Result) => Result;
@@ -11,7 +22,7 @@ export type Keep<Result> = (result: Result) => Result;
 export async function once<Result extends object>(
   { storage, caller }: Reader,
   method: string,
-  { key: given, willWait: _, ...request }: { key?: string | undefined; willWait?: boolean },
+  { key: given, willWait: _, signal: __, ...request }: Once & Waiting,
   carryOut: (keep: Keep<Result>) => Promise<Result>,
 ): Promise<Result> {
   if (given === undefined) return carryOut((result) => result);
@@ -34,11 +45,12 @@ export async function once<Result extends object>(
   const earlier = () => {
     const kept = storage.store.receipts.get(key);
     if (kept && kept.digest !== digest) throw conflict();
-    return kept && ({ ...JSON.parse(kept.result), warnings: [] } as Result);
+    return kept && (JSON.parse(kept.result) as Result);
   };
   let isKept = false;
   const keep: Keep<Result> = (result) => {
-    const kept = { key, digest, result: JSON.stringify(result) };
+    const said = "warnings" in result ? { ...result, warnings: [] } : result;
+    const kept = { key, digest, result: JSON.stringify(said) };
     // Another caller was quicker. This undoes the transaction, and its result is given below.
     if (!storage.write(({ receipts }) => receipts.add(kept))) throw conflict();
     isKept = true;

@@ -13,7 +13,12 @@ export {
   readConventions,
 } from "./catalogue/conventions.js";
 export { dailyBudgetOf } from "./catalogue/daily-budget.js";
-export { catalogueOf, catalogueOfState, frozenCatalogue } from "./catalogue/frozen.js";
+export {
+  catalogueOf,
+  catalogueOfState,
+  frozenCatalogue,
+  frozenVersion,
+} from "./catalogue/frozen.js";
 export { lackedBy, offerOf, sessionNeedsModel, targetNeedsModel } from "./catalogue/needs.js";
 export {
   type Declarations,

@@ -41,7 +41,7 @@ export class Search extends TroupeCommand {
     const { rules } = await this.workspace({ config: flags.config });
     const { kind, verb, limit } = flags;
     const found = await rules.search(args.text, { kind, verb, limit });
-    return { json: found, text: renderRuleHits(found.items) };
+    return { json: found, text: renderRuleHits(found) };
   }
 }
 
@@ -54,12 +54,18 @@ export class Show extends TroupeCommand {
   static override args = {
     subject: Args.string({ description: "With its namespace, if it has one.", required: true }),
   };
-  static override flags = { config };
+  static override flags = {
+    hash: Flags.string({
+      summary: "The version with this hash, which `nxs audit` names.",
+      helpValue: "HASH",
+    }),
+    config,
+  };
 
   async run(): Promise<Report> {
     const { args, flags } = await this.input(Show);
     const { rules } = await this.workspace({ config: flags.config });
-    const rule = await rules.show(args.subject);
+    const rule = await rules.show(args.subject, { hash: flags.hash });
     return { json: rule, text: renderRule(rule) };
   }
 }

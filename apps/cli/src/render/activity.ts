@@ -1,5 +1,5 @@
 import type { OperationView, ThreadStatus, ThreadSummary } from "@troupe/engine";
-import { activityWords, placeInRound, type Tone } from "@troupe/engine/words";
+import { activityWords, addresseeWords, placeInRound, type Tone } from "@troupe/engine/words";
 import { bold, cyan, dim, green, oneLine, red, type Text, yellow } from "../terminal/text.js";
 
 const COLOURS: Record<Tone, (text: Text) => Text> = {
@@ -21,7 +21,7 @@ export function renderActivity(thread: ThreadStatus, operation: OperationView): 
 /** Whom a thread is to, with its place in a round. */
 export function renderAddressee(thread: ThreadSummary): Text {
   const place = placeInRound(thread, (step) => `step ${oneLine(step)}`);
-  return [bold(thread.to), place.length > 0 ? ` [${place.join(", ")}]` : ""];
+  return [bold(addresseeWords(thread)), place.length > 0 ? ` [${place.join(", ")}]` : ""];
 }
 
 export function renderBorder({ border, activity }: ThreadStatus): Text {

@@ -37,20 +37,21 @@ export function renderResumed({ thread_id, sessions }: Resumed): Text {
 
 const PATHS_SHOWN = 50;
 
-export function renderWithdrawn({ thread_id, sessions, uncommitted, branch }: Withdrawn): Text {
+export function renderWithdrawn(withdrawn: Withdrawn): Text {
+  const { thread_id, sessions, branch } = withdrawn;
   const stopped = sessions.length > 0 ? ` and stopped ${count(sessions.length, "session")}` : "";
-  const left = branch ? [`Its work is on the branch ${branch}.`] : leftBehind(uncommitted);
+  const left = branch ? [`Its work is on the branch ${branch}.`] : leftBehind(withdrawn);
   return lines([`Withdrew thread ${thread_id}${stopped}.`, ...left]);
 }
 
-function leftBehind(paths: string[] | null): Text[] {
+function leftBehind({ uncommitted: paths, uncommitted_total: total }: Withdrawn): Text[] {
   const untouched = "The working copy is left as it is";
   if (paths === null) return [`${untouched}.`];
   if (paths.length === 0) return [`${untouched}, with nothing uncommitted.`];
-  const more = paths.length - PATHS_SHOWN;
+  const more = (total ?? paths.length) - PATHS_SHOWN;
   return [
     `${untouched}. Uncommitted:`,
     ...paths.slice(0, PATHS_SHOWN).map((path) => `  ${oneLine(path, 500)}`),
-    ...(more > 0 ? [`  and ${more} more, which \`git status\` lists`] : []),
+    ...(more > 0 ? [`  and ${more} more, which \`git status -uall\` lists`] : []),
   ];
 }

@@ -78,8 +78,9 @@ test("search hits and a withdrawal's receipt keep other people's text on its own
   const withdrawn = { thread_id: "t_1", sessions: ["s_1"], uncommitted: ["src/a.js", "b\nc"] };
   await matches(
     "receipts",
-    renderHits([hit], NOW),
-    renderHits([], NOW),
+    renderHits({ hits: [hit], total: 1 }, NOW),
+    renderHits({ hits: [hit], total: 1200 }, NOW),
+    renderHits({ hits: [], total: 0 }, NOW),
     renderWithdrawn(withdrawn),
     renderWithdrawn({ ...withdrawn, sessions: [], uncommitted: [] }),
   );

@@ -1,4 +1,4 @@
-import type { RuleHashes, RuleSearchHit, RuleSummary, RuleView } from "@troupe/engine";
+import type { RuleHashes, RuleSearchResult, RuleSummary, RuleView } from "@troupe/engine";
 import { bold, dim, lines, oneLine, paragraphs, type Text, table } from "../terminal/text.js";
 
 export function renderRules(rules: readonly RuleSummary[]): Text {
@@ -16,16 +16,17 @@ export function renderRules(rules: readonly RuleSummary[]): Text {
   );
 }
 
-export function renderRuleHits(hits: readonly RuleSearchHit[]): Text {
-  if (hits.length === 0) return "Nothing holds any of those words.";
-  return table(
+export function renderRuleHits({ items, more }: RuleSearchResult): Text {
+  if (items.length === 0) return "Nothing holds any of those words.";
+  const listing = table(
     ["ID", "KIND", "ABOUT"],
-    hits.map(({ item: { id, kind, title, description } }) => [
+    items.map(({ item: { id, kind, title, description } }) => [
       oneLine(id),
       kind,
       oneLine(`${title === id ? "" : title} ${description}`, 60),
     ]),
   );
+  return more ? lines([listing, dim("There are more. Raise --limit to see them.")]) : listing;
 }
 
 export function renderRule({

@@ -1,5 +1,12 @@
-import type { MessageView, OrderView, SearchHit, ThreadSummary, ThreadView } from "@troupe/engine";
-import { endingWords } from "@troupe/engine/words";
+import { formatAmount } from "@troupe/core";
+import type {
+  MessageView,
+  OrderView,
+  SearchResult,
+  ThreadSummary,
+  ThreadView,
+} from "@troupe/engine";
+import { addresseeWords, endingWords } from "@troupe/engine/words";
 import {
   bold,
   dim,
@@ -22,7 +29,7 @@ export function renderThreads(threads: readonly ThreadSummary[], now: number): T
     threads.map((thread) => [
       thread.thread_id,
       thread.opener,
-      thread.to,
+      addresseeWords(thread),
       endingWords(thread).label + (thread.untrusted ? " [untrusted]" : ""),
       age(thread.opened_at, now),
       oneLine(thread.subject, 60),
@@ -31,7 +38,7 @@ export function renderThreads(threads: readonly ThreadSummary[], now: number): T
 }
 
 export function renderThread(thread: ThreadView): Text {
-  const { thread_id, opener, to, parent, session, refs, messages } = thread;
+  const { thread_id, opener, parent, session, refs, messages } = thread;
   const facts = [
     ...(parent ? [`under thread ${parent}`] : []),
     ...(session ? [`session ${session}`] : []),
@@ -39,7 +46,7 @@ export function renderThread(thread: ThreadView): Text {
   ];
   const heading = [
     bold(`Thread ${thread_id}`),
-    ` from ${opener} to ${to}: ${endingWords(thread).label}`,
+    ` from ${opener} to ${addresseeWords(thread)}: ${endingWords(thread).label}`,
     renderWhereabouts(thread),
   ];
   return paragraphs([
@@ -65,12 +72,14 @@ function renderOrder(order: OrderView): Text {
   ]);
 }
 
-export function renderHits(hits: readonly SearchHit[], now: number): Text {
+export function renderHits({ hits, total }: SearchResult, now: number): Text {
   const [best] = hits;
   if (!best) return "No message holds all of those words.";
   const entries = hits.map(({ from, kind, at, thread_id, excerpt, ...place }) => [
     [bold(from), dim(`  ${kind}  ${age(at, now)} ago  ${thread_id}`), renderWhereabouts(place)],
     `  ${oneLine(excerpt, 300)}`,
   ]);
-  return paragraphs([lines(entries.flat()), hints.read(best.thread_id)]);
+  const shown = `These are ${hits.length} of ${formatAmount(total)}. Raise --limit to see more.`;
+  const more = total > hits.length ? [dim(shown)] : [];
+  return paragraphs([lines([...entries.flat(), ...more]), hints.read(best.thread_id)]);
 }

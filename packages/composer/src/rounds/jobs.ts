@@ -8,6 +8,8 @@ export interface CommandOutcome {
   /** Its start and its end. */
   output: string;
   log: string;
+  /** Whether the file, too, has only the start and the end. */
+  isLogCut?: boolean;
 }
 
 const list = (paths: readonly string[]) =>
@@ -18,12 +20,12 @@ const list = (paths: readonly string[]) =>
 
 /** What the engine answers for a step that needs no model. People and models read the same words. */
 export const jobTexts = {
-  outcome({ command, problem, output, log }: CommandOutcome): string {
+  outcome({ command, problem, output, log, isLogCut }: CommandOutcome): string {
     if (!problem) return `Passed: ${command}`;
     return paragraphs(
       `This command ${problem}: ${command}`,
       output.trim() || "It printed nothing.",
-      `The whole output is in ${log}`,
+      `${isLogCut ? "More of the" : "The whole"} output is in ${log}`,
     );
   },
   redAfterMerge: (base: string, outcome: string) =>

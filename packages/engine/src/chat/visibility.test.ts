@@ -75,7 +75,7 @@ test("a member cannot read the others' words in the round's own answer", async (
   const second = await team.as(root, "second");
   const seen = [await second.thread(root), await second.status(), await second.threads()];
   expect(JSON.stringify(seen)).not.toContain("aardvark");
-  expect(await second.search({ text: "aardvark" })).toEqual({ hits: [] });
+  expect(await second.search({ text: "aardvark" })).toEqual({ hits: [], total: 0 });
 });
 
 test("a search takes any text as words, and needs all of them", async () => {
@@ -85,4 +85,6 @@ test("a search takes any text as words, and needs all of them", async () => {
   expect(await hits('"ROUNDS* (café')).toMatchObject([{ thread_id, from: "coder" }]);
   expect(await hits("rounds OR zebra")).toEqual([]);
   expect(await hits("'; --")).toEqual([]);
+  await team.ask("coder", "Round it.");
+  expect(await team.search({ text: "roun", limit: 1 })).toMatchObject({ hits: [{}], total: 3 });
 });

@@ -30,6 +30,22 @@ test("a search ranks rules, workflows and personas, and needs no database", asyn
   expect(hasDatabase()).toBe(false);
 });
 
+test("a search finds beginnings and words inside Japanese text, and says when it has more", async () => {
+  const rule =
+    "  plan.db.move: {verb: plan, lifecycle: stable, body: データベースの移行を計画する。}";
+  const { rules } = await workspaceWith({
+    "gateway.yaml": gateway().replace("workflows:", `${rule}\nworkflows:`),
+  });
+  const ids = searcher(rules);
+  expect(await ids("移行")).toEqual(["plan.db.move"]);
+  expect(await ids("adversaria")).toEqual(["review.code.adversarial", "plan.work.small"]);
+  expect(await rules.search("adversarial", { limit: 1 })).toMatchObject({
+    items: [{}],
+    more: true,
+  });
+  expect(await rules.search("adversarial", { limit: 2 })).toMatchObject({ more: false });
+});
+
 test("neither a search nor the list gives a body away", async () => {
   const { rules } = await workspaceWith(FILES);
   for (const result of [await rules.search("attack"), await rules.list({ verb: "review" })]) {

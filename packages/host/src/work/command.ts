@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { CommandOutcome } from "@troupe/composer";
 import { toolTexts } from "@troupe/composer";
@@ -8,9 +8,8 @@ import { catalogueOf, identify, type OpenWorkspace, secretsOf } from "@troupe/wo
 import { openShell } from "../sandbox/index.js";
 import { governingPaths } from "../turn/access.js";
 import { groupRecordIn, shellEnvironment } from "../turn/shell.js";
+import { CheckLog } from "./check-log.js";
 import type { Worktrees } from "./worktrees.js";
-
-const [START, END] = [4000, 12_000];
 
 export interface Declared {
   operation: string;
@@ -53,7 +52,7 @@ export function commandShell(worktrees: Worktrees, place: OpenWorkspace, declare
   );
 }
 
-/** Runs a declared command to its end, with all of its output in the log `name`. Whatever it started ends with it. */
+/** Runs a declared command to its end, with its output in the log `name`. Whatever it started ends with it. */
 export async function runLogged(
   worktrees: Worktrees,
   place: OpenWorkspace,
@@ -63,7 +62,7 @@ export async function runLogged(
   const { command, timeoutMs, name } = declared;
   storage.checkInPlace();
   mkdirSync(storage.files.checkLogs, { recursive: true });
-  const log = new Log(join(storage.files.checkLogs, `${name}.log`));
+  const log = new CheckLog(join(storage.files.checkLogs, `${name}.log`));
   const shell = commandShell(worktrees, place, declared);
   const { ending } = await shell
     .run(command, timeoutMs, (text) => log.add(text))
@@ -76,40 +75,6 @@ export async function runLogged(
       : "was killed";
   const problem =
     exitCode === 0 ? undefined : exitCode === null ? cutShort : `exited with ${exitCode}`;
-  return { command, problem, exitCode, log: log.file, output: problem ? log.startAndEnd() : "" };
-}
-
-/** A command's output, which may be far larger than memory. */
-class Log {
-  readonly #descriptor: number;
-  #start = "";
-  #end = "";
-  #length = 0;
-  #failure: unknown;
-
-  constructor(readonly file: string) {
-    this.#descriptor = openSync(file, "w", 0o600);
-  }
-
-  add(text: string): void {
-    const room = START - this.#start.length;
-    this.#start += text.slice(0, room);
-    this.#end = (this.#end + text.slice(room)).slice(-END);
-    this.#length += text.length;
-    try {
-      if (!this.#failure) writeFileSync(this.#descriptor, text);
-    } catch (error) {
-      this.#failure = error;
-    }
-  }
-
-  close(): void {
-    closeSync(this.#descriptor);
-    if (this.#failure) throw this.#failure;
-  }
-
-  startAndEnd(): string {
-    const gap = this.#length - START - END;
-    return this.#start + (gap > 0 ? toolTexts.bash.middleCut(gap) : "") + this.#end;
-  }
+  const output = problem ? log.startAndEnd() : "";
+  return { command, problem, exitCode, log: log.file, isLogCut: log.isCut, output };
 }

@@ -19,8 +19,8 @@ import {
 } from "@troupe/coordinator";
 import { timeText } from "@troupe/core";
 import type { Obstacle, Store } from "@troupe/workspace";
-import { pauseOf } from "@troupe/workspace";
-import type { Activity, Cause } from "./api.js";
+import { catalogueOfState, pauseOf } from "@troupe/workspace";
+import type { Activity, Cause, OutOfPasses } from "./api.js";
 
 /** The session at work in a thread: its persona's, or the one that summarizes its round. */
 export function workerOf(state: State, thread: Thread): Session | undefined {
@@ -112,6 +112,18 @@ export function questionOf(store: Store, state: State, thread: Thread): string {
       return member.target === "persona" ? `${member.to}: ${words}` : words;
     })
     .join("\n\n");
+}
+
+/** The step whose passes are used up, if that has stopped the thread's round. */
+export function outOfPasses(store: Store, state: State, thread: Thread): OutOfPasses | undefined {
+  if (thread.round?.phase !== "stopped") return undefined;
+  const nested = handedBack(state, thread);
+  if (nested.length > 0) return nested.map((it) => outOfPasses(store, state, it)).find(Boolean);
+  const { step } = thread.round.entry;
+  const steps = catalogueOfState(store, state).channel(thread.to)?.steps;
+  const max = steps?.find(({ id }) => id === step)?.rework?.maxPasses;
+  const wantsRework = ofLastStep(memberThreadsOf(state, thread)).some((it) => it.needsRework);
+  return max && wantsRework ? { channel: thread.to, step, max_passes: max } : undefined;
 }
 
 function silenceIn(state: State, thread: Thread): string {

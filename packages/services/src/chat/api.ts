@@ -22,7 +22,7 @@ export interface ChatApi {
   /** Takes a whole operation back, by its root. Resolves when its processes have ended. */
   withdraw(request: { thread: string } & Once): Promise<Withdrawn>;
   /** The messages that hold every word of the text and that the caller may read, best first. */
-  search(request: SearchRequest): Promise<{ hits: SearchHit[] }>;
+  search(request: SearchRequest): Promise<SearchResult>;
   /** The open operations; with `all` the ended ones too; with `thread` the one it belongs to. */
   status(options?: StatusOptions): Promise<Status>;
   /** The threads the caller may read, newest first. */
@@ -206,7 +206,7 @@ export interface CheckView {
   pass: number;
   /** Null if it was killed. */
   exit_code: number | null;
-  /** The file with its whole output. */
+  /** The file with its output, which `checkLog` reads. Of a very long one it has the start and the end. */
   log: string;
 }
 
@@ -254,16 +254,25 @@ export interface Withdrawn {
   thread_id: string;
   /** Those that were stopped. */
   sessions: string[];
-  /** The paths that git reports as changed, or null outside a repository. */
+  /** The first 1,000 files that git reports as changed or new, and their number. Null outside a repository. */
   uncommitted: string[] | null;
+  uncommitted_total: number | null;
   /** The branch that keeps the work of an operation with a worktree. */
   branch: string | null;
   warnings: Warning[];
 }
 
 export interface SearchRequest {
+  /** Words, or their beginnings. */
   text: string;
+  /** Default: 20. */
   limit?: number;
+}
+
+export interface SearchResult {
+  hits: SearchHit[];
+  /** How many there are without the limit. */
+  total: number;
 }
 
 export interface MachineRef {
@@ -286,6 +295,7 @@ export interface SearchHit extends Whereabouts {
   from: string;
   /** Whom the thread was opened to. */
   to: string;
+  target: ThreadSummary["target"];
   kind: MessageView["kind"];
   at: string;
   excerpt: string;
@@ -418,10 +428,17 @@ export type Activity =
   | { kind: "stopping" }
   /** For the answers in these threads, which it opened. */
   | { kind: "waiting"; on: string[] }
-  | { kind: "needs_decision"; question: string; acceptable: boolean }
+  | { kind: "needs_decision"; question: string; acceptable: boolean; out_of_passes?: OutOfPasses }
   | { kind: "needs_approval" }
   | { kind: "interrupted"; cause: Cause }
   | { kind: "done" };
+
+/** A step still asks for rework, and may send the work back no more. It may be that of a nested channel. */
+export interface OutOfPasses {
+  channel: string;
+  step: string;
+  max_passes: number;
+}
 
 export interface ThreadView extends ThreadSummary {
   reasons: Reason[];

@@ -142,15 +142,15 @@ export async function withdraw(
     callOff(sender, request.thread, it),
   );
   // Its sessions and their working copy are on the other machine.
-  if (!isHere) return { ...begun, uncommitted: null, branch: null };
+  if (!isHere) return { ...begun, ...NOTHING_KNOWN, branch: null };
   const operation = () => storage.store.operations.load(begun.thread_id).operation;
   for await (const _ of watch(sender)) if (!operation().open && !(await host.isClearing())) break;
   const { worktree } = operation();
   const branch = worktree?.hasBranch ? worktree.branch : null;
-  return { ...begun, uncommitted: await uncommitted(sender), branch };
+  return { ...begun, ...(await uncommitted(sender)), branch };
 }
 
-type CalledOff = Omit<Withdrawn, "uncommitted" | "branch"> & { isHere: boolean };
+type CalledOff = Omit<Withdrawn, keyof typeof NOTHING_KNOWN | "branch"> & { isHere: boolean };
 
 async function callOff(sender: Sender, thread: string, { keep, order }: Outcome<CalledOff>) {
   const { storage, caller, routing } = sender;
@@ -173,16 +173,25 @@ async function callOff(sender: Sender, thread: string, { keep, order }: Outcome<
   });
 }
 
+const MOST_UNCOMMITTED = 1000;
+const NOTHING_KNOWN = { uncommitted: null, uncommitted_total: null };
+
 /** Null outside a git repository. `--no-optional-locks` keeps git from rewriting its index, and it enters no nested repository, whose settings a persona could have written. */
-async function uncommitted({ workingCopy, env }: Withdrawer): Promise<string[] | null> {
+async function uncommitted({ workingCopy, env }: Withdrawer) {
   const args = [
     "--no-optional-locks",
     "status",
     "--porcelain",
     "-z",
     "--no-renames",
+    "--untracked-files=all",
     "--ignore-submodules=dirty",
   ];
   const output = await gitOutputLater(args, { cwd: workingCopy, env });
-  return output?.split("\0").flatMap((entry) => entry.slice("XY ".length) || []) ?? null;
+  if (output === undefined) return NOTHING_KNOWN;
+  // A file that was taken out of the index, but is still there, is listed twice.
+  const paths = [
+    ...new Set(output.split("\0").flatMap((entry) => entry.slice("XY ".length) || [])),
+  ];
+  return { uncommitted: paths.slice(0, MOST_UNCOMMITTED), uncommitted_total: paths.length };
 }

@@ -21,7 +21,14 @@ import {
   sessionNeedsModel,
 } from "@troupe/workspace";
 import { isInScope, type Reader } from "../calls/callers.js";
-import { activityOf, bodyForPeople, interruptionOf, questionOf, workerOf } from "./activity.js";
+import {
+  activityOf,
+  bodyForPeople,
+  interruptionOf,
+  outOfPasses,
+  questionOf,
+  workerOf,
+} from "./activity.js";
 import type {
   Activity,
   Judgement,
@@ -160,7 +167,14 @@ function statusOf(
     !thread.job
   ) {
     const question = visibility === "all" ? questionOf(store, state, thread) : "";
-    activity = { kind: "needs_decision", question, acceptable: thread.round?.phase === "stopped" };
+    const acceptable = thread.round?.phase === "stopped";
+    const spent = visibility === "all" && outOfPasses(store, state, thread);
+    activity = {
+      kind: "needs_decision",
+      question,
+      acceptable,
+      ...(spent && { out_of_passes: spent }),
+    };
   } else if (
     thread.border?.side === "in" &&
     ["input-required", "missing"].includes(borderStateOf(thread))

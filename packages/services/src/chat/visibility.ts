@@ -25,7 +25,7 @@ export function checkInScope(reader: Reader, operation: string): void {
   if (!isInScope(reader, operation)) throw notVisible(`Operation ${operation}`);
 }
 
-export function isVisible(visibility: Visibility, { kind }: Message): boolean {
+export function isVisible(visibility: Visibility, { kind }: Pick<Message, "kind">): boolean {
   return (
     visibility === "all" ||
     (visibility === "requests" && (kind === "request" || kind === "steering"))

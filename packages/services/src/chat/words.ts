@@ -65,8 +65,10 @@ export function activityWords(
       const what = OUTAGES[activity.cause.code] ?? "an outage";
       return { tone: "attention", label: `waiting out ${what}, ${nextTry(activity.until)}` };
     }
-    case "needs_decision":
-      return { tone: "attention", label: `needs a decision from ${deciderOf(thread)}` };
+    case "needs_decision": {
+      const why = activity.out_of_passes ? "out of passes, " : "";
+      return { tone: "attention", label: `${why}needs a decision from ${deciderOf(thread)}` };
+    }
     case "needs_approval":
       return { tone: "attention", label: "needs a person's approval" };
     case "interrupted":
@@ -78,6 +80,27 @@ export function activityWords(
 
 const deciderOf = ({ opener, refs }: ThreadSummary) =>
   opener === `schedule ${refs.schedule}` ? "a person" : opener;
+
+/** Says that a round has used up its passes. Empty if it has not. */
+export function passesWords(activity: Activity): string {
+  if (activity.kind !== "needs_decision" || !activity.out_of_passes) return "";
+  const { channel, step, max_passes: max } = activity.out_of_passes;
+  return `The passes are used up: step ${step} of ${channel} still asks for rework after ${max} of ${max}.`;
+}
+
+/** Whom a thread was opened to. In a tree, a name alone does not tell a nested channel from a persona. */
+export const addresseeWords = ({ to, target, parent }: ThreadSummary) =>
+  target === "channel" && parent !== null ? `${to} (channel)` : to;
+
+/**
+ * A cause or a warning for a reader who has buttons to resume and to withdraw. Causes are stored with
+ * their commands. One with `--renew` stays, since only the command does that.
+ */
+export const withoutCommands = (msg: string): string =>
+  msg
+    .replace(/: `nxc resume [^`]*--budget-[^`]*`/g, " and resume")
+    .replace(/`nxc resume(?: --thread \w+)?` continues/g, "Resuming continues")
+    .replace(/(?:run )?`nxc (resume|withdraw)(?: --thread \w+)?`/g, "$1 it");
 
 /** The one state in the operation's tree that matters most. */
 export function operationWords(
@@ -180,7 +203,8 @@ function queuedFor(activity: Activity & { kind: "queued" }, operation: Operation
 }
 
 function nameIn({ threads }: OperationView, id: string): string {
-  return threads.find(({ thread_id }) => thread_id === id)?.to ?? id;
+  const thread = threads.find(({ thread_id }) => thread_id === id);
+  return thread ? addresseeWords(thread) : id;
 }
 
 /** What has sent the work back so far, such as "after 2 red checks and 1 conflict". Empty if nothing has. */
@@ -210,14 +234,15 @@ function stageWords(operation: OperationView): string {
   return operation.open && isMoving && step ? `at step ${step}` : label;
 }
 
-/** What an operation is doing, why it stands still or how it ended, in one line. */
-export function outcomeWords(operation: OperationView): string {
+/** What an operation is doing, why it stands still or how it ended, in one line. `reword` is for a cause. */
+export function outcomeWords(operation: OperationView, reword = (msg: string) => msg): string {
   const { activity } = rootOf(operation);
   const { cause, open, result, reasons, change } = operation;
-  if (activity.kind === "needs_decision") return activity.question;
+  if (activity.kind === "needs_decision")
+    return [passesWords(activity), activity.question].filter(Boolean).join(" ");
   const [call] = operation.approvals;
   if (call) return `${call.persona} needs your approval to call ${call.tool}.`;
-  if (cause) return cause.msg;
+  if (cause) return reword(cause.msg);
   const withSetbacks = (words: string) =>
     [words, setbackWords(operation)].filter(Boolean).join(", ");
   if (open || !result) return withSetbacks(stageWords(operation));

@@ -5,9 +5,12 @@ export interface RulesApi {
   /** Every rule, by subject, without its body. */
   list(options?: { verb?: string }): Promise<{ rules: RuleSummary[] }>;
   /** Ranks rules, workflows and personas. Any text is a valid query. */
-  search(text: string, options?: RuleSearchOptions): Promise<{ items: RuleSearchHit[] }>;
-  /** A session gets the copy that its operation froze, if there is one. */
-  show(subject: string): Promise<RuleView>;
+  search(text: string, options?: RuleSearchOptions): Promise<RuleSearchResult>;
+  /**
+   * A session gets the copy that its operation froze, if there is one. With `hash`, it is that version,
+   * as a transcript or an audit names it.
+   */
+  show(subject: string, options?: { hash?: string }): Promise<RuleView>;
   /** @internal The hashes of the skills in a YAML file, or of any other file's whole text as one body. */
   hash(file: string): Promise<RuleHashes>;
   /**
@@ -37,6 +40,12 @@ export interface RuleSearchOptions {
   verb?: string;
   /** Default: 10. */
   limit?: number;
+}
+
+export interface RuleSearchResult {
+  items: RuleSearchHit[];
+  /** Whether the limit has left some out. */
+  more: boolean;
 }
 
 export interface RuleSearchHit {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { TroupeError, throwOnErrors } from "@troupe/core";
 import { hashFile, type Rule, VERBS } from "@troupe/declarations/rules";
-import { readFrozenRule } from "@troupe/workspace";
+import { frozenVersion, readFrozenRule } from "@troupe/workspace";
 import type { TeamCaller } from "../calls/callers.js";
 import type { RuleHashes, RuleSummary, RuleView } from "./api.js";
 import { currentRegistry } from "./registry.js";
@@ -21,8 +21,23 @@ export async function list(
   return { rules: chosen.map(({ body: _, ...summary }) => summary) };
 }
 
-export async function show(who: TeamCaller, subject: string): Promise<RuleView> {
-  return { kind: "guidance", ...(await ruleFor(who, subject)) };
+export async function show(
+  who: TeamCaller,
+  subject: string,
+  { hash }: { hash?: string } = {},
+): Promise<RuleView> {
+  const rule = hash === undefined ? ruleFor(who, subject) : versionOf(who, subject, hash);
+  return { kind: "guidance", ...(await rule) };
+}
+
+/** No other version ever stands in for the one that is asked for. */
+async function versionOf(who: TeamCaller, subject: string, hash: string): Promise<Rule> {
+  const rule =
+    frozenVersion(who.storage.store, subject, hash) ??
+    (await currentRegistry(who.declarations)).rule(subject);
+  if (rule?.hash === hash) return rule;
+  const msg = `This workspace has no version of ${JSON.stringify(subject)} with the hash ${JSON.stringify(hash)}. Versions are kept on the machine that ran the operation.`;
+  throw new TroupeError("not_found", "UNKNOWN_VERSION", msg);
 }
 
 /** The version of a rule that this caller is to read. */

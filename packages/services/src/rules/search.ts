@@ -10,7 +10,7 @@ import {
 import { openSearchIndex } from "@troupe/store";
 import { catalogueOf, prepareStateFolder, readTeam, type Storage } from "@troupe/workspace";
 import type { TeamCaller } from "../calls/callers.js";
-import type { RuleSearchHit, RuleSearchOptions } from "./api.js";
+import type { RuleSearchOptions, RuleSearchResult } from "./api.js";
 import { checkVerb } from "./read.js";
 import { currentRegistry } from "./registry.js";
 
@@ -26,7 +26,7 @@ export async function search(
   who: TeamCaller,
   text: string,
   options: RuleSearchOptions = {},
-): Promise<{ items: RuleSearchHit[] }> {
+): Promise<RuleSearchResult> {
   const query = queryOf(text, options);
   const { storage } = who;
   const registry = await currentRegistry(who.declarations);
@@ -38,7 +38,8 @@ export async function search(
     state.index.update(documentsOf(registry, personas));
     state.registry = registry;
   }
-  return { items: state.index.search(query) };
+  const items = state.index.search({ ...query, limit: query.limit + 1 });
+  return { items: items.slice(0, query.limit), more: items.length > query.limit };
 }
 
 /** A session finds the personas that its operation runs on, which are those it can reach. */

@@ -3,8 +3,10 @@ import type { SharingApi } from "../sharing/api.js";
 
 /** What is declared. */
 export interface TeamApi extends SharingApi {
-  /** Whom the caller may address. */
-  list(): Promise<Listing>;
+  /** Whom the caller may address. An error in a declaration is thrown, unless `partial` is set. */
+  list(options?: { partial?: boolean }): Promise<Listing>;
+  /** The channels as an operation runs on them, whatever the files say now. Empty if another machine runs it. */
+  channels(request: { thread: string }): Promise<{ channels: ChannelEntry[] }>;
   /** Every problem in the declarations and settings. For a person only. */
   check(): Promise<Check>;
   /** @internal Rewrites declarations of the older YAML form. For a person only. */
@@ -27,6 +29,8 @@ export interface Listing {
     /** The channels that are left out because a member is missing. `check` says which. */
     unusable: string[];
   };
+  /** With `partial`: what is wrong with the declarations. Empty for a session. */
+  diagnostics?: Diagnostic[];
 }
 
 export interface PersonaEntry {
@@ -50,6 +54,8 @@ export interface PersonaEntry {
 export interface ChannelEntry {
   name: string;
   members: string[];
+  /** Those of the members that are channels themselves. */
+  nested: string[];
   description: string | null;
   origin: "workspace" | "user";
   /** How its members take turns. */
@@ -60,6 +66,8 @@ export interface ChannelEntry {
 
 export interface StepEntry {
   id: string;
+  /** Who or what takes the step. */
+  kind: "persona" | "channel" | "run" | "land";
   /** Exactly one of `target`, `run` and `land` is not null. */
   target: string | null;
   /** A shell command. */

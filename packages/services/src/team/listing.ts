@@ -1,47 +1,78 @@
 import { join } from "node:path";
+import type { Diagnostic } from "@troupe/core";
 import { admits, channelsFor, type Profile } from "@troupe/declarations";
-import { type Catalogue, liveCatalogue, validTeam } from "@troupe/workspace";
+import {
+  type Catalogue,
+  catalogueOf,
+  liveCatalogue,
+  operationMeant,
+  readTeam,
+  validTeam,
+} from "@troupe/workspace";
 import { catalogueFor, type TeamCaller } from "../calls/callers.js";
-import type { Listing, PersonaEntry } from "./api.js";
+import { checkInScope } from "../chat/visibility.js";
+import type { ChannelEntry, Listing, PersonaEntry } from "./api.js";
 
-export async function list(who: TeamCaller): Promise<Listing> {
-  const { declarations, caller } = who;
-  const reader = caller.kind === "session" ? caller.name : undefined;
-  const { catalogue, unusable } = await visibleTeam(who);
-  const path = join(declarations.root, ".nxs-personas");
+export async function list(
+  who: TeamCaller,
+  { partial = false }: { partial?: boolean } = {},
+): Promise<Listing> {
+  const reader = readerOf(who);
+  const { catalogue, unusable, diagnostics } = await visibleTeam(who, partial);
   return {
     personas: [...catalogue.profiles()].map((persona) => entryOf(persona, reader)),
-    channels: channelsFor(reader, catalogue.channels).map((channel) => ({
-      name: channel.name,
-      members: channel.members,
-      description: channel.description ?? null,
-      origin: channel.declaration.origin,
-      flow: channel.steps.length > 0 ? "steps" : channel.flow,
-      steps: channel.steps.map(({ id, target, job, next, rework }) => ({
-        id,
-        target: target ?? null,
-        run: job?.kind === "run" ? job.command : null,
-        land: job?.kind === "land" ? job.how : null,
-        next: next ?? null,
-        on_needs_rework: rework?.step ?? null,
-        max_passes: rework?.maxPasses ?? null,
-      })),
-    })),
+    channels: channelEntries(catalogue, reader),
     declarations: {
-      path,
+      path: join(who.declarations.root, ".nxs-personas"),
       user_path: catalogue.userLevel?.path ?? null,
       from_user: catalogue.userLevel?.added ?? [],
       shadowed: catalogue.userLevel?.shadowed ?? [],
       unusable,
     },
+    ...(partial && { diagnostics }),
   };
 }
 
+export function channels(who: TeamCaller, { thread }: { thread: string }) {
+  const operation = operationMeant(who.storage, who.caller, thread);
+  checkInScope(who, operation);
+  return { channels: channelEntries(catalogueOf(who.storage, operation), readerOf(who)) };
+}
+
+const readerOf = ({ caller }: TeamCaller) => (caller.kind === "session" ? caller.name : undefined);
+
 /** Only a person hears of a channel that cannot run: a session is not shown its author's mistakes. */
-async function visibleTeam(who: TeamCaller): Promise<{ catalogue: Catalogue; unusable: string[] }> {
-  if (who.caller.kind === "session") return { catalogue: await catalogueFor(who), unusable: [] };
-  const team = await validTeam(who.declarations);
-  return { catalogue: liveCatalogue(team), unusable: team.unusable.map(({ name }) => name).sort() };
+async function visibleTeam(
+  who: TeamCaller,
+  partial: boolean,
+): Promise<{ catalogue: Catalogue; unusable: string[]; diagnostics: Diagnostic[] }> {
+  if (who.caller.kind === "session")
+    return { catalogue: await catalogueFor(who), unusable: [], diagnostics: [] };
+  const team = await (partial ? readTeam : validTeam)(who.declarations);
+  const unusable = team.unusable.map(({ name }) => name).sort();
+  return { catalogue: liveCatalogue(team), unusable, diagnostics: team.diagnostics };
+}
+
+function channelEntries(catalogue: Catalogue, reader: string | undefined): ChannelEntry[] {
+  const names = new Set(catalogue.channels.map(({ name }) => name));
+  return channelsFor(reader, catalogue.channels).map((channel) => ({
+    name: channel.name,
+    members: channel.members,
+    nested: channel.members.filter((member) => names.has(member)),
+    description: channel.description ?? null,
+    origin: channel.declaration.origin,
+    flow: channel.steps.length > 0 ? "steps" : channel.flow,
+    steps: channel.steps.map(({ id, target, job, next, rework }) => ({
+      id,
+      kind: job?.kind ?? (names.has(target ?? "") ? "channel" : "persona"),
+      target: target ?? null,
+      run: job?.kind === "run" ? job.command : null,
+      land: job?.kind === "land" ? job.how : null,
+      next: next ?? null,
+      on_needs_rework: rework?.step ?? null,
+      max_passes: rework?.maxPasses ?? null,
+    })),
+  }));
 }
 
 function entryOf(persona: Profile, reader: string | undefined): PersonaEntry {

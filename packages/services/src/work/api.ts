@@ -1,11 +1,13 @@
 import type { Usage, Warning } from "@troupe/core";
 import type { Once } from "../calls/once.js";
-import type { Cause, ChangeView, OperationView } from "../chat/api.js";
+import type { Cause, ChangeView, CheckView, OperationView } from "../chat/api.js";
 
 /** An operation's change: reading it, landing it or throwing it away. And the morning's report. */
 export interface WorkApi {
   /** The operation's change against its base, as committed so far. Also after it has landed. */
   diff(request: { thread: string; stat?: boolean }): Promise<Diff>;
+  /** The end of the output of one of the operation's `checks`. */
+  checkLog(request: CheckLogRequest): Promise<CheckLog>;
   /** Puts a finished operation through the merge queue, and resolves when that is over. For a person only. */
   land(request: LandRequest): Promise<Landed>;
   /** Deletes an ended operation's branch. For a person only. */
@@ -19,6 +21,26 @@ export interface Diff {
   thread_id: string;
   change: ChangeView;
   diff: string;
+}
+
+export interface CheckLogRequest {
+  thread: string;
+  step: string;
+  /** Default: the newest. */
+  pass?: number;
+  /** The `start` of a part that was read, for the part before it. */
+  before?: number;
+  /** Default: 64,000. At most 1,000,000. */
+  maxBytes?: number;
+}
+
+export interface CheckLog extends CheckView {
+  thread_id: string;
+  /** Secrets are masked. */
+  text: string;
+  /** In bytes: where the text begins, which is 0 once nothing is before it, and the length of the log. */
+  start: number;
+  size: number;
 }
 
 export interface LandRequest extends Once {

@@ -13,6 +13,10 @@ export function workApi(
 ): WorkApi {
   return {
     diff: bind.lazy(changes, (it) => needing(["thread"], it.diff)),
+    checkLog: bind.lazy(
+      () => import("./check-log.js"),
+      (it) => needing(["thread", "step"], it.checkLog),
+    ),
     land: bind.lazy(changes, (it) => needing(["thread"], it.land)),
     discard: bind.lazy(changes, (it) => needing(["thread"], it.discard)),
     report: bind.lazy(

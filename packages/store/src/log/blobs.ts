@@ -1,5 +1,5 @@
 import { sha256 } from "@troupe/core";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { type Database, param, params, reader, writer } from "../sqlite/statements.js";
 import type { Transactions } from "../sqlite/transactions.js";
 import { blobs } from "./schema.js";
@@ -41,6 +41,14 @@ export function blobTable(db: Database, transactions: Transactions) {
       if (content.length <= LONGEST_REMEMBERED) known.set(content, hash);
       return hash;
     },
+    /** The hashes of the JSON objects that hold this text. It reads every blob. */
+    objectsHolding: (text: string): string[] =>
+      db
+        .select({ hash: blobs.hash })
+        .from(blobs)
+        .where(sql`content GLOB '{*' AND instr(content, ${text}) AND json_valid(content)`)
+        .all()
+        .map(({ hash }) => hash),
     has: (hash: string): boolean => hashes.get({ hash }) !== undefined,
     get(hash: string): string {
       const row = contents.get({ hash });

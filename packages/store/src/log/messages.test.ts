@@ -14,7 +14,12 @@ function table() {
     db,
     add: (id: string, body: string, composed = false, quoted = []) =>
       messages.add({ ...plain, id, from, body, composed, at: 1 }, quoted),
-    found: (text: string) => [...messages.search(text)].map(({ id }) => id).sort(),
+    found: (text: string) =>
+      messages
+        .search(text)
+        .best()
+        .map(({ id }) => id)
+        .sort(),
   };
 }
 
@@ -66,4 +71,37 @@ test("a body that a column of text would change is not cut out of JSON", () => {
   add("cut", body);
   const { text, quotes } = pack({ body }, ["cut"]);
   expect(unpack(text, quotes, "fact")).toEqual({ body });
+});
+
+test("a word is found by its beginning, by another form, and inside text without spaces", () => {
+  const { add, found } = table();
+  add("en", "The deployment was running migrations in the Café.");
+  add("user", "A user tries.");
+  add("ja", "このAPIはデータベースの移行に失敗しました。");
+  add("zh", "数据库迁移失败了");
+  const expected = {
+    en: ["d", "deploy", "runn", "run", "migrati", "migrated", "CAFE", "deploym MIGR"],
+    user: ["trying", "users"],
+    ja: ["移行", "データベース", "ﾃﾞｰﾀ", "api", "ＡＰＩは", "失敗 移行"],
+    zh: ["迁移", "库"],
+  };
+  for (const [id, texts] of Object.entries(expected))
+    for (const text of texts) expect(found(text), text).toEqual([id]);
+  for (const text of ["using", "ployment", "行移", "テータ", "", '" * (', "\u0301", "run OR user"])
+    expect(found(text), text).toEqual([]);
+});
+
+test("a whole word ranks above a beginning, and the excerpt shows it", () => {
+  const { add, search } = table();
+  for (const id of ["a", "b", "c", "d"]) add(id, "Something else.");
+  add("whole", "The port.");
+  add("begun", "The portal.");
+  expect(search("port").best()).toMatchObject([{ id: "whole" }, { id: "begun" }]);
+  const filler = "… ﬁller 🎭 ".repeat(200);
+  expect(search("port").excerptOf(`export ${filler}The Port.${filler}`)).toMatch(
+    /^….*The Port\..*…$/,
+  );
+  expect(search("移行").excerptOf(`${"あ".repeat(500)}移行${"🎭".repeat(500)}`)).toMatch(
+    /^…あ+移行🎭+…$/u,
+  );
 });

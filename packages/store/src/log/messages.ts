@@ -2,8 +2,8 @@ import type { Message } from "@troupe/coordinator";
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { damage, parseStored } from "../sqlite/damage.js";
 import { type Database, param, params, reader, writer } from "../sqlite/statements.js";
-import { everyWord } from "../sqlite/text-query.js";
 import type { Transactions } from "../sqlite/transactions.js";
+import { messageSearch } from "./message-search.js";
 import { cutQuotes, type Quotable, type Quotes, restoreQuotes, SHORTEST_QUOTE } from "./quotes.js";
 import { messages } from "./schema.js";
 
@@ -13,7 +13,6 @@ export interface StoredMessage extends Message {
 
 export type Messages = ReturnType<typeof messageTable>;
 
-const PAGE = 200;
 const STANDS = sql`NOT overruled`;
 
 /** A message with its whole body, and its place in the table. */
@@ -92,14 +91,8 @@ export function messageTable(db: Database, transactions: Transactions) {
       return row && isQuotable(row) ? { seq: row.seq, text: textOf(row) } : [];
     });
 
-  /** Takes the messages since the last call into the search index. It is no part of their commits. */
-  function index(): void {
-    if (!db.get(sql`SELECT 1 FROM unindexed_messages`)) return;
-    db.run(sql`INSERT INTO messages_text (rowid, body) SELECT seq, body FROM unindexed_messages`);
-  }
-
   return {
-    index,
+    ...messageSearch(db),
 
     /** `quoted` names the messages that a composed one was made from. */
     add(message: StoredMessage, quoted: readonly string[] = []): void {
@@ -145,21 +138,5 @@ export function messageTable(db: Database, transactions: Transactions) {
         restoreQuotes(text, quotes, (seq) => inJson(quotedRow(seq))),
         name,
       ),
-
-    /** Those that hold every word of the text, best first. What a round composed only repeats others. */
-    *search(text: string): Generator<{ id: string; excerpt: string }> {
-      const query = everyWord(text);
-      if (query === "") return;
-      index();
-      for (let offset = 0; ; offset += PAGE) {
-        const page = db.all<{ id: string; excerpt: string }>(sql`
-          SELECT messages.id, snippet(messages_text, 0, '', '', '…', 24) AS excerpt
-          FROM messages_text JOIN messages ON messages.seq = messages_text.rowid
-          WHERE messages_text MATCH ${query} AND ${STANDS}
-          ORDER BY rank LIMIT ${PAGE} OFFSET ${offset}`);
-        yield* page;
-        if (page.length < PAGE) return;
-      }
-    },
   };
 }

@@ -1,6 +1,8 @@
+import { onceEach } from "@troupe/core";
 import type { Hit, Item, Query } from "@troupe/registry";
 import type Sqlite from "better-sqlite3";
-import { termsOf } from "../sqlite/text-query.js";
+import { fold, indexedForm, termOf, WORD, wordsOf } from "../sqlite/text-query.js";
+import { type Edition, TEXTS } from "./index-writer.js";
 
 /** The cost of a search grows with its words, so those of a pasted page are not all used. */
 const MAX_TERMS = 64;
@@ -14,6 +16,15 @@ const ITEM = "id, kind, title, description, verb";
 const WANTED = "(@kind IS NULL OR d.kind = @kind) AND (@verb IS NULL OR d.verb = @verb)";
 
 type Row = Item & { score: number };
+
+/** The index holds stems, and "migrat" does not begin with "migrati". So beginnings are looked up here. */
+const vocabularyOf = onceEach(({ documents }: Edition): string[] => {
+  const words = new Set<string>();
+  for (const document of documents.values())
+    for (const field of TEXTS)
+      for (const word of indexedForm(document[field]).match(WORD) ?? []) words.add(word);
+  return [...new Set([...words].map(fold))].sort((a, b) => a.length - b.length);
+});
 
 export function indexReader(sqlite: Sqlite.Database) {
   const ranking = (matches: string) =>
@@ -38,10 +49,21 @@ export function indexReader(sqlite: Sqlite.Database) {
     return terms.filter((term) => !matchAfter.get(term, most));
   }
 
-  function rows({ text, kind, verb, limit }: Query): Row[] {
+  /** A word that nothing holds stands for the words that begin with it. */
+  function termsOf(text: string, edition: Edition): string[] {
+    const meant = (word: string) =>
+      matchAfter.get(termOf(word), 0)
+        ? [word]
+        : vocabularyOf(edition).filter((it) => it.startsWith(word));
+    const words = wordsOf(text).slice(0, MAX_TERMS).map(meant);
+    const share = Math.ceil(MAX_TERMS / words.length);
+    return [...new Set(words.flatMap((some) => some.slice(0, share)))].map(termOf);
+  }
+
+  function rows({ text, kind, verb, limit }: Query, edition: Edition): Row[] {
     const wanted = { kind: kind ?? null, verb: verb ?? null, limit };
     if (text.trim() === "") return listing.all(wanted);
-    const terms = [...new Set(termsOf(text.toLowerCase()))].slice(0, MAX_TERMS);
+    const terms = termsOf(text, edition);
     const ranked = kind || verb ? amongWanted : amongAll;
     const holding = (any: string[]) =>
       any.length === 0 ? [] : ranked.all({ ...wanted, match: any.join(" OR ") });
@@ -49,5 +71,6 @@ export function indexReader(sqlite: Sqlite.Database) {
     return found.length > 0 ? found : holding(terms);
   }
 
-  return (query: Query): Hit[] => rows(query).map(({ score, ...item }) => ({ score, item }));
+  return (query: Query, edition: Edition): Hit[] =>
+    rows(query, edition).map(({ score, ...item }) => ({ score, item }));
 }

@@ -1,9 +1,15 @@
 import { sha256 } from "@troupe/core";
 import type { SearchDocument } from "@troupe/registry";
 import type Sqlite from "better-sqlite3";
+import { indexedForm } from "../sqlite/text-query.js";
 
 /** Adding this many leaves the index in pieces, and a search is quicker once they are merged. */
 const MANY = 1000;
+
+/** Part of each hash. Raise it when texts are indexed differently, and all are indexed again. */
+const FORM = 2;
+
+export const TEXTS = ["id", "title", "source", "description", "body"] as const;
 
 /** One set of documents, each under the hash of its content. */
 export interface Edition {
@@ -12,7 +18,9 @@ export interface Edition {
 }
 
 export function editionOf(all: readonly SearchDocument[]): Edition {
-  const documents = new Map(all.map((document) => [sha256(JSON.stringify(document)), document]));
+  const documents = new Map(
+    all.map((document) => [sha256(FORM + JSON.stringify(document)), document]),
+  );
   return { hash: sha256([...documents.keys()].join()), documents };
 }
 
@@ -37,7 +45,8 @@ export function writeEdition(sqlite: Sqlite.Database, { hash, documents }: Editi
     VALUES (@seq, @id, nullif(@title, @id), @verb, @source, @description, @body)`);
   for (const [key, document] of added) {
     const { lastInsertRowid } = addRow.run({ ...document, hash: key });
-    addWords.run({ ...document, seq: BigInt(lastInsertRowid) });
+    const texts = TEXTS.map((field) => [field, indexedForm(document[field])]);
+    addWords.run({ ...document, ...Object.fromEntries(texts), seq: BigInt(lastInsertRowid) });
   }
   if (added.length >= MANY) sqlite.exec("INSERT INTO words (words) VALUES ('optimize')");
 

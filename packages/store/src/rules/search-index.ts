@@ -17,10 +17,10 @@ export function openSearchIndex(file: string): SearchIndex {
 
   const isCurrent = () => storedHash.get() === edition.hash;
   const write = sqlite.transaction(() => writeEdition(sqlite, edition));
-  const findIfCurrent = sqlite.transaction((query: Query) => isCurrent() && find(query));
+  const findIfCurrent = sqlite.transaction((query: Query) => isCurrent() && find(query, edition));
   const writeAndFind = sqlite.transaction((query: Query) => {
     write();
-    return find(query);
+    return find(query, edition);
   });
 
   return {

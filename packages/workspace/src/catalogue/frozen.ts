@@ -1,5 +1,5 @@
 import type { State } from "@troupe/coordinator";
-import { DEFAULT_SETTINGS, type Persona, type Profile } from "@troupe/declarations";
+import { DEFAULT_SETTINGS, type Persona, type Profile, type Rule } from "@troupe/declarations";
 import type { Storage, Store } from "../storage/storage.js";
 import type { Catalogue, Manifest } from "./catalogue.js";
 
@@ -24,6 +24,18 @@ export function catalogueOfState(store: Store, { operation }: State): Catalogue 
 
 export function catalogueOf({ store }: Storage, operation: string): Catalogue {
   return catalogueOfState(store, store.operations.load(operation));
+}
+
+/** A rule as some operation has frozen it with this hash, also one that has been renewed since. */
+export function frozenVersion({ blobs }: Store, subject: string, hash: string): Rule | undefined {
+  for (const key of blobs.objectsHolding(JSON.stringify(hash))) {
+    const { rules }: Partial<Manifest> = JSON.parse(blobs.get(key));
+    const head = Array.isArray(rules) && rules.find((it) => it?.subject === subject);
+    if (!head || head.hash !== hash) continue;
+    const { text, ...rule } = head;
+    return { ...rule, body: blobs.get(text) };
+  }
+  return undefined;
 }
 
 /** Declarations stay on the machine that froze them. Its operations are read here without them. */

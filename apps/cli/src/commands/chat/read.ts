@@ -12,7 +12,10 @@ export class Search extends TroupeCommand {
     "It shows 20 unless --limit says otherwise. A session finds only what it may read.";
   static override examples = ['nxc search "rounding error"', "nxc search migration --limit 5"];
   static override args = {
-    text: Args.string({ description: "Whole words. No sign is an operator.", required: true }),
+    text: Args.string({
+      description: "Words, or their beginnings. No sign is an operator.",
+      required: true,
+    }),
   };
   static override flags = { limit: limitFlag() };
 
@@ -20,7 +23,7 @@ export class Search extends TroupeCommand {
     const { args, flags } = await this.input(Search);
     const workspace = await this.workspace();
     const found = await workspace.search({ text: args.text, limit: flags.limit });
-    return { json: found, text: renderHits(found.hits, this.context.now()) };
+    return { json: found, text: renderHits(found, this.context.now()) };
   }
 }
 

@@ -1,6 +1,7 @@
 import {
   type App,
   checkHandler,
+  Edits,
   Environments,
   Host,
   type HostFactory,
@@ -85,6 +86,7 @@ function handlersOf(
   const { senderFor } = callerIn(workspace, HOST, linkFor());
   const { keyring } = environments;
   const worktrees = new Worktrees(workspace, senderFor);
+  const edits = new Edits(workspace, app.logger);
   const across = <Effect>(task: Task<Effect>) => ({
     ...task,
     here: workspace,
@@ -94,10 +96,10 @@ function handlersOf(
     }),
   });
   return {
-    ...turnHandlers(workspace, { app, keyring, environments, worktrees, senderFor }),
+    ...turnHandlers(workspace, { app, keyring, environments, worktrees, edits, senderFor }),
     "run-preconditions": preconditionHandler(worktrees, environments),
     "tend-worktree": worktreeHandler(worktrees, environments),
-    "run-check": checkHandler(worktrees, environments),
+    "run-check": checkHandler(worktrees, environments, edits),
     land: landingHandler(worktrees, environments),
     "work-board": {
       run: ({ operation, signal }) => workBoard(workspace.storage, operation, signal),

@@ -82,6 +82,13 @@ export async function filesBetween(git: Git, from: string, to: string): Promise<
   return files;
 }
 
+/** Git's letter for each file that differs: `A` if it was added, `D` if it was deleted. */
+export async function lettersBetween(place: Place, from: string, to: string) {
+  const form = ["-r", "-z", "--name-status", "--ignore-submodules=none", "--end-of-options"];
+  const entries = await new Git(place).list(["diff-tree", ...form, from, to]);
+  return new Map(entries.flatMap((letter, at) => (at % 2 ? [] : [[entries[at + 1], letter]])));
+}
+
 /** The patch between two commits, whatever the person's settings for diffs. */
 export async function diffOf(
   place: Place,

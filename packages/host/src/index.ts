@@ -10,6 +10,7 @@ export { LONGEST_LOG_BYTES, logTo, rotateLog, thrown } from "./monitor/log.js";
 export { Notifier } from "./notify/notifier.js";
 export type { App } from "./turn/runtimes.js";
 export { checkHandler } from "./work/checks.js";
+export { Edits } from "./work/edits.js";
 export { landingHandler } from "./work/landing.js";
 export { worktreeHandler } from "./work/tend.js";
 export { Worktrees } from "./work/worktrees.js";

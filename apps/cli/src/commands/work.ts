@@ -1,3 +1,4 @@
+import { errorCode } from "@troupe/core";
 import type { RunView } from "@troupe/engine";
 import { TroupeCommand } from "../framework/command.js";
 import { countFlag, durationFlag, Flags, keyOf, onceFlag } from "../framework/flags.js";
@@ -5,6 +6,7 @@ import type { Report } from "../framework/report.js";
 import { EXIT, UsageError } from "../framework/report.js";
 import { renderReport } from "../render/report.js";
 import {
+  renderChangedFiles,
   renderDiff,
   renderDiscarded,
   renderLanded,
@@ -20,7 +22,7 @@ const threadFlag = () =>
 export class Diff extends TroupeCommand {
   static override summary = "Print an operation's change against its base.";
   static override description =
-    "It shows what has been committed after each step, while the operation runs and after it has landed.";
+    "It shows what has been committed after each step, while the operation runs and after it has landed. With no worktree, it shows what the operation has changed in the working copy.";
   static override examples = [
     "nxc diff --thread t_8f3k2m9x4q7b",
     "nxc diff --thread t_8f3k2m9x4q7b --stat",
@@ -32,12 +34,20 @@ export class Diff extends TroupeCommand {
 
   async run(): Promise<Report> {
     const { flags } = await this.input(Diff);
-    const found = await (await this.workspace()).diff({ thread: flags.thread, stat: flags.stat });
-    return {
-      json: found,
-      text: flags.stat ? found.diff : renderDiff(found.diff),
-      aside: found.diff === "" ? dim("It has changed nothing.") : "",
-    };
+    const workspace = await this.workspace();
+    const { thread, stat } = flags;
+    const found = await workspace.diff({ thread, stat }).catch((error) => {
+      if (errorCode(error) !== "no_branch") throw error;
+      return workspace.changes({ thread });
+    });
+    const summary = "files" in found ? renderChangedFiles(found.files) : found.diff;
+    const isPartial = "complete" in found && !found.complete;
+    const note = isPartial
+      ? "It may have changed more."
+      : found.diff
+        ? ""
+        : "It has changed nothing.";
+    return { json: found, text: stat ? summary : renderDiff(found.diff), aside: note && dim(note) };
   }
 }
 

@@ -1,5 +1,5 @@
 import { count } from "@troupe/core";
-import type { Discarded, Landed, RunItemView, RunView, Work } from "@troupe/engine";
+import type { ChangedFile, Discarded, Landed, RunItemView, RunView, Work } from "@troupe/engine";
 import type { Text } from "../terminal/text.js";
 import {
   bold,
@@ -135,3 +135,11 @@ export function renderRun({ run, to, open, stopped, items }: RunView): Text {
     ...(next.length > 0 ? [lines(next)] : []),
   ]);
 }
+
+export const renderChangedFiles = (files: readonly ChangedFile[]): Text =>
+  lines(
+    files.map(({ path, status, added, removed }) => [
+      `${status}  ${oneLine(path, 500)}`,
+      dim(`  +${added} -${removed}`),
+    ]),
+  );

@@ -27,6 +27,7 @@ import type { SenderFor } from "../turn/session.js";
 import { Silence } from "../turn/silence.js";
 import type { TurnHost } from "../turn/turn.js";
 import { runTurn } from "../turn/turn.js";
+import type { Edits } from "../work/edits.js";
 import type { Worktrees } from "../work/worktrees.js";
 import { heldBackUntil, recordedOutages } from "./outages.js";
 
@@ -38,12 +39,14 @@ export function turnHandlers(
     keyring,
     environments,
     worktrees,
+    edits,
     senderFor,
   }: {
     app: App;
     keyring: Keyring;
     environments: Environments;
     worktrees: Worktrees;
+    edits: Edits;
     senderFor: SenderFor;
   },
 ): Pick<Handlers, "run-turn" | "stop-turn" | "check-time"> {
@@ -130,7 +133,8 @@ export function turnHandlers(
           } else {
             const isNew = storage.files.git && !storage.store.specs.get(effect.session);
             const git = isNew ? await gitStatus(env) : null;
-            await runTurn({ ...workspace, env }, { ...host, git }, task);
+            const watch = app.scripted ? undefined : edits.watch(operation, env);
+            await runTurn({ ...workspace, env }, { ...host, git, watch }, task);
           }
           logIfInterrupted(operation, effect.session);
         } finally {
@@ -144,6 +148,8 @@ export function turnHandlers(
       isReady: (_, { session }) => !running.has(session),
       async run({ operation, effect: { session, turn } }) {
         const command = { type: "end-turn", session, turn, outcome: { kind: "ended" } } as const;
+        const ending = edits.watch(operation).end();
+        if (ending) await ending;
         await storage.writeSoon(() => dispatch(storage, operation, command));
       },
     },

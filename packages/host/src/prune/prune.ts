@@ -7,6 +7,7 @@ import { bindingsOf, findPersona, termsOf, threadOf } from "@troupe/coordinator"
 import { errorMessage, TroupeError } from "@troupe/core";
 import { pruneWorktree } from "@troupe/git";
 import type { Pruned, PruneRequest } from "@troupe/services/api";
+import { pruneEdits } from "@troupe/services/edits";
 import type { Caller, OpenWorkspace, Storage, Store } from "@troupe/workspace";
 import {
   anonymous,
@@ -100,6 +101,9 @@ function pruneRecords(
     pruned.bytes += bytesAt(log);
     if (!pruned.dry_run) rmSync(log, { recursive: true, force: true });
   }
+  const freed = pruneEdits(storage, id, pruned.dry_run);
+  if (freed > 0) pruned.logs += 1;
+  pruned.bytes += freed;
   pruned.bytes += store.media.heldBy(id);
   if (!pruned.dry_run) store.media.release(id);
   for (const { session: name, entries, bytes } of store.transcripts.sizes(id)) {

@@ -27,7 +27,9 @@ import {
   sharedBudgetStop,
   type Task,
 } from "@troupe/workspace";
+import type { EditWatch } from "../work/edits.js";
 import { accessOf } from "./access.js";
+import { mayChangeFiles } from "./edit-watch.js";
 import { guardsOn, holdCall, holdForApproval, isAskedAbout } from "./guards.js";
 import { attachmentsFor, deliverSteering, inputFor, messagesIn, restate } from "./input.js";
 import { intercept } from "./intercept.js";
@@ -51,6 +53,8 @@ export interface TurnHost {
   /** For a session that is yet to be given its prompt. */
   git: Situation["git"];
   diff?: ChangeSoFar["diff"];
+  /** For a turn in the working copy itself. */
+  watch?: EditWatch | undefined;
   /** The sessions whose last turn here responded to all that it was told, so that the next reads nothing back. */
   caughtUp: Map<string, Pick<Started, "token" | "spec">>;
   /** Gives the session's place back, so that the commit which ends this turn can begin the next. */
@@ -99,7 +103,8 @@ export async function runTurn(
     isEnded = true;
     host.release();
   };
-  writer.end = end;
+  // What it has changed is recorded before the working copy passes on.
+  writer.end = () => void (host.watch?.isOn || end());
   try {
     started = await writer.queue(() => begin(workspace, writer, turn, host));
     if (!started) return;
@@ -110,6 +115,9 @@ export async function runTurn(
     // The host continues the turn once the lock is free, from all that it has queued.
     if (isBusy(error) && storage.outwaitsLocks) throw error;
     outcome = interruptedBy(error);
+  } finally {
+    const ending = host.watch?.end();
+    if (ending) await ending;
   }
   if (isEnded) await writer.settled();
   if (signal.aborted || (isEnded && !writer.failure)) return writer.settled().then(() => logged);
@@ -199,13 +207,16 @@ async function takeTurn(
   const { spec, state, logged } = started;
   const session = sessionOf(state, ref.session);
 
-  const runtime = await runtimeFor(
-    writer,
-    catalogueOfState(ref.storage.store, state),
-    session,
-    host,
-  );
+  const catalogue = catalogueOfState(ref.storage.store, state);
+  const runtime = await runtimeFor(writer, catalogue, session, host);
   const turn = turnOf(workspace, host, writer, started, signal);
+  const { watch } = host;
+  if (watch) {
+    turn.beforeChange = async (by) => {
+      if (mayChangeFiles(by, catalogue, session, turn.access)) await watch.begin();
+    };
+    if (mayChangeFiles("runtime", catalogue, session, turn.access)) await watch.begin();
+  }
   return withTools({ ref, spec, logged, appTools: host.app.tools }, turn, (it) =>
     runtime.runTurn(it),
   );

@@ -7,12 +7,14 @@ import type { Handlers, OpenWorkspace } from "@troupe/workspace";
 import { dispatch } from "@troupe/workspace";
 import type { Environments } from "../loop/environments.js";
 import { runLogged } from "./command.js";
+import type { Edits } from "./edits.js";
 import type { Worktrees } from "./worktrees.js";
 
 /** Runs a `run` step. One that a crash cuts short is still in the outbox, and runs again on the same files. */
 export function checkHandler(
   worktrees: Worktrees,
   environments: Environments,
+  edits: Edits,
 ): Handlers["run-check"] {
   const { storage } = worktrees.workspace;
   return {
@@ -39,12 +41,14 @@ export function checkHandler(
           ...(thread.job as Extract<Job, { kind: "run" }>),
           step: thread.member?.step ?? "",
         };
+        const watch = edits.watch(operation, env);
+        if (!worktrees.stateOf(operation)) await watch.begin();
         const { check, outcome } = await runCheck(worktrees, place, operation, {
           step,
           by: thread,
           tree,
           signal,
-        });
+        }).finally(watch.end);
         if (signal.aborted) return;
         storage.write(() => {
           worktrees.report(operation, { type: "check-ran", thread: id, check });

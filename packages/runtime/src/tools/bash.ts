@@ -1,6 +1,6 @@
 import { toolTexts } from "@troupe/composer";
 import type { ShellEnding } from "@troupe/exec";
-import { checkShell, readsBackground } from "@troupe/permissions";
+import { checkShell, plainCommands, readsBackground } from "@troupe/permissions";
 import { z } from "zod";
 import type { ToolResult } from "../turn/turn.js";
 import { Job, MOST_RUNNING } from "./background.js";
@@ -33,6 +33,7 @@ export const bash = defineTool(
     if (intercepted) return intercepted;
 
     await saved();
+    if (context.beforeChange && !onlyTalks(command)) await context.beforeChange("shell");
     if (run_in_background && readsBackground(access)) {
       if ([...background.values()].filter(({ ending }) => !ending).length >= MOST_RUNNING)
         throw new ToolFailure(toolTexts.bashOutput.tooMany(MOST_RUNNING));
@@ -49,6 +50,10 @@ export const bash = defineTool(
     return { text: [output.trimEnd(), failure].filter(Boolean).join("\n"), isError: !!failure };
   },
 );
+
+/** A line of these commands alone changes no file of the project. */
+const onlyTalks = (line: string) =>
+  plainCommands(line)?.every(([program = ""]) => ["nxc", "nxf", "nxm"].includes(program));
 
 export const bashOutput = defineTool(
   toolTexts.bashOutput.description,

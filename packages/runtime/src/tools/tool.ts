@@ -13,6 +13,7 @@ export interface ToolContext {
   secrets: Secrets;
   tools?: Turn["tools"];
   monitor?: Turn["monitor"];
+  beforeChange?: Turn["beforeChange"];
   shell: ToolShell;
   background: Background;
   /** For what a tool starts or asks itself, outside the sandbox. */

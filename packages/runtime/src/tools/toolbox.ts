@@ -82,6 +82,8 @@ async function resultOf(call: ToolCall, context: ToolContext): Promise<ToolResul
   // A shell line that the host carries out itself shares the commit of its call.
   if (tool !== bash) {
     await context.saved();
+    if (tool === write || tool === edit) await context.beforeChange?.("edit");
+    else if (!Object.hasOwn(TOOLS, call.name)) await context.beforeChange?.("tool");
     if (context.signal.aborted) return { text: toolTexts.call.notStarted, isError: true };
   }
   try {
@@ -118,6 +120,7 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
     secrets,
     tools,
     monitor: turn.monitor,
+    beforeChange: turn.beforeChange,
     shell: {
       run(...line) {
         const gap = toolTexts.bash.middleCut;

@@ -98,6 +98,8 @@ export interface Turn {
   heldCall(): string | undefined;
   /** Carries out an approved shell line inside the host, or declines with undefined. */
   intercept(line: string): Promise<ToolResult | undefined>;
+  /** Awaited before a call that may change files: an edit, a shell line, or somebody else's tool. */
+  beforeChange?(by: "edit" | "shell" | "tool"): Promise<void>;
   /** Told of each process group before it runs anything, and when nothing of it is left. */
   processes: GroupRecord;
   monitor?: TurnMonitor;

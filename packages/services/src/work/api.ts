@@ -6,6 +6,8 @@ import type { Cause, ChangeView, CheckView, OperationView } from "../chat/api.js
 export interface WorkApi {
   /** The operation's change against its base, as committed so far. Also after it has landed. */
   diff(request: { thread: string; stat?: boolean }): Promise<Diff>;
+  /** The files that any operation has changed, with a worktree or without. Secrets are masked. For a person only. */
+  changes(request: { thread: string }): Promise<Changes>;
   /** The end of the output of one of the operation's `checks`. */
   checkLog(request: CheckLogRequest): Promise<CheckLog>;
   /** Puts a finished operation through the merge queue, and resolves when that is over. For a person only. */
@@ -21,6 +23,25 @@ export interface Diff {
   thread_id: string;
   change: ChangeView;
   diff: string;
+}
+
+export interface Changes {
+  thread_id: string;
+  /** Null if it works in the working copy itself. */
+  change: ChangeView | null;
+  files: ChangedFile[];
+  /** In git's form. A file whose text was not kept is given as binary. */
+  diff: string;
+  /** False if there is more: past 1,000 files or 5 MB of diff, or where the working copy could not be compared. */
+  complete: boolean;
+}
+
+export interface ChangedFile {
+  /** From the repository's top, or else from the workspace's folder. */
+  path: string;
+  status: "created" | "changed" | "deleted";
+  added: number;
+  removed: number;
 }
 
 export interface CheckLogRequest {

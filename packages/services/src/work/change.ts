@@ -32,16 +32,19 @@ export async function diff(
   checkInScope(who, id);
   const state = who.storage.store.operations.load(id);
   const change = changeView(state);
-  const { snapshot, landed } = state.operation.worktree ?? {};
-  if (!change || !snapshot) {
-    const msg = `Operation ${id} has not worked in a worktree, so it has no change of its own. \`git diff\` shows the working copy's.`;
+  const commits = commitsOf(state);
+  if (!change || !commits) {
+    const msg = `Operation ${id} has not worked in a worktree, so it has no branch. \`changes\` gives what it has changed in the working copy.`;
     throw new TroupeError("conflict", "no_branch", msg);
   }
-  const [from, to] =
-    landed && change.landed
-      ? [landed.parent, landed.commit]
-      : [snapshot.baseCommit, snapshot.commit];
-  return { thread_id: id, change, diff: (await diffOf(placeOf(who), from, to, { stat })).text };
+  return { thread_id: id, change, diff: (await diffOf(placeOf(who), ...commits, { stat })).text };
+}
+
+/** The two commits between which the operation's change lies. */
+export function commitsOf(state: State): [from: string, to: string] | undefined {
+  const { snapshot, landed } = state.operation.worktree ?? {};
+  if (landed && changeView(state)?.landed) return [landed.parent, landed.commit];
+  return snapshot ? [snapshot.baseCommit, snapshot.commit] : undefined;
 }
 
 const lastLanding = ({ threads }: State) =>

@@ -9,10 +9,14 @@ const changes = () => import("./change.js");
 const runs = () => import("./runs.js");
 
 export function workApi(
-  bind: Binder<Viewer & Sender & Pick<OpenWorkspace, "workingCopy" | "env">>,
+  bind: Binder<Viewer & Sender & Pick<OpenWorkspace, "workingCopy" | "env" | "declarations">>,
 ): WorkApi {
   return {
     diff: bind.lazy(changes, (it) => needing(["thread"], it.diff)),
+    changes: bind.lazy(
+      () => import("./changed-files.js"),
+      (it) => needing(["thread"], it.changes),
+    ),
     checkLog: bind.lazy(
       () => import("./check-log.js"),
       (it) => needing(["thread", "step"], it.checkLog),

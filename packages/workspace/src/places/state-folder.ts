@@ -58,6 +58,8 @@ export function stateFiles(root: string, env: Environment) {
     agentLogs: join(folder, "agent-logs"),
     commands: join(own, "bin"),
     checkLogs: join(own, "checks"),
+    /** What operations with no worktree have changed. */
+    edits: join(own, "edits"),
     /** What other runtimes keep for each session. */
     sessions: join(own, "sessions"),
     hostLock: join(own, "host.lock"),

@@ -1,0 +1,29 @@
+import type { Session } from "@troupe/coordinator";
+import { runtimeKind, sandboxFor } from "@troupe/declarations";
+import type { Access } from "@troupe/permissions";
+import type { Turn } from "@troupe/runtime";
+import { mayEdit } from "@troupe/services";
+import type { Catalogue } from "@troupe/workspace";
+
+/** What is declared to change files, and only that. The working copy is shared, so watching others would blame them. */
+export function mayChangeFiles(
+  by: Parameters<NonNullable<Turn["beforeChange"]>>[0] | "runtime",
+  catalogue: Catalogue,
+  { persona: handle, role }: Session,
+  access: Access,
+): boolean {
+  const persona = role === "summary" ? undefined : catalogue.persona(handle);
+  if (!persona) return false;
+  switch (by) {
+    case "edit":
+      return true;
+    case "shell":
+      return mayEdit(access) || sandboxFor(persona, catalogue.settings) === "off";
+    case "tool":
+      return role === "exclusive";
+    case "runtime": {
+      const kind = runtimeKind(persona);
+      return kind === "command" || (kind === "app" && role === "exclusive");
+    }
+  }
+}

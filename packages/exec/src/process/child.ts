@@ -26,6 +26,11 @@ export interface Launch {
   args: readonly string[];
 }
 
+/** `/bin/sh` starts sooner, but may drop a variable with a name like `log.level`. Bash hands it on. */
+export function shellFor(env: Record<string, string>, bash = "bash"): string {
+  return Object.keys(env).every((name) => /^[A-Za-z_]\w*$/.test(name)) ? "/bin/sh" : bash;
+}
+
 /**
  * A process that a model or a declaration asked for. Every one is started here, in a session of
  * its own and with a mark, so that it can be ended with all that it started.

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { Duplex, Readable } from "node:stream";
 import { errorMessage, formatDuration } from "@troupe/core";
-import { Child, type ChildOptions } from "./child.js";
+import { Child, type ChildOptions, shellFor } from "./child.js";
 
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 
@@ -79,11 +79,6 @@ export async function runCommand(
   const { reason } = stop.signal;
   const ending = { exitCode, signalCode, stopped: reason, overran: reason === late };
   return { stdout: stdout(), stderr: stderr(), ...ending };
-}
-
-/** `/bin/sh` may drop a variable with a name like `log.level`. Bash hands it on. */
-function shellFor(env: Record<string, string>): string {
-  return Object.keys(env).every((name) => /^[A-Za-z_]\w*$/.test(name)) ? "/bin/sh" : "bash";
 }
 
 function collect(stream: Readable | null, onOverflow: (() => void) | undefined): () => string {

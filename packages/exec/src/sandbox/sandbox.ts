@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Duplex, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { Child, type ChildOptions, type Environment } from "../process/child.js";
+import { Child, type ChildOptions, type Environment, shellFor } from "../process/child.js";
 import { addingMark } from "../process/marks.js";
 import { LAUNCHER, type Starter, singleQuoted } from "../process/shell.js";
 import { bubblewrapOptions } from "./bubblewrap.js";
@@ -46,7 +46,8 @@ export class Sandbox implements Starter {
   readonly #areas: Area[];
   #shell: Child | undefined;
   #proxy: { close(): void } | undefined;
-  #started: Promise<Child> | undefined;
+  #spawned: Promise<void> | undefined;
+  #ready: Promise<Child> | undefined;
 
   constructor(options: SandboxOptions) {
     this.#options = options;
@@ -74,15 +75,19 @@ export class Sandbox implements Starter {
     return exitCode === null && !signalCode && JSON.stringify(now) === JSON.stringify(this.#areas);
   }
 
+  /** Resolves as soon as its process is there, so that it sets itself up while the first line is prepared. */
+  async start(): Promise<void> {
+    this.#spawned ??= this.#spawn();
+    await this.#spawned;
+  }
+
   launch(marker: string) {
-    this.#started ??= this.#start();
-    this.#started.catch(() => {});
     return { shell: "/bin/sh", code: READER, args: ["sh", join(this.#folder, "lines", marker)] };
   }
 
   async begin(reader: Child, line: string, marker: string): Promise<void> {
     const control = reader.process.stdio[3] as Duplex;
-    const [shell] = await Promise.all([this.#started as Promise<Child>, text(control)]);
+    const [shell] = await Promise.all([this.#ready as Promise<Child>, text(control)]);
     const pipe = join(this.#folder, "lines", marker);
     writeFileSync(`${pipe}.sh`, `${line}\0`);
     // If the sandbox dies before it opens the pipe, the reader would wait for ever.
@@ -101,7 +106,7 @@ export class Sandbox implements Starter {
 
   /** Ends all that runs in it.  */
   async close(): Promise<void> {
-    await this.#started?.catch(() => {});
+    await this.#spawned?.then(() => this.#ready).catch(() => {});
     this.#proxy?.close();
     this.#shell?.process.stdin?.destroy();
     await this.#shell?.end().finally(() => this.#shell?.closeStreams());
@@ -140,14 +145,18 @@ export class Sandbox implements Starter {
     };
   }
 
-  async #start(): Promise<Child> {
+  async #spawn(): Promise<void> {
     const { bash, command, env, prelude } = await this.#layOut();
-    const shell = new Child(
-      { shell: bash, code: 'exec "$@"', args: ["bash", ...command, "-s"] },
+    this.#shell = new Child(
+      { shell: shellFor(env, bash), code: 'exec "$@"', args: ["bash", ...command, "-s"] },
       { cwd: "/", env, processes: this.#options.processes },
       ["pipe", "pipe", "pipe"],
     );
-    this.#shell = shell;
+    this.#ready = this.#setUp(this.#shell, prelude);
+    this.#ready.catch(() => {});
+  }
+
+  async #setUp(shell: Child, prelude: string[]): Promise<Child> {
     const { stdin, stdout, stderr } = shell.process;
     const complaint = text(stderr as Readable).catch(() => "");
     const isReady = new Promise((resolve) => {

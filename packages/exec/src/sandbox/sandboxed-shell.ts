@@ -34,6 +34,7 @@ export class SandboxedShell {
     const { texts, rules } = this.#options;
     const moved = (await this.#isBusy()) ? putBack(this.#unmounted) : [];
     const { sandbox, shell } = this.#current();
+    await sandbox.start();
     if (hasMounts) this.#unmounted = unmountedOf(rules(), sandbox.areas);
     const { output, ending } = await shell.run(line, timeoutMs, onText, stop);
     moved.push(...putBack(this.#unmounted));

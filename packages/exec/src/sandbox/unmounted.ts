@@ -13,7 +13,7 @@ export interface Unmounted {
 
 function entryAt(path: string) {
   try {
-    return lstatSync(path);
+    return lstatSync(path, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }
@@ -21,11 +21,12 @@ function entryAt(path: string) {
 
 export function unmountedOf(rules: readonly Rule[], areas: readonly Area[]): Unmounted[] {
   const mounted = areas.filter(({ found }) => found);
+  const known = new Map<string, string>();
   return rules.flatMap((rule) => {
     if (rule.effect !== "protect") return [];
-    const path = join(realPath(dirname(rule.path)), basename(rule.path));
+    const path = join(realPath(dirname(rule.path), known), basename(rule.path));
     if (accessAt(mounted, dirname(path)) !== "write") return [];
-    if (accessAt(areas, realPath(path)) === "write") return [];
+    if (accessAt(areas, realPath(path, known)) === "write") return [];
     const entry = entryAt(path);
     if (entry && !entry.isSymbolicLink()) return [];
     return [{ path, target: entry && readlinkSync(path) }];

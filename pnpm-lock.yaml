@@ -759,6 +759,12 @@ importers:
       '@troupe/workspace':
         specifier: workspace:*
         version: link:../packages/workspace
+      acorn:
+        specifier: 8.16.0
+        version: 8.16.0
+      acorn-walk:
+        specifier: 8.3.5
+        version: 8.3.5
       esbuild:
         specifier: 0.27.7
         version: 0.27.7

@@ -30,7 +30,7 @@ test("a new bundle leaves old chunks to running processes, and out of the tarbal
     "old",
     "new",
   ]);
-  expect(read(".npmignore")).toBe("chunk-AAAAAAAA.js\n");
+  expect(read(".npmignore")).toBe("*.compiled\nchunk-AAAAAAAA.js\n");
   expect(readdirSync(join(dist, "migrations"))).toEqual(["0_new.sql"]);
   expect(readdirSync(join(dist, "docs"))).toEqual([]);
 });

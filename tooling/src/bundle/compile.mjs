@@ -2,11 +2,13 @@ import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "tsup";
 import { ROOT } from "../checkout/paths.mjs";
+import { compileOnce } from "./compile-once.mjs";
 import { fewChunks } from "./few-chunks.mjs";
 import { FOR_NODE, MIGRATIONS, REQUIRE } from "./for-node.mjs";
-import { noHome } from "./no-home.mjs";
+import { leanLibraries } from "./lean-libraries.mjs";
 import { parserBuild } from "./parser-build.mjs";
-import { quickStart } from "./quick-start.mjs";
+import { isChunk } from "./publish.mjs";
+import { bundledSqlite, directBuiltins } from "./quick-start.mjs";
 
 const COMMANDS = join(ROOT, "apps/cli/src/bin");
 const HOST = join(ROOT, "packages/engine/src/host-main.ts");
@@ -47,7 +49,7 @@ export async function compile(folder, { types = false } = {}) {
     // Names are kept, so that a user's stack trace can be read.
     minifyWhitespace: true,
     minifySyntax: true,
-    plugins: [provideRequire],
+    plugins: [directBuiltins, provideRequire],
     define: {
       PARSER_BUILD: JSON.stringify(parserBuild(ROOT)),
       __dirname: "import.meta.dirname",
@@ -56,13 +58,15 @@ export async function compile(folder, { types = false } = {}) {
     // oclif asks for typescript only to run unbuilt commands, which ours never are.
     external: ["typescript"],
     noExternal: [/^better-sqlite3$/],
-    esbuildPlugins: [fewChunks, noHome, quickStart],
+    esbuildPlugins: [fewChunks, leanLibraries, bundledSqlite],
     metafile: true,
   });
   copyFiles(MIGRATIONS, ".sql", join(folder, "migrations"));
   copyFiles(MANUAL, ".md", join(folder, "docs"));
   cpSync(TEAMS, join(folder, "teams"), { recursive: true });
-  return takeSources(join(folder, "metafile-esm.json"));
+  const sources = takeSources(join(folder, "metafile-esm.json"));
+  compileOnce(folder, [...sources.keys()].filter(isChunk));
+  return sources;
 }
 
 function copyFiles(from, extension, to) {

@@ -2,7 +2,8 @@ import { join, relative } from "node:path";
 import { ROOT } from "../checkout/paths.mjs";
 
 const ENGINE = join(ROOT, "packages/engine/src/index.ts");
-const SHELL = ["shell/start", "framework/command"].map((name) =>
+/** With the commands that are run most, since their dozen small files take longer to find than to compile. */
+const SHELL = ["shell/start", "commands/chat/send", "commands/chat/operations"].map((name) =>
   join(ROOT, `apps/cli/src/${name}.ts`),
 );
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:
 import { dirname, join, relative } from "node:path";
 
 /** esbuild ends a chunk's name with a hash of its content. */
-const isChunk = (name) => /-[A-Z0-9]{8}\.js$/.test(name);
+export const isChunk = (name) => /-[A-Z0-9]{8}\.js$/.test(name);
 const isScript = (name) => name.endsWith(".js");
 const isEntry = (name) => isScript(name) && !isChunk(name);
 
@@ -15,7 +15,7 @@ function filesIn(folder) {
 /**
  * Moves a finished bundle into a folder that may be in use. Each file is replaced in one step, and
  * entries go last, so whichever entry starts finds all its chunks. Older chunks stay for the
- * processes that have yet to load them, and are kept out of the tarball.
+ * processes that have yet to load them, and are kept out of the tarball, as is what V8 has compiled.
  */
 export function publish(staging, dist) {
   const fresh = filesIn(staging).sort((a, b) => Number(isEntry(a)) - Number(isEntry(b)));
@@ -27,5 +27,8 @@ export function publish(staging, dist) {
   for (const name of stale.filter((name) => /^(migrations|docs|schemas|teams)\//.test(name))) {
     rmSync(join(dist, name), { force: true });
   }
-  writeFileSync(join(dist, ".npmignore"), `${stale.filter(isScript).join("\n")}\n`);
+  writeFileSync(
+    join(dist, ".npmignore"),
+    `${["*.compiled", ...stale.filter(isScript)].join("\n")}\n`,
+  );
 }

@@ -1,21 +1,28 @@
 const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
 
-/** The modules of Node that load more of Node when all their exports are read. */
-const HAS_LAZY_EXPORTS = /^node:(crypto|fs|util)$/;
+/** A named import of one of Node's modules, as esbuild prints it. A string that holds one has spaces. */
+const NODE_IMPORT = /(?<=^|[;}\n])import\{([\w$ ,]+)\}from("node:[\w/]+");/g;
 
-/** An esbuild plugin that makes Node and SQLite load less as a command starts. */
-export const quickStart = {
-  name: "quick-start",
-  setup(build) {
-    // An `import` reads every export, and a `require` only those that are used.
-    build.onResolve({ filter: HAS_LAZY_EXPORTS }, ({ path, kind }) =>
-      kind === "import-statement" ? { path, namespace: "required" } : undefined,
+/**
+ * A tsup plugin. An `import` of one of Node's modules goes through the module loader and reads every
+ * export, which loads more of Node. This reads only those that are used.
+ */
+export const directBuiltins = {
+  name: "direct-builtins",
+  renderChunk(code) {
+    const reads = [...code.matchAll(NODE_IMPORT)].map(
+      ([, names, module]) =>
+        `const{${names.replaceAll(" as ", ":")}}=globalThis.process.getBuiltinModule(${module});`,
     );
-    build.onLoad({ filter: /./, namespace: "required" }, ({ path }) => ({
-      contents: `module.exports = require(${JSON.stringify(path)});`,
-    }));
+    const rest = code.replace(NODE_IMPORT, "");
+    return { code: rest.replace(/^(#!.*\n)?/, (shebang) => shebang + reads.join("")) };
+  },
+};
 
-    // better-sqlite3's fifteen scripts are bundled. Its compiled part stays where npm put it.
+/** An esbuild plugin that bundles better-sqlite3's fifteen scripts. Its compiled part stays where npm put it. */
+export const bundledSqlite = {
+  name: "bundled-sqlite",
+  setup(build) {
     build.onResolve({ filter: /^better-sqlite3\/build\// }, ({ path }) => ({
       path,
       external: true,

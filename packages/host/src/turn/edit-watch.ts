@@ -5,6 +5,15 @@ import type { Turn } from "@troupe/runtime";
 import { mayEdit } from "@troupe/services";
 import type { Catalogue } from "@troupe/workspace";
 
+/** For one turn or check in the working copy. Until `begin` is called, it does no work at all. */
+export interface EditWatch {
+  readonly isOn: boolean;
+  /** Resolves once files may be changed. It may be called again and again. */
+  begin(): Promise<void>;
+  /** Call it before the working copy passes on. */
+  end(): Promise<void> | undefined;
+}
+
 /** What is declared to change files, and only that. The working copy is shared, so watching others would blame them. */
 export function mayChangeFiles(
   by: Parameters<NonNullable<Turn["beforeChange"]>>[0] | "runtime",

@@ -27,9 +27,8 @@ import {
   sharedBudgetStop,
   type Task,
 } from "@troupe/workspace";
-import type { EditWatch } from "../work/edits.js";
 import { accessOf } from "./access.js";
-import { mayChangeFiles } from "./edit-watch.js";
+import { type EditWatch, mayChangeFiles } from "./edit-watch.js";
 import { guardsOn, holdCall, holdForApproval, isAskedAbout } from "./guards.js";
 import { attachmentsFor, deliverSteering, inputFor, messagesIn, restate } from "./input.js";
 import { intercept } from "./intercept.js";

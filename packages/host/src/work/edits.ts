@@ -3,15 +3,7 @@ import { type OpenWorkspace, secretsOf } from "@troupe/workspace";
 import { Tally } from "../loop/queue.js";
 import { logTo, thrown } from "../monitor/log.js";
 import type { Logger } from "../monitor/logger.js";
-
-/** For one turn or check in the working copy. Until `begin` is called, it does no work at all. */
-export interface EditWatch {
-  readonly isOn: boolean;
-  /** Resolves once files may be changed. It may be called again and again. */
-  begin(): Promise<void>;
-  /** Call it before the working copy passes on. */
-  end(): Promise<void> | undefined;
-}
+import type { EditWatch } from "../turn/edit-watch.js";
 
 /** Keeps the record of what operations with no worktree change. A failure to do so never stops their work. */
 export class Edits {

@@ -1,7 +1,7 @@
 // A worktree's folder and its admin files: how they are made, mended and removed. Each step can be cut
 // short and repeated, and a folder is deleted only if it was never finished or has been given up.
 
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { TroupeError } from "@troupe/core";
 import { noSuchBase, refuseCheckedOut, tipsOf } from "./branches.js";
@@ -19,6 +19,7 @@ import {
   repositoryOf,
   textOf,
 } from "./repository.js";
+import { checkOut, moveIn, offerFiles, takeFiles, type WrittenFiles } from "./reuse.js";
 import { relinkSubmodules, updateSubmodules } from "./submodules.js";
 
 export interface WorktreeSpec {
@@ -49,6 +50,8 @@ export class Folder {
   readonly #spec: WorktreeSpec;
   /** Where a folder lies on its way in or out. Nothing there is of value. */
   readonly #spare: string;
+  /** If this process has written the files. */
+  #written: WrittenFiles | undefined;
 
   constructor(git: Git, spec: WorktreeSpec) {
     this.#git = git;
@@ -89,17 +92,30 @@ export class Folder {
     if (paths.length > 0) this.#finish(admin, [...new Set([...copiedInto(admin), ...paths])]);
   }
 
-  async remove(): Promise<void> {
+  /** With `passOn`, a worktree that is made in the next moment starts from these files. */
+  async remove({ passOn = false } = {}): Promise<void> {
     const repository = repositoryOf(this.#git.place);
-    if (!this.#belongsToAnother(repository)) await this.#delete();
+    const written =
+      passOn && this.intactAdmin() && lstatSync(this.path).isDirectory() && this.#written;
+    const offer = written ? () => offerFiles(repository.common, this.#spare, written) : undefined;
+    if (!this.#belongsToAnother(repository)) await this.#delete(offer);
     await inTurn(repository.common, async () => this.#deleteAdmins(repository));
   }
 
-  async #make(repository: Repository): Promise<string> {
+  async #make(repository: Repository, mayReuse = true): Promise<string> {
     await this.#delete();
+    const earlier = mayReuse && takeFiles(repository.common, this.#spare);
     const admin = await this.#register(repository, this.path);
     const git = this.#git.in(this.path);
-    await git.run(["read-tree", "--reset", "-u", "HEAD"]);
+    try {
+      if (earlier) await moveIn(git, admin, this.#spare, earlier);
+      this.#written = await checkOut(git, admin);
+    } catch (error) {
+      // The last worktree may have left anything behind, such as a folder that cannot be moved.
+      if (earlier) return this.#make(repository, false);
+      throw error;
+    }
+    await this.#deleteSpare();
     await updateSubmodules(git, repository);
     this.#finish(admin, await copyIgnored(this.#git, this.#spec.copy, repository.top, this.path));
     return admin;
@@ -181,10 +197,11 @@ export class Folder {
   }
 
   /** Renames it first, so that a half-deleted folder is never taken for work. */
-  async #delete(): Promise<void> {
+  async #delete(beforehand?: () => Promise<void>): Promise<void> {
     await this.#deleteSpare();
     if (!existsSync(this.path)) return;
     renameSync(this.path, this.#spare);
+    await beforehand?.();
     await this.#deleteSpare();
   }
 

@@ -205,10 +205,13 @@ export class Worktree {
     );
   }
 
-  /** Removes the worktree, and the branch too if it holds nothing that the base lacks. */
-  remove(): Promise<{ keptBranch: boolean }> {
+  /**
+   * Removes the worktree, and the branch too if it holds nothing that the base lacks. Give `passOn` if
+   * another is about to be made, which then need not write most files again.
+   */
+  remove(options?: { passOn: boolean }): Promise<{ keptBranch: boolean }> {
     return inTurn(this.#folder.path, async () => {
-      await this.#folder.remove();
+      await this.#folder.remove(options);
       try {
         const { commit, tree, baseCommit } = await this.#position();
         const isEmpty =

@@ -130,7 +130,9 @@ async function close(worktrees: Worktrees, operation: string, env: Environment):
     }
     worktrees.report(operation, ...facts);
   }
-  const { keptBranch } = await worktree.remove();
+  // A run starts its next item as soon as one has landed.
+  const passOn = hasJustLanded && !!worktrees.workspace.storage.store.runs.newest()?.open;
+  const { keptBranch } = await worktree.remove({ passOn });
   worktrees.report(operation, { type: "worktree-closed", hasBranch: keptBranch });
 }
 

@@ -44,6 +44,7 @@ export {
   childrenOf,
   interruptedSessions,
   isOpenedBy,
+  NEEDS_APPROVAL,
   needsDecision,
   outstandingOf,
   pathToRoot,

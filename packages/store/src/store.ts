@@ -104,7 +104,7 @@ export function storeOn<Spec extends WithPrompt, Entry>(
     read: transactions.read,
     inTransaction: transactions.isOpen,
     /** Reads a value once for a whole transaction, which must not change it. */
-    once: transactions.once,
+    once: transactions.notes<unknown>().once,
     /** Writes what waits for the commit, so that a row which does not fit fails here and not then. */
     flush: transactions.flush,
     copyTo: (file: string): Promise<void> => copyDatabase(db, file),

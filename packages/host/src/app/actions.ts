@@ -20,6 +20,7 @@ export class Actions {
   #queue: Promise<unknown> = Promise.resolve();
   #responses = 0;
   #holds = 0;
+  #hasReplied = false;
   #mayHaveProcesses: boolean;
 
   constructor(
@@ -72,6 +73,7 @@ export class Actions {
       if (replied) this.writer.appendUncounted(response);
       else this.turn.transcript.append(response);
       this.#finish(id, result);
+      this.#hasReplied = replied;
       if (replied && !this.#mayHaveProcesses) this.writer.end();
     };
     return { held: this.turn.hold(call), finish };
@@ -102,7 +104,7 @@ export class Actions {
 
   #endIfDone(): void {
     if (this.signal.aborted) return;
-    if (this.turn.hasReplied() || !this.turn.mayRequest()) this.#end();
+    if (this.#hasReplied || this.turn.hasReplied() || !this.turn.mayRequest()) this.#end();
   }
 }
 

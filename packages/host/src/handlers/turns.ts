@@ -1,6 +1,6 @@
 import type { Situation } from "@troupe/composer";
-import type { State } from "@troupe/coordinator";
-import { sessionOf, shortestSilence, termsOf, threadOf } from "@troupe/coordinator";
+import type { Session, State } from "@troupe/coordinator";
+import { NEEDS_APPROVAL, sessionOf, shortestSilence, termsOf, threadOf } from "@troupe/coordinator";
 import { pauseUntil, type Route } from "@troupe/core";
 import type { Environment } from "@troupe/exec";
 import { diffOf } from "@troupe/git";
@@ -67,9 +67,8 @@ export function turnHandlers(
     return askingGit;
   }
 
-  function logIfInterrupted(root: string, session: string): void {
-    const { phase, cause, persona } = sessionOf(stateOf(root), session);
-    if (phase !== "interrupted" || !cause || cause.code === "needs_approval") return;
+  function logIfInterrupted(root: string, { id: session, phase, cause, persona }: Session): void {
+    if (phase !== "interrupted" || !cause || cause.code === NEEDS_APPROVAL) return;
     const log = logTo(app.logger, storage, secretsOf(workspace, {}));
     log("error", { event: "turn_interrupted", ...cause, root, session, persona });
   }
@@ -125,7 +124,20 @@ export function turnHandlers(
           if (task.signal.aborted) return;
           const env =
             environments.known(operation) ?? (await environments.of(operation, task.signal));
-          const host = { app, senderFor, backoffs, credentials, silence, release, caughtUp };
+          let ended: Session | undefined;
+          const onEnded = (session: Session) => {
+            ended = session;
+          };
+          const host = {
+            app,
+            senderFor,
+            backoffs,
+            credentials,
+            silence,
+            release,
+            caughtUp,
+            onEnded,
+          };
           if (worktrees.stateOf(operation)) {
             const place = await worktrees.placeOf(operation, env);
             const diff = place && (await diffFor(place, operation, effect.session));
@@ -136,7 +148,7 @@ export function turnHandlers(
             const watch = app.scripted ? undefined : edits.watch(operation, env);
             await runTurn({ ...workspace, env }, { ...host, git, watch }, task);
           }
-          logIfInterrupted(operation, effect.session);
+          if (ended) logIfInterrupted(operation, ended);
         } finally {
           release();
         }

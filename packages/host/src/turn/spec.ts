@@ -1,5 +1,5 @@
-import { existsSync, writeFile } from "node:fs";
-import { join } from "node:path";
+import { existsSync, writeFileSync } from "node:fs";
+
 import type { Situation } from "@troupe/composer";
 import { abilitiesOf, composeLayers, joinLayers, obligationFor } from "@troupe/composer";
 import {
@@ -56,20 +56,22 @@ export function composeSpec(
   };
 }
 
-/** Leaves a copy for people to read and compare. Nothing reads it back, so it never rejects. */
+/** Leaves a copy for people to read and compare. A small file costs less at once than through the thread pool. */
 export function logSpec(
   files: StateFiles,
   { id, persona, thread }: Session,
   { system, ...spec }: SessionSpec,
-): Promise<void> {
+): void {
   const copy = { session: id, persona, thread, ...spec, prompt: wholePrompt(system) };
-  const text = `${JSON.stringify(copy, null, 2)}\n`;
-  return new Promise<void>((done) => {
-    const { agentLogs } = files;
+  const { agentLogs } = files;
+  try {
     if (!existsSync(agentLogs)) {
       prepareStateFolder(files);
       preparePrivateFolder(agentLogs);
     }
-    writeFile(join(agentLogs, `${id}.spec.json`), text, { mode: 0o600 }, () => done());
-  }).catch(() => {});
+    const text = `${JSON.stringify(copy, null, 2)}\n`;
+    writeFileSync(`${agentLogs}/${id}.spec.json`, text, { mode: 0o600, encoding: "utf8" });
+  } catch {
+    // Nothing reads it back, so the turn goes on without.
+  }
 }

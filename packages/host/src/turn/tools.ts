@@ -1,10 +1,10 @@
 import { joinLayers, mcpTexts } from "@troupe/composer";
-import { rootOf } from "@troupe/coordinator";
+import { rootOf, type Session, type State } from "@troupe/coordinator";
 import { nearest, oneLine, parseMcpName } from "@troupe/core";
 import { grantsExtraTool, namedServers, ruleAgainstTool } from "@troupe/permissions";
 import type { ExtraTool, Turn } from "@troupe/runtime";
 import type { McpConnection, McpToolListing } from "@troupe/runtime/mcp";
-import { catalogueOf, type SessionSpec, skillsOf } from "@troupe/workspace";
+import { type Catalogue, type SessionSpec, skillsOf } from "@troupe/workspace";
 import { callIdOf } from "./call-id.js";
 import { currentSession, type SessionRef } from "./session.js";
 import { skillTool } from "./skill-tool.js";
@@ -21,8 +21,10 @@ export type ToolFor = (
 interface Owner {
   ref: SessionRef;
   spec: SessionSpec;
-  /** Resolves when the spec's copy has been written. */
-  logged: Promise<void> | undefined;
+  /** These three are as the turn began. */
+  state: State;
+  catalogue: Catalogue;
+  session: Session;
   appTools: ReadonlyMap<string, ToolFor>;
 }
 
@@ -32,9 +34,14 @@ export async function withTools<T>(
   turn: Turn,
   run: (turn: Turn) => Promise<T>,
 ): Promise<T> {
-  const connections = await connectionsOf(owner.ref, turn);
-  const ofApp = [...skillToolOf(owner.ref), ...appToolsOf(owner, turn.access.root)];
-  if (connections.length === 0) return run(Object.assign(turn, { tools: ofApp }));
+  const servers = serversOf(owner, turn);
+  const ofApp = [...skillToolOf(owner), ...appToolsOf(owner, turn.access.root)];
+  if (servers.length === 0 || turn.hasReplied()) return run(Object.assign(turn, { tools: ofApp }));
+  const { McpConnection } = await import("@troupe/runtime/mcp");
+  const place = { cwd: turn.access.root, env: turn.shellEnv, processes: turn.processes };
+  const connections = servers.map(
+    ([name, server]) => new McpConnection(name, server, place, turn.secrets.mask),
+  );
   try {
     const { spec } = owner;
     if (!spec.mcpTools || !hasResponded(turn)) await freezeTools(owner, turn, connections);
@@ -59,39 +66,27 @@ function withInstructions(system: Turn["system"], { mcpInstructions: text }: Ses
   return text ? { ...system, layers: joinLayers([{ text: system.layers }, { text }]) } : system;
 }
 
-function skillToolOf(ref: SessionRef): ExtraTool[] {
-  const { role, persona: handle } = currentSession(ref);
-  const catalogue = catalogueOf(ref.storage, ref.operation);
+function skillToolOf({ catalogue, session: { role, persona: handle } }: Owner): ExtraTool[] {
   const persona = role === "summary" ? undefined : catalogue.persona(handle);
   return persona?.uses ? [skillTool(skillsOf(catalogue, persona).offered)] : [];
 }
 
 /** All of them. A runtime offers and runs only those that the persona names. */
-function appToolsOf({ ref, appTools }: Owner, cwd: string): ExtraTool[] {
+function appToolsOf({ ref, state, session, appTools }: Owner, cwd: string): ExtraTool[] {
   if (appTools.size === 0) return [];
-  const { id: session, persona, thread } = currentSession(ref);
-  const { storage, operation: root } = ref;
-  const refs = Object.freeze({ ...rootOf(storage.store.operations.load(root)).refs });
-  const caller = { persona, thread, session, root, refs, cwd };
+  const { id, persona, thread } = session;
+  const refs = Object.freeze({ ...rootOf(state).refs });
+  const caller = { persona, thread, session: id, root: ref.operation, refs, cwd };
   return [...appTools.values()].map((toolFor) => toolFor(caller, (id) => callIdOf(ref, id)));
 }
 
-async function connectionsOf(
-  { storage, operation }: SessionRef,
-  turn: Turn,
-): Promise<McpConnection[]> {
-  const named = namedServers(turn.access);
-  if (named.length === 0) return [];
-  const declared = Object.entries(catalogueOf(storage, operation).settings.mcpServers ?? {});
-  const servers = declared.filter(([name]) => named.includes(name));
-  if (servers.length === 0 || turn.hasReplied()) return [];
-  const { McpConnection } = await import("@troupe/runtime/mcp");
-  const place = { cwd: turn.access.root, env: turn.shellEnv, processes: turn.processes };
-  return servers.map(([name, server]) => new McpConnection(name, server, place, turn.secrets.mask));
+function serversOf({ catalogue }: Owner, { access }: Turn) {
+  const declared = Object.entries(catalogue.settings.mcpServers ?? {});
+  return declared.filter(([name]) => namedServers(access).includes(name));
 }
 
 /** Servers are asked once for each session: a list that changed would void the prompt cache. */
-async function freezeTools({ ref, spec, logged }: Owner, turn: Turn, connections: McpConnection[]) {
+async function freezeTools({ ref, spec }: Owner, turn: Turn, connections: McpConnection[]) {
   const { storage, session } = ref;
   const offers = await Promise.all(connections.map((server) => server.offer(turn.signal)));
   const listed = offers.flatMap(({ tools }) => tools);
@@ -115,8 +110,7 @@ async function freezeTools({ ref, spec, logged }: Owner, turn: Turn, connections
   };
   await storage.writeSoon((store) => store.specs.replace(session, frozen));
   Object.assign(spec, frozen);
-  await logged;
-  await logSpec(storage.files, currentSession(ref), frozen);
+  logSpec(storage.files, currentSession(ref), frozen);
   const warnings = [
     ...faults
       .filter(({ name }) => !name || grantsExtraTool(turn.access, name))

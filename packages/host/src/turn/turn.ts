@@ -5,6 +5,7 @@ import {
   isOpenedBy,
   mayRequest,
   modelOf,
+  type Session,
   type State,
   sessionOf,
 } from "@troupe/coordinator";
@@ -56,6 +57,8 @@ export interface TurnHost {
   watch?: EditWatch | undefined;
   /** The sessions whose last turn here responded to all that it was told, so that the next reads nothing back. */
   caughtUp: Map<string, Pick<Started, "token" | "spec">>;
+  /** Called with the session as the turn's end leaves it, before that is committed. */
+  onEnded(session: Session): void;
   /** Gives the session's place back, so that the commit which ends this turn can begin the next. */
   release(): void;
 }
@@ -88,7 +91,7 @@ export async function runTurn(
   };
   let outcome: TurnOutcome = { kind: "ended" };
   let isEnded = false;
-  let logged: Promise<void> | undefined;
+
   let started: Started | undefined;
   // It shares a commit with the turn's last entries, and so learns only there whether they were stored.
   const end = () => {
@@ -97,7 +100,14 @@ export async function runTurn(
     if (outcome.kind === "interrupted") outcome = { ...outcome, msg: secrets.mask(outcome.msg) };
     if (outcome.kind === "stuck") outcome = { ...outcome, reason: secrets.mask(outcome.reason) };
     const lastWords = () => lastWordsOf(writer.ref);
-    dispatch(storage, operation, { type: "end-turn", session, turn, outcome, lastWords });
+    const { state } = dispatch(storage, operation, {
+      type: "end-turn",
+      session,
+      turn,
+      outcome,
+      lastWords,
+    });
+    host.onEnded(sessionOf(state, session));
     remember(host, session, outcome.kind === "ended" && writer.hasResponded ? started : undefined);
     isEnded = true;
     host.release();
@@ -108,8 +118,8 @@ export async function runTurn(
     started = await writer.queue(() => begin(workspace, writer, turn, host));
     if (!started) return;
     const { needsLog, state, spec } = started;
-    if (needsLog) logged = logSpec(storage.files, sessionOf(state, session), spec);
-    outcome = await takeTurn(workspace, host, writer, { ...started, logged }, signal);
+    if (needsLog) logSpec(storage.files, sessionOf(state, session), spec);
+    outcome = await takeTurn(workspace, host, writer, started, signal);
   } catch (error) {
     // The host continues the turn once the lock is free, from all that it has queued.
     if (isBusy(error) && storage.outwaitsLocks) throw error;
@@ -119,12 +129,11 @@ export async function runTurn(
     if (ending) await ending;
   }
   if (isEnded) await writer.settled();
-  if (signal.aborted || (isEnded && !writer.failure)) return writer.settled().then(() => logged);
+  if (signal.aborted || (isEnded && !writer.failure)) return writer.settled();
 
   // A turn that the workspace's move has cut short is for the next host to continue.
   if (outcome.kind === "interrupted") storage.checkInPlace();
   await storage.writeSoon(end).catch(() => storage.writeSoon(end));
-  await logged;
 }
 
 const MOST_CAUGHT_UP = 256;
@@ -199,11 +208,11 @@ async function takeTurn(
   workspace: OpenWorkspace,
   host: TurnHost,
   writer: TurnWriter,
-  started: Started & { logged: Promise<void> | undefined },
+  started: Started,
   signal: AbortSignal,
 ): Promise<TurnOutcome> {
   const { ref } = writer;
-  const { spec, state, logged } = started;
+  const { spec, state } = started;
   const session = sessionOf(state, ref.session);
 
   const catalogue = catalogueOfState(ref.storage.store, state);
@@ -216,9 +225,8 @@ async function takeTurn(
     };
     if (mayChangeFiles("runtime", catalogue, session, turn.access)) await watch.begin();
   }
-  return withTools({ ref, spec, logged, appTools: host.app.tools }, turn, (it) =>
-    runtime.runTurn(it),
-  );
+  const owner = { ref, spec, state, catalogue, session, appTools: host.app.tools };
+  return withTools(owner, turn, (it) => runtime.runTurn(it));
 }
 
 function turnOf(

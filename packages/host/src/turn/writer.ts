@@ -17,7 +17,8 @@ export class TurnWriter {
   end = () => {};
   #last: Promise<void> = Promise.resolve();
   #waiting = 0;
-  #isWriting = false;
+  /** While queued work runs. It looks at the files that hold secrets once. */
+  #writing: { masker?: Masker } | undefined;
   constructor(
     readonly ref: SessionRef,
     readonly secrets: Secrets,
@@ -36,9 +37,9 @@ export class TurnWriter {
 
   /** Work that was queued may call this, and the entry is then part of that work. */
   append(given: TranscriptEntry): void {
-    const entry = masked(given, this.secrets.current());
+    const entry = masked(given, this.#masker());
     this.hasResponded ||= entry.kind === "response";
-    if (this.#isWriting) storeEntry(this.ref, entry);
+    if (this.#writing) storeEntry(this.ref, entry);
     else void this.queue(() => storeEntry(this.ref, entry));
   }
 
@@ -51,7 +52,7 @@ export class TurnWriter {
 
   /** For queued work: stores a response that cost nothing, and that no limit has to count. */
   appendUncounted(given: ModelResponse): void {
-    const entry = masked(given, this.secrets.current());
+    const entry = masked(given, this.#masker());
     const { storage, operation, session } = this.ref;
     this.hasResponded = true;
     storage.store.transcripts.append({ operation, session, entry, at: storage.clock.now() });
@@ -74,16 +75,22 @@ export class TurnWriter {
     this.#throwFailure();
   }
 
+  #masker(): Masker {
+    if (!this.#writing) return this.secrets.current();
+    this.#writing.masker ??= this.secrets.current();
+    return this.#writing.masker;
+  }
+
   #now<T>(work: () => T): T {
     this.#throwFailure();
-    this.#isWriting = true;
+    this.#writing = {};
     try {
       return work();
     } catch (error) {
       this.failure = { error };
       throw error;
     } finally {
-      this.#isWriting = false;
+      this.#writing = undefined;
     }
   }
 

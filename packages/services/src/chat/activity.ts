@@ -9,6 +9,7 @@ import {
   isSaved,
   isUnanswered,
   memberThreadsOf,
+  NEEDS_APPROVAL,
   ofLastStep,
   outstandingOf,
   pathToRoot,
@@ -47,7 +48,7 @@ export function activityOf(state: State, thread: Thread, obstacle: Obstacle): Ac
     return obstacle === "a_host" ? { kind: "queued", for: obstacle } : { kind: "working" };
   const session = workerOf(state, thread);
   if (!session) return ofRound(state, thread);
-  if (session.cause?.code === "needs_approval") return { kind: "needs_approval" };
+  if (session.cause?.code === NEEDS_APPROVAL) return { kind: "needs_approval" };
   if (session.cause) return { kind: "interrupted", cause: session.cause };
   if (session.phase === "running" && !obstacle) {
     if (!session.outage) return { kind: "working" };

@@ -56,6 +56,7 @@ function wordsOf(line: string): string[] {
  * commands run as the person, so no persona may write these. What those files run in turn is not found.
  */
 export function notifyFiles(root: string, entries: readonly Notify[] = []): string[] {
+  if (entries.length === 0) return [];
   const top = realpathSync(root);
   const files = entries
     .flatMap(({ run }) => wordsOf(run ?? ""))

@@ -22,7 +22,7 @@ export function cutQuotes(text: string, bodies: readonly Quotable[]) {
   let from = 0;
   let misses = 0;
   for (const body of bodies) {
-    const at = text.indexOf(body.text, from);
+    const at = indexOfLong(text, body.text, from);
     if (at === -1) {
       if (++misses === MOST_MISSES) break;
       continue;
@@ -32,6 +32,12 @@ export function cutQuotes(text: string, bodies: readonly Quotable[]) {
     from = at + body.text.length;
   }
   return quotes.length === 0 ? { text, quotes: null } : { text: kept + text.slice(from), quotes };
+}
+
+/** To search for a long text, V8 first builds tables that cost more than the search. Its start mostly tells. */
+function indexOfLong(text: string, sought: string, from: number): number {
+  const at = text.indexOf(sought.slice(0, SHORTEST_QUOTE), from);
+  return at === -1 || text.slice(at, at + sought.length) === sought ? at : text.indexOf(sought, at);
 }
 
 export function restoreQuotes(

@@ -17,9 +17,10 @@ function placementTable(db: Database, transactions: Transactions) {
       .from(placements)
       .where(eq(placements.operation, param("operation"))),
   );
+  const notes = transactions.notes<unknown>();
   return {
     of: (operation: string): Placement =>
-      transactions.once(`placement ${operation}`, () => select.get({ operation }) ?? NEVER_LEFT),
+      notes.once(operation, () => select.get({ operation }) ?? NEVER_LEFT),
     put(operation: string, change: Partial<Placement>): void {
       const row = { ...change, operation };
       const target = placements.operation;

@@ -76,11 +76,12 @@ export function operationTables(db: Database, transactions: Transactions) {
     sessionRows.save(id, before?.sessions, after.sessions);
   }
 
-  const versionOf = (id: string): string | undefined =>
-    transactions.once(`version ${id}`, () => {
-      buffer.flush();
-      return selectVersion.get({ id })?.version;
-    });
+  const versions = transactions.notes<string | undefined>();
+  function storedVersion(id: string): string | undefined {
+    buffer.flush();
+    return selectVersion.get({ id })?.version;
+  }
+  const versionOf = (id: string) => versions.once(id, storedVersion);
 
   /** A record never moves to another operation, so the buffer matters only for one that is not found. */
   const operationOf = (rows: { operationOf(id: string): string | undefined }) => (id: string) => {
@@ -124,7 +125,7 @@ export function operationTables(db: Database, transactions: Transactions) {
 
     save(before: State | undefined, after: State, version: string): void {
       buffer.add({ before, after, version });
-      transactions.note(`version ${after.operation.id}`, version);
+      versions.set(after.operation.id, version);
       remember(version, after);
     },
 

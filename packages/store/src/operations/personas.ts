@@ -44,14 +44,15 @@ export function lastRunTable(db: Database, transactions: Transactions) {
         set: { declaration: excluded("declaration") },
       }),
   );
+  const notes = transactions.notes<string | undefined>();
   const get = (persona: string): string | undefined =>
-    transactions.once(`last run ${persona}`, () => select.get({ persona })?.declaration);
+    notes.once(persona, () => select.get({ persona })?.declaration);
   return {
     get,
     set(persona: string, declaration: string): void {
       if (get(persona) === declaration) return;
       upsert({ persona, declaration });
-      transactions.note(`last run ${persona}`, declaration);
+      notes.set(persona, declaration);
     },
   };
 }

@@ -2,8 +2,14 @@ import { expect, test } from "vitest";
 import { openDatabase } from "../database.js";
 import { transactionsOn } from "./transactions.js";
 
+function withNotes() {
+  const { write, read, notes } = transactionsOn(openDatabase(":memory:"));
+  const { set: note, once } = notes();
+  return { write, read, note, noted: (key) => once(key, () => undefined) };
+}
+
 test("a note lasts for its transaction, and no longer", () => {
-  const { write, read, note, noted } = transactionsOn(openDatabase(":memory:"));
+  const { write, read, note, noted } = withNotes();
   note("outside", "any");
   write(() => {
     write(() => note("key", "value"));
@@ -13,7 +19,7 @@ test("a note lasts for its transaction, and no longer", () => {
 });
 
 test("a note goes with the work that is undone", () => {
-  const { write, note, noted } = transactionsOn(openDatabase(":memory:"));
+  const { write, note, noted } = withNotes();
   const failing = () => {
     note("key", "value");
     throw new Error("undone");

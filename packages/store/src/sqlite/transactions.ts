@@ -20,7 +20,7 @@ interface Waiting {
 /** A connection's transactions, which may be nested, and what is kept in memory for the length of one. */
 export function transactionsOn({ $client: sqlite }: Database) {
   const buffers: Waiting[] = [];
-  const notes = new Map<string, unknown>();
+  const allNotes: Map<string, unknown>[] = [];
   const undoListeners: (() => void)[] = [];
   let depth = 0;
 
@@ -47,7 +47,7 @@ export function transactionsOn({ $client: sqlite }: Database) {
         it.written = written;
       }
       for (const listener of undoListeners) listener();
-      notes.clear();
+      forgetNotes();
       throw error;
     } finally {
       depth -= 1;
@@ -55,8 +55,12 @@ export function transactionsOn({ $client: sqlite }: Database) {
     }
   }
 
+  function forgetNotes(): void {
+    for (const notes of allNotes) if (notes.size > 0) notes.clear();
+  }
+
   function forget(): void {
-    notes.clear();
+    forgetNotes();
     for (const buffer of buffers) {
       buffer.items.length = 0;
       buffer.written = 0;
@@ -93,18 +97,24 @@ export function transactionsOn({ $client: sqlite }: Database) {
     /** For what outlives a transaction in memory, and must not outlive one that is undone. */
     onUndo: (listener: () => void): void => void undoListeners.push(listener),
 
-    /** No other process can change what a transaction sees. A note goes when it ends, or undoes anything. */
-    note(key: string, value: unknown): void {
-      if (depth > 0) notes.set(key, value);
+    /** No other process can change what a transaction sees. Its notes go when it ends, or undoes anything. */
+    notes<Value>() {
+      const notes = new Map<string, Value>();
+      allNotes.push(notes);
+      return {
+        set(key: string, value: Value): void {
+          if (depth > 0) notes.set(key, value);
+        },
+        /** What the transaction has noted under the key, or else what `read` gives, which is then noted. */
+        once<T extends Value>(key: string, read: (key: string) => T): T {
+          const noted = notes.get(key);
+          if (noted !== undefined || notes.has(key)) return noted as T;
+          const value = read(key);
+          if (depth > 0) notes.set(key, value);
+          return value;
+        },
+      };
     },
-    noted: <T>(key: string) => notes.get(key) as T | undefined,
-    /** What the transaction has noted under the key, or else what `read` gives, which is then noted. */
-    once<T>(key: string, read: () => T): T {
-      if (notes.has(key)) return notes.get(key) as T;
-      const value = read();
-      if (depth > 0) notes.set(key, value);
-      return value;
-    },
-    forgetNotes: (): void => notes.clear(),
+    forgetNotes,
   };
 }

@@ -20,6 +20,8 @@ test("after a host is killed in a tool call, the call is ended and not run again
   const pids = project.read("pids").trim().split("\n");
   expect(pids).toHaveLength(1);
   await expect.poll(() => project.isRunning(Number(pids[0]))).toBe(false);
+  const { stdout } = await project.run("nxc", ["diff", "--thread", thread_id, "--stat"]);
+  expect(stdout).toBe("created  pids  +1 -0\n");
 });
 
 test("a wait brings a killed host back, and the request reaches the session once", async () => {

@@ -377,6 +377,10 @@ browserTest("a model's Markdown is drawn, and can run or load nothing", async ()
   expect(text).toContain('<b onclick="x">1 < 2</b>');
   expect(text).toContain("rm \\u202etxt.exe");
   expect(text).toContain("deep");
+  await page.locator(".message.escalation").getByRole("button", { name: "Raw text" }).click();
+  await expect
+    .poll(() => page.locator(".message.escalation .markdown").textContent())
+    .toBe(`${HOSTILE.replace("\u202e", "\\u202e")}\n`);
   expect(await page.locator("h1").innerText()).toBe("<img src=/icon.svg> *subject*");
   expect(await page.title()).not.toBe("ran");
 });

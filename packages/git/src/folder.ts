@@ -4,6 +4,7 @@
 import { existsSync, lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { TroupeError } from "@troupe/core";
+import { realPath } from "@troupe/exec/sandbox";
 import { noSuchBase, refuseCheckedOut, tipsOf } from "./branches.js";
 import { copyIgnored, findIgnored } from "./copies.js";
 import { type Git, inTurn, refOf } from "./git.js";
@@ -15,7 +16,6 @@ import {
   linkedAdmins,
   liveFolderOf,
   type Repository,
-  realPath,
   repositoryOf,
   textOf,
 } from "./repository.js";

@@ -1,8 +1,9 @@
 // Reads the files that gitrepository-layout(5) describes, where asking git would cost a process.
 
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import { TroupeError } from "@troupe/core";
+import { realPath } from "@troupe/exec/sandbox";
 import { type Git, type Place, refOf } from "./git.js";
 
 export interface Repository {
@@ -28,13 +29,6 @@ export function textOf(...path: string[]): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** Resolves the links in as much of the path as exists. */
-export function realPath(path: string): string {
-  return existsSync(path)
-    ? realpathSync.native(path)
-    : join(realPath(dirname(path)), basename(path));
 }
 
 export const entriesOf = (folder: string): string[] =>

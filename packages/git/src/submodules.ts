@@ -3,9 +3,10 @@
 import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import { TroupeError } from "@troupe/core";
+import { realPath } from "@troupe/exec/sandbox";
 import { type Committer, commitCommand } from "./commits.js";
 import { type Git, literal } from "./git.js";
-import { adminNamedBy, type Repository, realPath } from "./repository.js";
+import { adminNamedBy, type Repository } from "./repository.js";
 
 /** Where the main repository keeps commits that were made in a submodule, so they outlive the worktree. */
 const KEPT = "refs/troupe/submodules";

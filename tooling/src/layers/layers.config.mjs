@@ -44,8 +44,8 @@ const layerRules = LAYERS.flatMap((folders, layer) =>
 /** A library that only one package may use. */
 const onlyIn = (folder, library) => ({
   name: "wrong-package",
-  comment: `Among the packages, only ${folder} uses this.`,
-  from: { path: "^packages/", pathNot: [inAnyOf([folder, "packages/testing"]), TESTS] },
+  comment: `Among the packages and apps, only ${folder} uses this.`,
+  from: { path: "^(packages|apps)/", pathNot: [inAnyOf([folder, "packages/testing"]), TESTS] },
   to: { path: library },
 });
 

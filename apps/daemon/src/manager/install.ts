@@ -1,10 +1,9 @@
-import { execFile } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { promisify } from "node:util";
+
 import { errorCode, errorMessage, TroupeError } from "@troupe/core";
-import type { Environment } from "@troupe/exec";
+import { type Environment, runToSuccess } from "@troupe/exec";
 import { daemonState, serviceFiles, writeWhole } from "@troupe/workspace";
 import { definitionFor, managerFor } from "./platforms.js";
 import { MARK, type Manager } from "./service.js";
@@ -89,12 +88,14 @@ async function stop({ stop, isLoaded }: Manager, env: Environment): Promise<void
 }
 
 async function runAll(commands: string[][], env: Environment): Promise<void> {
-  for (const [program = "", ...args] of commands) {
+  for (const command of commands) {
     try {
-      await promisify(execFile)(program, args, { env, timeout: MANAGER_TIMEOUT_MS });
+      await runToSuccess(command, { env, timeout: MANAGER_TIMEOUT_MS });
     } catch (error) {
       const cause =
-        errorCode(error) === "ENOENT" ? `${program} is not on PATH.` : errorMessage(error).trim();
+        errorCode(error) === "ENOENT"
+          ? `${command[0]} is not on PATH.`
+          : errorMessage(error).trim();
       const msg = `${cause}\nUse a login session that has a service manager, or run \`nxsd\` under a supervisor of your own.`;
       throw new TroupeError("refused", "service_manager_failed", msg);
     }

@@ -35,6 +35,14 @@ export function startDetached(
   child.once("exit", onExit).unref();
 }
 
+/** Rejects with what the program has said, unless it succeeds. */
+export async function runToSuccess(
+  [program = "", ...args]: readonly string[],
+  options: { env: Environment; timeout: number },
+): Promise<void> {
+  await promisify(execFile)(program, args, options);
+}
+
 /** What git prints, or undefined if it fails or is not installed. */
 export function gitOutput(args: string[], { cwd, env }: Place): string | undefined {
   const options = { cwd, env, encoding: "utf8", maxBuffer: 2 ** 28 } as const;

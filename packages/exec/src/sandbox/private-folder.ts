@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { mkdtempSync, readdirSync, realpathSync } from "node:fs";
 import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { sha256 } from "@troupe/core";
@@ -19,6 +20,12 @@ export function privateFolder(owner: string): { path: string; remove(): Promise<
   cleared.add(owner);
   const path = realpathSync(mkdtempSync(join("/tmp", prefix)));
   return { path, remove: () => removeFolder(path) };
+}
+
+/** The folder is given by its real path, and is removed afterwards. */
+export function inNewFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "nxs-")));
+  return work(folder).finally(() => removeFolder(folder));
 }
 
 /** Some tools leave folders that may not be written. */

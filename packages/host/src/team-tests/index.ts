@@ -1,10 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type Diagnostic, TroupeError } from "@troupe/core";
 import { loadTest, type TeamTest, testFiles, testsFolder } from "@troupe/declarations/tests";
 import { formatTest } from "@troupe/declarations/tests/format";
-import { removeFolder } from "@troupe/exec/sandbox";
+import { inNewFolder } from "@troupe/exec/sandbox";
 import type { RecordTestRequest, TestRequest, TestResult, TestRun } from "@troupe/services/api";
 import {
   type Caller,
@@ -120,11 +119,6 @@ async function resultOf(
     failures,
     duration_ms: Math.round(performance.now() - started),
   };
-}
-
-async function inNewFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "nxs-test-")));
-  return work(folder).finally(() => removeFolder(folder));
 }
 
 function freeName(folder: string, request: string): string {

@@ -1,4 +1,5 @@
 import {
+  awaitingApproval,
   borderStateOf,
   childrenOf,
   inDollars,
@@ -55,7 +56,7 @@ export function operationView(
   const { id, open, openedAt, lease } = state.operation;
   const { store } = viewer.storage;
   const cause = interruptionOf(store, state);
-  const approvals = approvalsOf(state);
+
   const ahead = aheadOf(store, id, line);
   const whereabouts = viewer.origins.whereabouts(state);
   // What holds work up on this machine says nothing about another.
@@ -74,8 +75,8 @@ export function operationView(
     ...whereabouts,
     open,
     ...judgementOf(viewer, state),
-    needs_decision: needsDecision(state) || approvals.length > 0,
-    approvals: isPerson && !caller.inStep ? approvals : [],
+    needs_decision: needsDecision(state) || awaitingApproval(state).length > 0,
+    approvals: isPerson && !caller.inStep ? approvalsOf(state) : [],
     interrupted: cause !== undefined,
     cause: cause ?? null,
     environment_differs: (open && store.environments.get(id)?.differing) || [],

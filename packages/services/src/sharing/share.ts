@@ -18,6 +18,7 @@ import {
 import { loadTeam } from "@troupe/declarations";
 import { LOCK_FILE, loadGateway } from "@troupe/declarations/rules";
 import { formatLock, idOf, type Locked, localHash, readLock } from "@troupe/declarations/sharing";
+import { inNewFolder } from "@troupe/exec/sandbox";
 import { checkPerson, type Declarations, ruleProblems, writeWhole } from "@troupe/workspace";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { TeamCaller } from "../calls/callers.js";
@@ -32,7 +33,7 @@ import {
   unknownName,
 } from "./plan.js";
 import { powersOf } from "./powers.js";
-import { inNewFolder, parseOrigin, readSource, type Source, TEAM_FOLDER } from "./source.js";
+import { parseOrigin, readSource, type Source, TEAM_FOLDER } from "./source.js";
 
 export async function add(
   { caller, declarations, cwd }: TeamCaller & { cwd: string },

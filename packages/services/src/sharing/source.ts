@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { type Diagnostic, TroupeError } from "@troupe/core";
 import {
@@ -9,6 +8,7 @@ import {
   offersIn,
   originProblem,
 } from "@troupe/declarations/sharing";
+import { inNewFolder } from "@troupe/exec/sandbox";
 import { type FetchedFile, fetchFiles } from "@troupe/git";
 import { anonymous, type Declarations } from "@troupe/workspace";
 
@@ -49,15 +49,6 @@ function checked(origin: Origin): Origin {
   const problem = originProblem(origin);
   if (problem) throw new TroupeError("validation", "invalid_source", problem);
   return origin;
-}
-
-export async function inNewFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "nxs-")));
-  try {
-    return await work(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
 }
 
 export function readSource({ root, env }: Declarations, origin: Origin): Promise<Source> {

@@ -5,6 +5,7 @@ export {
   liveCatalogue,
   menuOf,
   skillsOf,
+  userLevelOf,
 } from "./catalogue/catalogue.js";
 export {
   conventionsProblems,
@@ -24,6 +25,7 @@ export {
   type Declarations,
   readGateway,
   readTeam,
+  validOutline,
   validTeam,
   withRules,
 } from "./catalogue/read.js";

@@ -26,6 +26,7 @@ export const paragraphs = (parts: readonly Text[]): Text => join(parts, "\n\n");
 
 /** Indents someone else's text, so that none of its lines can pass for one of ours. */
 export function indent(text: string, margin = "  "): string {
+  if (!text.includes("\n")) return (margin + text).trimEnd();
   return text
     .trimEnd()
     .split(/\r?\n/)

@@ -76,7 +76,7 @@ export interface Persona extends Profile {
 }
 
 /** Whether a persona, or a person when `caller` is undefined, may open a thread with the target. */
-export function admits(target: Profile, caller: string | undefined): boolean {
+export function admits(target: Pick<Profile, "addressable">, caller: string | undefined): boolean {
   const { humans, personas } = target.addressable;
   if (caller === undefined) return humans;
   return personas === "all" || personas.includes(caller);

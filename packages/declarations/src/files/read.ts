@@ -1,4 +1,14 @@
-import { type Dirent, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  statSync,
+} from "node:fs";
 import { errorCode, errorMessage } from "@troupe/core";
 import { type Checked, error, type Problem, quoted, START, visible } from "../problems/problem.js";
 
@@ -27,6 +37,30 @@ export function readBytes(path: string): Checked<Uint8Array> {
     return { value: readFileSync(path), problems: [] };
   } catch (cause) {
     return { problems: accessProblems(path, cause) };
+  }
+}
+
+let shared: Buffer | undefined;
+
+/**
+ * The bytes of what its folder lists as a regular file, valid until the next call. Undefined wherever
+ * `readBytes` has a problem to report.
+ */
+export function glanceAt(path: string): Buffer | undefined {
+  shared ??= Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
+  let file: number | undefined;
+  try {
+    file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    for (let size = 0; size <= MAX_FILE_BYTES; ) {
+      const added = readSync(file, shared, size, shared.length - size, size);
+      if (added === 0) return shared.subarray(0, size);
+      size += added;
+    }
+    return undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 

@@ -1,7 +1,7 @@
 import { type Dirent, statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Diagnostic } from "@troupe/core";
-import { listFolder, listNames } from "../files/read.js";
+import { listFolder } from "../files/read.js";
 import { error, inFile, quoted, START, warning } from "../problems/problem.js";
 import { type UnreadFile, unreadBeside, unreadWithin } from "./unread-files.js";
 
@@ -11,6 +11,8 @@ export const TESTS_FOLDER = "tests";
 export interface DeclarationFile {
   file: string;
   form: "skill" | "yaml" | "channel" | "channel-list";
+  /** Whether it is known to be a regular file, and no link. */
+  isRegular?: boolean;
 }
 
 interface Found {
@@ -31,15 +33,20 @@ export function findFiles(path: string): Found {
 
 function inEach(folder: string, look: (entry: Dirent, path: string) => Found): Found {
   const listing = listFolder(folder);
-  const found = (listing.value ?? [])
-    // Emacs marks a file that is being edited with a dangling link of this name.
-    .filter((entry) => !entry.name.startsWith(".#"))
-    .map((entry) => look(entry, `${folder}/${entry.name}`));
-  return {
-    files: found.flatMap(({ files }) => files),
-    diagnostics: [...inFile(folder, listing.problems), ...found.flatMap((one) => one.diagnostics)],
-    unread: found.flatMap(({ unread = [] }) => unread),
+  const all: Required<Found> = {
+    files: [],
+    diagnostics: inFile(folder, listing.problems),
+    unread: [],
   };
+  for (const entry of listing.value ?? []) {
+    // Emacs marks a file that is being edited with a dangling link of this name.
+    if (entry.name.startsWith(".#")) continue;
+    const { files, diagnostics, unread = [] } = look(entry, `${folder}/${entry.name}`);
+    for (const file of files) all.files.push(file);
+    for (const diagnostic of diagnostics) all.diagnostics.push(diagnostic);
+    for (const file of unread) all.unread.push(file);
+  }
+  return all;
 }
 
 /** A dangling link may be meant as a persona's folder. Treating it as one gets it reported. */
@@ -57,23 +64,25 @@ function mayBeFolder(entry: Dirent, path: string): boolean {
  * sensitivity.
  */
 function skillIn(folder: string): Found {
-  const listing = listNames(folder);
-  const [name, other] = (listing.value ?? []).filter(isSkillFile).sort();
-  if (name === undefined) {
+  const listing = listFolder(folder);
+  const [first, other] = (listing.value ?? []).filter(({ name }) => isSkillFile(name));
+  if (!first) {
     const isOther = basename(folder).startsWith(".") || basename(folder) === TESTS_FOLDER;
     const unread = isOther ? [] : unreadWithin(folder);
     return { files: [], diagnostics: inFile(folder, listing.problems), unread };
   }
+  const { name } = first;
   const file = `${folder}/${name}`;
-  if (other !== undefined) {
-    const msg = `${quoted(name)} and ${quoted(other)} are one file on macOS and two on Linux.`;
+  if (other) {
+    const msg = `${quoted(name)} and ${quoted(other.name)} are one file on macOS and two on Linux.`;
     const problem = error("ambiguous_skill_file", START, msg, `Keep one, named ${SKILL_FILE}.`);
     return { files: [], diagnostics: inFile(file, [problem]) };
   }
-  if (name === SKILL_FILE) return { files: [{ file, form: "skill" }], diagnostics: [] };
+  const files: DeclarationFile[] = [{ file, form: "skill", isRegular: first.isFile() }];
+  if (name === SKILL_FILE) return { files, diagnostics: [] };
   const msg = `Other tools may not find a skill file named ${quoted(name)}.`;
   const problem = warning("skill_file_case", START, msg, `Rename it to ${SKILL_FILE}.`);
-  return { files: [{ file, form: "skill" }], diagnostics: inFile(file, [problem]) };
+  return { files, diagnostics: inFile(file, [problem]) };
 }
 
 function topLevelFile(name: string, file: string): Found {

@@ -6,6 +6,7 @@ import type { Entry } from "./entry.js";
 import { type DeclarationFile, findFiles } from "./find-files.js";
 import { loadChannels } from "./load-channels.js";
 import { loadPersona } from "./load-persona.js";
+import { skimSkill } from "./skim-skill.js";
 import type { UnreadFile } from "./unread-files.js";
 
 export interface Folder {
@@ -16,16 +17,20 @@ export interface Folder {
   diagnostics: Diagnostic[];
 }
 
-/** What one folder declares. Of two declarations of one name, neither wins. */
+/** What one folder declares. Of two declarations of one name, neither wins. `skims` is for an outline. */
 export async function loadFolder(
   path: string,
   origin: Origin,
   cache?: ParseCache,
+  skims = false,
 ): Promise<Folder> {
   const { files, diagnostics, unread = [] } = findFiles(path);
   const entries = new Map<string, Entry>();
   for (const file of files) {
-    const loaded = await loadDeclarations(file, origin, cache);
+    const skimmed = skims && skimSkill(file, origin, cache);
+    const loaded = skimmed
+      ? { entries: [skimmed], diagnostics: [] }
+      : await loadDeclarations(file, origin, cache);
     for (const diagnostic of loaded.diagnostics) diagnostics.push(diagnostic);
     for (const entry of loaded.entries) {
       const first = entries.get(entry.identifier.name);
@@ -63,7 +68,7 @@ const isOlder = (file: string) => !/(skill\.md|\/channels\/[^/]+)$/i.test(file);
 export function withUserFolder(own: Folder, user?: Folder): Folder & { shadowed: string[] } {
   if (!user) return { ...own, shadowed: [] };
   return {
-    entries: new Map([...user.entries, ...own.entries]),
+    entries: user.entries.size > 0 ? new Map([...user.entries, ...own.entries]) : own.entries,
     shadowed: [...user.entries.keys()].filter((name) => own.entries.has(name)).sort(),
     unread: [...own.unread, ...user.unread],
     diagnostics: [...own.diagnostics, ...user.diagnostics],

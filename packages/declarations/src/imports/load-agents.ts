@@ -22,6 +22,7 @@ export async function withAgents(
   team: { settings: Settings; errorsOf: ErrorsOf },
   cache: ParseCache | undefined,
 ): Promise<Folder> {
+  if (files.length === 0) return own;
   const entries = new Map(own.entries);
   const unread = [...own.unread];
   const diagnostics = [...own.diagnostics];

@@ -11,13 +11,16 @@ export interface CommissionSigns {
 
 /** The start of an instruction. A verb elsewhere may be denied, or be somebody else's. */
 const ORDER = String.raw`(?<=(?:^|[.:;,!]|\b(?:and|then|you|must|always|job is to))[ \t*#>-]{0,8})`;
+/** Tried first, since looking back from every character takes longer than all else in a file. */
+const before = (verbs: string) => String.raw`\b(?=${verbs})${ORDER}`;
+const GIVE = "hand|send|assign|give|pass|dispatch";
 const NAME = String.raw`(?:the |an? |your )?[\x60*@]{0,2}([\p{L}\p{N}_-]+)`;
 const TOLD = new RegExp(
-  String.raw`\bnxc send\b|${ORDER}\b(?:commission|delegate)s? (?!is |are |of )`,
+  String.raw`\bnxc send\b|${before("commission|delegate")}(?:commission|delegate)s? (?!is |are |of )`,
   "gim",
 );
 const ADDRESSED = new RegExp(
-  String.raw`${ORDER}\b(?:ask|have|(?:hand|send|assign|give|pass|dispatch)(?: (?!back )[^\s.]+){1,6}? to) ${NAME}`,
+  String.raw`${before(`ask|have|${GIVE}`)}(?:ask|have|(?:${GIVE})(?: (?!back )[^\s.]+){1,6}? to) ${NAME}`,
   "gimu",
 );
 const DENIED = /\b(not|never|cannot|no)\b[^.;\n]*$|n't\b[^.;\n]*$/i;

@@ -6,7 +6,7 @@ import type { SettingsFile } from "../settings/load-settings.js";
 /** Adds the workspace's deny rules to each persona's own, and reports those that name nothing. */
 export function linkDenyRules(entries: readonly Entry[], source: SettingsFile): Diagnostic[] {
   const { deny: shared, mcpServers = {} } = source.settings;
-  const personas = entries.flatMap((entry) => (entry.kind === "persona" ? entry : []));
+  const personas = entries.filter((entry) => entry.kind === "persona");
   let appTools: string[] | undefined;
   const problemsOf = (rules: readonly string[], at = START) =>
     rules.flatMap((rule): Problem[] => {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "@troupe/core";
 import type { Channel } from "../domain/channel.js";
-import type { Budget, Persona } from "../domain/persona.js";
+import type { Budget, Declaration, Persona, Profile } from "../domain/persona.js";
 import type { Schedule } from "../domain/schedule.js";
 import type { Settings } from "../domain/settings.js";
 import type { Skill } from "../domain/skill.js";
@@ -10,7 +10,7 @@ import { loadFolder, withUserFolder } from "../folder/load-folder.js";
 import type { UnreadFile } from "../folder/unread-files.js";
 import { withAgents } from "../imports/load-agents.js";
 import { loadImports } from "../imports/load-imports.js";
-import { byPlace, type Mention } from "../problems/problem.js";
+import { byPlace, hasErrors, type Mention } from "../problems/problem.js";
 import { loadSettings } from "../settings/load-settings.js";
 import { cannotCommission } from "./cannot-commission.js";
 import { linkChannels, passedDeadlines, type UnusableChannel } from "./channel-links.js";
@@ -53,11 +53,13 @@ export interface Team {
   diagnostics: Diagnostic[];
 }
 
-/**
- * Reads the declarations of the workspace at `root`. A user's mistake is never thrown: it is among
- * the diagnostics. The cache skips unchanged files, and never changes the result.
- */
-export async function loadTeam(options: {
+/** Who is in a team, without what only a file's body or its hash could tell. */
+export interface TeamOutline extends Pick<Team, "userPath" | "channels" | "shadowed"> {
+  personas: (Omit<Profile, "declaration"> & { declaration: Omit<Declaration, "hash"> })[];
+  unusable: { name: string }[];
+}
+
+interface TeamOptions {
   root: string;
   /** Read in the place of its `.nxs-personas`. */
   folder?: string;
@@ -67,7 +69,21 @@ export async function loadTeam(options: {
   cache?: ParseCache;
   /** Without it, no deadline counts as passed. */
   now?: number;
-}): Promise<Team> {
+}
+
+/**
+ * Reads the declarations of the workspace at `root`. A user's mistake is never thrown: it is among
+ * the diagnostics. The cache skips unchanged files, and never changes the result.
+ */
+export const loadTeam = (options: TeamOptions): Promise<Team> => load(options, false);
+
+/** Far quicker for thousands of skills. Undefined if there is an error, which `loadTeam` then reports. */
+export async function outlineTeam(options: TeamOptions): Promise<TeamOutline | undefined> {
+  const team = await load(options, true);
+  return hasErrors(team.diagnostics) ? undefined : team;
+}
+
+async function load(options: TeamOptions, skims: boolean): Promise<Team> {
   const { userPath, home, cache, now } = options;
   const root = resolve(options.root);
   const path = options.folder ?? resolve(root, ".nxs-personas");
@@ -77,20 +93,24 @@ export async function loadTeam(options: {
   if (Object.keys(imported.servers).length > 0)
     settings.mcpServers = { ...imported.servers, ...settings.mcpServers };
   const own = await withAgents(
-    await loadFolder(path, "workspace", cache),
+    await loadFolder(path, "workspace", cache, skims),
     imported.agentFiles,
     { settings, errorsOf: errorsIn(settingsFile) },
     cache,
   );
-  const user = userPath === undefined ? undefined : await loadFolder(userPath, "user", cache);
+  const user =
+    userPath === undefined ? undefined : await loadFolder(userPath, "user", cache, skims);
   const { entries, shadowed, unread, diagnostics } = withUserFolder(own, user);
   const links = linkChannels(entries);
-  const ofRuntimes = linkRuntimes([...entries.values()], settingsFile);
-  const ofPaths = linkRulePaths([...entries.values()], root, home);
-  const { skills, diagnostics: ofSkills } = linkSkills([...entries.values()], imported.skills);
+  const all = [...entries.values()];
+  const ofRuntimes = linkRuntimes(all, settingsFile);
+  const ofPaths = linkRulePaths(all, root, home);
+  const { skills, diagnostics: ofSkills } = linkSkills(all, imported.skills);
 
+  /** For checks that give only warnings, of which an outline has none. */
+  const advice = (check: () => Diagnostic[]) => (skims ? [] : check());
   const unusable = new Set(links.unusable.map(({ name }) => name));
-  const sorted = [...entries.values()]
+  const sorted = all
     .filter(({ identifier }) => !unusable.has(identifier.name))
     .sort((a, b) => (a.identifier.name < b.identifier.name ? -1 : 1));
   return {
@@ -116,9 +136,9 @@ export async function loadTeam(options: {
       ...uncountedRuntimes(entries, settingsFile),
       ...links.diagnostics,
       ...missingWorktrees(entries),
-      ...linkPersonas(entries),
+      ...advice(() => linkPersonas(entries)),
       ...linkSchedules(entries, settingsFile),
-      ...cannotCommission(entries),
+      ...advice(() => cannotCommission(entries)),
       ...(now === undefined ? [] : passedDeadlines(sorted, now)),
       ...ofSettings,
       ...imported.diagnostics,

@@ -1,7 +1,7 @@
 import { type Diagnostic, routeOf } from "@troupe/core";
 import { type ModelUse, modelUses } from "../domain/model-uses.js";
 import { runtimeKind } from "../domain/persona.js";
-import type { Settings } from "../domain/settings.js";
+import { modelFor, type Settings } from "../domain/settings.js";
 import type { Entries } from "../folder/entry.js";
 import { didYouMean, error, inFile, quoted, START, warning } from "../problems/problem.js";
 import type { SettingsFile } from "../settings/load-settings.js";
@@ -26,7 +26,12 @@ export function linkProviders(entries: Entries, source: SettingsFile): Diagnosti
   if (!places) return [];
   const known = Object.keys(settings.providers ?? {});
   const reported = new Set<string>();
-  return usesUnder([...entries.keys()], entries, settings).flatMap(({ by, model }) => {
+  const concerned: string[] = [];
+  for (const [name, { kind, value }] of entries) {
+    if (kind === "channel" || (value && modelFor(value, settings).includes("/")))
+      concerned.push(name);
+  }
+  return usesUnder(concerned, entries, settings).flatMap(({ by, model }) => {
     const name = /^([\w-]+)\/./.exec(model)?.[1];
     const entry = entries.get(by);
     if (name === undefined || !entry) return [];

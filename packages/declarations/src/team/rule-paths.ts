@@ -5,6 +5,7 @@ import type { Entry } from "../folder/entry.js";
 import { inFile, type Problem, quoted, START, warning } from "../problems/problem.js";
 
 const FILE_RULE = /^(Read|Write|Edit|Glob|Grep)\(\s*((?:\/|~\/|\.\.\/).*?)\s*\)$/s;
+const namesPath = (rule: string) => FILE_RULE.test(rule);
 
 /**
  * Writes each allowed path that leads into the workspace from its root, so that it holds in a worktree
@@ -16,7 +17,7 @@ export function linkRulePaths(
   home = "/nonexistent",
 ): Diagnostic[] {
   return entries.flatMap((entry) => {
-    if (entry.kind !== "persona" || !entry.value?.tools) return [];
+    if (entry.kind !== "persona" || !entry.value?.tools?.some(namesPath)) return [];
     const { value: persona, places, file } = entry;
     const problems: Problem[] = [];
     persona.tools = entry.value.tools.map((rule) => {

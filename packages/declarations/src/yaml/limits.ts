@@ -13,8 +13,13 @@ const MAX_EXPANSION = 2 * MAX_FILE_BYTES;
 /** Lexemes that are no part of the data. `scalar` and `doc-mode` are the lexer's own signals. */
 const LAYOUT = new Set<string | null>(["space", "newline", "comment", "scalar", "doc-mode"]);
 
+/** Every level and every alias takes one of these marks, and every token a character. */
+const isFarWithin = (text: string) =>
+  text.length < MAX_TOKENS / 10 && (text.match(/[[{?:*-]/g)?.length ?? 0) < MAX_NESTING / 2;
+
 /** Stops at the first token past a limit, before any tree is built. */
 export function limitProblem(text: string, at: (offset: number) => Position): Problem | undefined {
+  if (isFarWithin(text)) return undefined;
   const parser = new Parser();
   let aliases = 0;
   let tokens = 0;

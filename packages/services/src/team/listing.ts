@@ -1,13 +1,12 @@
 import { join } from "node:path";
-import type { Diagnostic } from "@troupe/core";
-import { admits, channelsFor, type Profile } from "@troupe/declarations";
+import { admits, channelsFor, type TeamOutline } from "@troupe/declarations";
 import {
   type Catalogue,
   catalogueOf,
-  liveCatalogue,
   operationMeant,
   readTeam,
-  validTeam,
+  userLevelOf,
+  validOutline,
 } from "@troupe/workspace";
 import { catalogueFor, type TeamCaller } from "../calls/callers.js";
 import { checkInScope } from "../chat/visibility.js";
@@ -18,15 +17,15 @@ export async function list(
   { partial = false }: { partial?: boolean } = {},
 ): Promise<Listing> {
   const reader = readerOf(who);
-  const { catalogue, unusable, diagnostics } = await visibleTeam(who, partial);
+  const { unusable, diagnostics, ...team } = await visibleTeam(who, partial);
   return {
-    personas: [...catalogue.profiles()].map((persona) => entryOf(persona, reader)),
-    channels: channelEntries(catalogue, reader),
+    personas: team.personas.map((persona) => entryOf(persona, reader)),
+    channels: channelEntries(team, reader),
     declarations: {
       path: join(who.declarations.root, ".nxs-personas"),
-      user_path: catalogue.userLevel?.path ?? null,
-      from_user: catalogue.userLevel?.added ?? [],
-      shadowed: catalogue.userLevel?.shadowed ?? [],
+      user_path: team.userLevel?.path ?? null,
+      from_user: team.userLevel?.added ?? [],
+      shadowed: team.userLevel?.shadowed ?? [],
       unusable,
     },
     ...(partial && { diagnostics }),
@@ -42,18 +41,33 @@ export function channels(who: TeamCaller, { thread }: { thread: string }) {
 const readerOf = ({ caller }: TeamCaller) => (caller.kind === "session" ? caller.name : undefined);
 
 /** Only a person hears of a channel that cannot run: a session is not shown its author's mistakes. */
-async function visibleTeam(
-  who: TeamCaller,
-  partial: boolean,
-): Promise<{ catalogue: Catalogue; unusable: string[]; diagnostics: Diagnostic[] }> {
-  if (who.caller.kind === "session")
-    return { catalogue: await catalogueFor(who), unusable: [], diagnostics: [] };
-  const team = await (partial ? readTeam : validTeam)(who.declarations);
-  const unusable = team.unusable.map(({ name }) => name).sort();
-  return { catalogue: liveCatalogue(team), unusable, diagnostics: team.diagnostics };
+async function visibleTeam(who: TeamCaller, partial: boolean) {
+  if (who.caller.kind === "session") {
+    const catalogue = await catalogueFor(who);
+    const { channels, userLevel } = catalogue;
+    return {
+      personas: [...catalogue.profiles()],
+      channels,
+      userLevel,
+      unusable: [],
+      diagnostics: [],
+    };
+  }
+  const whole = partial ? await readTeam(who.declarations) : undefined;
+  const team = whole ?? (await validOutline(who.declarations));
+  return {
+    personas: team.personas,
+    channels: team.channels,
+    userLevel: userLevelOf(team),
+    unusable: team.unusable.map(({ name }) => name).sort(),
+    diagnostics: whole?.diagnostics,
+  };
 }
 
-function channelEntries(catalogue: Catalogue, reader: string | undefined): ChannelEntry[] {
+function channelEntries(
+  catalogue: Pick<Catalogue, "channels">,
+  reader: string | undefined,
+): ChannelEntry[] {
   const names = new Set(catalogue.channels.map(({ name }) => name));
   return channelsFor(reader, catalogue.channels).map((channel) => ({
     name: channel.name,
@@ -75,7 +89,10 @@ function channelEntries(catalogue: Catalogue, reader: string | undefined): Chann
   }));
 }
 
-function entryOf(persona: Profile, reader: string | undefined): PersonaEntry {
+function entryOf(
+  persona: TeamOutline["personas"][number],
+  reader: string | undefined,
+): PersonaEntry {
   const { file, form, folder, origin, license, compatibility, metadata } = persona.declaration;
   return {
     handle: persona.handle,

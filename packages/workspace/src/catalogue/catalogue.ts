@@ -13,6 +13,7 @@ import type {
   Skill,
   SkillHead,
   Team,
+  TeamOutline,
 } from "@troupe/declarations";
 import type { Store } from "../storage/storage.js";
 import type { Conventions } from "./conventions.js";
@@ -127,7 +128,12 @@ export function liveCatalogue(
   };
 }
 
-function userLevelOf({ userPath, personas, channels, shadowed }: Team): UserLevel | undefined {
+export function userLevelOf({
+  userPath,
+  personas,
+  channels,
+  shadowed,
+}: TeamOutline): UserLevel | undefined {
   if (userPath === undefined) return undefined;
   const added = [...personas, ...channels]
     .filter(({ declaration }) => declaration.origin === "user")

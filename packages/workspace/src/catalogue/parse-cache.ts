@@ -4,7 +4,12 @@ import type { ParseCache } from "@troupe/declarations";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
 
 /** A cache keeps only what its last load used, so each kind of load has a file of its own. */
-const FILES = { team: "parse-cache.json", rules: "rules-cache.json", hook: "hook-cache.json" };
+const FILES = {
+  team: "parse-cache.json",
+  outline: "outline-cache.json",
+  rules: "rules-cache.json",
+  hook: "hook-cache.json",
+};
 
 /**
  * Runs a load with what its files parsed to last time. The cache only saves time, so one that cannot be

@@ -1,5 +1,5 @@
 import { type Clock, formatDiagnostic, TroupeError, throwOnErrors } from "@troupe/core";
-import { loadTeam, type Team } from "@troupe/declarations";
+import { loadTeam, outlineTeam, type Team, type TeamOutline } from "@troupe/declarations";
 import { type Gateway, loadGateway } from "@troupe/declarations/rules";
 import type { Environment } from "@troupe/exec";
 import { userFolder } from "../places/home.js";
@@ -56,6 +56,15 @@ export async function validTeam(declarations: Declarations, target?: string): Pr
     throw new TroupeError("not_found", "no_such_persona", msg);
   }
   return team;
+}
+
+/** Like `validTeam`, for a caller that only lists it. */
+export async function validOutline(declarations: Declarations): Promise<TeamOutline> {
+  const { root, env, cache, clock } = declarations;
+  const outline = await withParseCache(cache, "outline", (cache) =>
+    outlineTeam({ root, userPath: userFolder(env), home: env.HOME, cache, now: clock.now() }),
+  );
+  return outline ?? validTeam(declarations);
 }
 
 /** What a new operation runs on. A guard is never skipped, so the rules must load too. */

@@ -73,7 +73,12 @@ async function listing(amount, rounds) {
     return [
       { ...cached, beside: peer("openskills") },
       { ...cached, beside: peer("skills") },
-      { work: "the same with nothing cached", value: times.first, beside: peer("openskills") },
+      {
+        ...cached,
+        work: "the same with nothing cached",
+        value: times.first,
+        beside: peer("openskills"),
+      },
     ];
   } finally {
     for (const rig of [ours, ...Object.values(rigs)]) await rig.close();

@@ -11,6 +11,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { gatewayTexts } from "@troupe/composer";
 import { TroupeError } from "@troupe/core";
+import type { InstanceView } from "@troupe/engine";
 import { z } from "zod";
 import { commandTool } from "./command.js";
 import { queryTool } from "./query.js";
@@ -88,9 +89,13 @@ function refusal(error: unknown): object {
 }
 
 /** The engine's links spell their tool with a dot. */
-function withListedMethod(result: object): object {
-  if (!("links" in result && Array.isArray(result.links))) return result;
-  return { ...result, links: result.links.map((link) => ({ ...link, method: commandTool.name })) };
+function withListedMethod(result: Partial<Pick<InstanceView, "links" | "children">>): object {
+  const { links, children } = result;
+  return {
+    ...result,
+    ...(links && { links: links.map((link) => ({ ...link, method: commandTool.name })) }),
+    ...(children && { children: children.map(withListedMethod) }),
+  };
 }
 
 function toolResult(result: object): CallToolResult {

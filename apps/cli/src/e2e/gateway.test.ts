@@ -130,7 +130,9 @@ test("an instance is held until its rule is read, and outlasts a reload and the 
 test.each(["SIGKILL", "SIGTERM"])(
   "a command that %s cut off is ended and reported, and runs again only when asked",
   async (signal) => {
-    const project = await startProject({ files: { "gateway.yaml": config("Text.") } });
+    // Only outside the sandbox can a program outlive the gateway, and know its own id.
+    const files = { "gateway.yaml": config("Text."), "nxs.yaml": "sandbox: off" };
+    const project = await startProject({ files });
     const first = await connect(project);
     const { args } = (await first.command({ definitionId: "upload" })).links[0];
     const lost = first.command(args).catch(() => {});
@@ -230,6 +232,7 @@ test("a pack's flow is driven to its end through its children, across a kill and
   const project = await startProject({ files: PACK });
   const first = await connect(project);
   const { workflow, children } = await first.command({ definitionId: "shop/flow.restock" });
+  expect(children[0].links[0].method).toBe("praxec_command");
   await first.command({ ...children[0].links[0].args, arguments: { price: 12 } });
   first.signal("SIGKILL");
 

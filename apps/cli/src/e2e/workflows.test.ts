@@ -96,7 +96,7 @@ workflows:
           call: {target: ready, actor: deterministic, executor: {kind: mcp, connection: peek, tool: any}}
 `;
 
-test("the programs that a session sets off run in its sandbox, and a person's outside", async () => {
+test("the programs that a model sets off run in a sandbox, and a person's outside", async () => {
   const project = await startProject({
     files: { "gateway.yaml": PEEKING, ...skill("lead") },
     env: { DEPLOY_TOKEN: "x1" },
@@ -104,10 +104,15 @@ test("the programs that a session sets off run in its sandbox, and a person's ou
   });
   await project.ask("lead");
   await project.run("nxs", ["workflow", "start", "peek", "--input", '{"who": "person"}']);
+  await project.run("nxs", ["workflow", "start", "peek", "--input", '{"who": "agent"}'], {
+    env: { NXC_AGENT: "1" },
+  });
   expect(project.read("seen").trim().split("\n")).toEqual([
     "lead dry token= state=",
     "server state=",
     "person dry token=x1 state=SQLite",
+    "server state=SQLite",
+    "agent dry token= state=",
     "server state=SQLite",
   ]);
 });

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { sha256 } from "@troupe/core";
 import { expect, onTestFinished, test } from "vitest";
-import { automatic, oneStep, sh, withFlow } from "./workflow.fixture.js";
+import { automatic, flowOf, oneStep, sh, withFlow } from "./workflow.fixture.js";
 
 const ALL = { output: { out: "$.output" } };
 
@@ -45,11 +45,12 @@ test("a script with no first line runs under bash, once it has been read", async
     { workingDirectory: "part" },
     { guards },
   );
-  flow.write({ "part/file": "" });
   const view = await flow.start();
   expect((await flow.submit(view, "go")).error.code).toBe("GUARD_REJECTED");
   const { body } = await flow.workflows.read({ workflowId: view.workflow.id, subject: "tidy.up" });
   expect(body).toContain("basename");
+  expect((await flow.submit(view, "go")).error.message).toContain("there is no folder");
+  flow.write({ "part/file": "" });
   expect((await flow.submit(view, "go")).context.out.stdout).toBe("part\n");
 });
 
@@ -72,7 +73,7 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
   if (params?.name === "fail") answer({ content: [{ type: "text", text: "No such plan." }], isError: true });
 });`;
 
-function withTool(executor, connection) {
+function withTool(executor, connection, others) {
   const counter = {
     kind: "mcp",
     command: process.execPath,
@@ -84,7 +85,7 @@ function withTool(executor, connection) {
     executor: { kind: "mcp", connection: "counter", ...executor },
     ...ALL,
   };
-  return withFlow(oneStep(step), { top: `connections: ${JSON.stringify({ counter })}` });
+  return withFlow(oneStep(step), { top: `connections: ${JSON.stringify({ counter })}`, others });
 }
 
 test("a tool gets its mapped arguments, from a server that lives on between calls", async () => {
@@ -98,6 +99,24 @@ test("a tool gets its mapped arguments, from a server that lives on between call
   const first = await flow.submit(view, "go", { id: 7 });
   expect(first.context.out).toEqual({ calls: 1, got: { plan: { id: 7 }, list: [1] } });
   expect((await flow.submit(first, "go", { id: 7 })).context.out.calls).toBe(2);
+});
+
+test("branches, and children in another folder, reach the same server", async () => {
+  const count = { kind: "mcp", connection: "counter", tool: "count" };
+  const branches = [count, count, { kind: "workflow", definitionId: "inner", repoRoot: "part" }];
+  const others = {
+    inner: flowOf(automatic({ executor: count, output: { calls: "$.output.calls" } })),
+    outer: flowOf(
+      automatic({
+        executor: { kind: "parallel", branches },
+        output: { calls: "$.output.branches[*].output.calls" },
+      }),
+    ),
+  };
+  const flow = await withTool({ tool: "count" }, {}, others);
+  flow.write({ "part/file": "" });
+  const { context } = await flow.workflows.start({ definitionId: "outer" });
+  expect(context.calls.sort()).toEqual([1, 2, 3]);
 });
 
 test.each([

@@ -40,13 +40,20 @@ export class SandboxedShell {
     moved.push(...putBack(this.#unmounted));
 
     const notes = moved.map(({ path, aside }) => texts.movedAside(path, aside));
-    if (this.#denied.size > 0) notes.push(texts.deniedHosts([...this.#denied]));
-    else if (REFUSAL.test(output) || namesHidden(line, sandbox.areas))
-      notes.push(texts.mayHaveDenied());
-    this.#denied.clear();
+    notes.push(...this.denialIn(line, output));
     const added = notes.map((note) => `\n${note}`).join("");
     onText?.(added);
     return { output: added ? output.trimEnd() + added : output, ending };
+  }
+
+  /** The note, if any, that the sandbox has or may have refused something to the line that has just run. */
+  denialIn(line: string, output: string): string[] {
+    const { texts } = this.#options;
+    const hosts = [...this.#denied];
+    this.#denied.clear();
+    if (hosts.length > 0) return [texts.deniedHosts(hosts)];
+    const areas = this.#opened.at(-1)?.sandbox.areas ?? [];
+    return REFUSAL.test(output) || namesHidden(line, areas) ? [texts.mayHaveDenied()] : [];
   }
 
   /** For one program that its caller starts, and has ended before `close`. */

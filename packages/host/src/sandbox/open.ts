@@ -33,7 +33,10 @@ import {
 
 /** Whose commands a sandbox holds, and what they may do. */
 export interface Confined extends Pick<Tree, "mayWrite" | "governing" | "needed"> {
-  operation: string;
+  /** Its frozen settings list the secrets, and its report has the hosts that were denied. */
+  operation?: string;
+  /** The listed secrets, where there is no operation. */
+  secrets?: string[] | undefined;
   settings: SandboxSettings;
   /** Undefined in the shared working copy. */
   worktree: { path: string; branch: string } | undefined;
@@ -52,7 +55,7 @@ export async function openSandboxed(
   place: OpenWorkspace,
   confined: Confined,
   options: ShellOptions,
-): Promise<AnyShell & Pick<SandboxedShell, "enclose">> {
+): Promise<AnyShell & Pick<SandboxedShell, "enclose" | "denialIn">> {
   const { storage, env } = place;
   const { operation, settings, worktree } = confined;
   const tree: Tree = { ...confined, root: place.workingCopy, worktree: worktree?.path };
@@ -73,7 +76,7 @@ export async function openSandboxed(
     });
 
     const npmrc = harmlessNpmrc(env.HOME);
-    const { secrets } = catalogueOf(storage, operation).settings;
+    const { secrets } = operation ? catalogueOf(storage, operation).settings : confined;
     let variables = withoutSecretVariables(options.env, { secrets, allowed: settings.env });
     variables = { ...withCaches(variables, cache, tree.root), NXC_SOCKET: join(shown, "host") };
     // The link by which a shell may find the commands lies in the /tmp that the sandbox hides.
@@ -113,7 +116,7 @@ export async function openSandboxed(
       hosts: settings.network ?? (lostProxy(options.env, variables) ? ["*"] : undefined),
       outside: options.env,
       texts: sandboxTexts,
-      onDenied: deniedHostRecord(storage, operation, options.filter),
+      onDenied: operation ? deniedHostRecord(storage, operation, options.filter) : () => {},
     });
     const calls = await serveCalls(join(shown, "host"), () => ({ ...place, ...confined.caller() }));
     const prepare = async () => {
@@ -122,6 +125,7 @@ export async function openSandboxed(
     };
     return {
       enclose: (inside) => prepare().then(() => shell.enclose(inside)),
+      denialIn: (...said) => shell.denialIn(...said),
       async run(...line) {
         await prepare();
         return shell.run(...line).finally(git.settle);

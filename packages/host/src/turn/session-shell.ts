@@ -41,14 +41,18 @@ export function sessionShell(
 }
 
 /** What a session's commands may read and write. */
-export function confinementOf({ store }: Storage, operation: string, access: Access) {
-  const { path, branch } = store.operations.load(operation).operation.worktree ?? {};
+export function confinementOf(storage: Storage, operation: string, access: Access) {
   return {
     operation,
-    worktree: path && branch ? { path, branch } : undefined,
+    worktree: worktreeOf(storage, operation),
     mayWrite: mayEdit(access),
     governing: access.governing ?? [],
     needed: [access.folder, ...(access.skillFolders ?? [])],
     deny: { read: access.deny ?? [], write: access.deny ?? [] },
   };
+}
+
+export function worktreeOf({ store }: Storage, operation: string) {
+  const { path, branch } = store.operations.load(operation).operation.worktree ?? {};
+  return path && branch ? { path, branch } : undefined;
 }

@@ -1,40 +1,118 @@
+// The sandbox for a workflow's program that a model has set off.
+
+import { join } from "node:path";
 import { bindingsOf, findPersona, sessionOf } from "@troupe/coordinator";
-import { sandboxFor } from "@troupe/declarations";
-import type { WorkflowPowers } from "@troupe/services/workflows/callers";
-import { catalogueOf, sessionCaller } from "@troupe/workspace";
-import { openSandboxed } from "../sandbox/open.js";
-import { accessOf } from "./access.js";
-import { confinementOf } from "./session-shell.js";
+import { onceEach, throwOnErrors } from "@troupe/core";
+import { type Sandbox, sandboxFor, type Team } from "@troupe/declarations";
+import { checkSandbox } from "@troupe/exec/sandbox";
+import type { Setting, WorkflowCaller, WorkflowPowers } from "@troupe/services/workflows/callers";
+import {
+  catalogueOf,
+  liveCatalogue,
+  NO_RULES,
+  type OpenWorkspace,
+  readGateway,
+  readTeam,
+  type Storage,
+  sessionCaller,
+} from "@troupe/workspace";
+import { type Confined, openSandboxed } from "../sandbox/open.js";
+import { accessOf, governingPaths } from "./access.js";
+import { confinementOf, worktreeOf } from "./session-shell.js";
 import { shellEnvironment } from "./shell.js";
 
-/** A workflow's program that a session has set off can do what a command of that session can. */
-export const sandboxOf: WorkflowPowers["sandboxOf"] = async (who, session, scratch) => {
-  const { storage, declarations, env, senderFor } = who;
-  const { store } = storage;
-  const operation = store.operations.ofSession(session) as string;
-  const state = store.operations.load(operation);
-  const catalogue = catalogueOf(storage, operation);
-  const own = sessionOf(state, session);
-  const settings = sandboxFor(findPersona(catalogue, own.persona), catalogue.settings);
-  if (settings === "off") return undefined;
+export const sandboxOf: WorkflowPowers["sandboxOf"] = async (who, setting) => {
+  const { by, scratch } = setting;
+  if (by.kind === "session") return open(ofSession(who, by.session), scratch);
+  const { team, release } = holdTeam(who);
+  try {
+    const sandbox = await open(await ofAgent(who, setting, await team), scratch);
+    if (sandbox) return { ...sandbox, close: () => sandbox.close().finally(release) };
+  } catch (error) {
+    release();
+    throw error;
+  }
+  return release();
+};
 
-  const { spec, token = "" } = store.specs.get(session) ?? {};
-  const place = { storage, declarations, env, workingCopy: spec?.root ?? storage.root };
-  const access = accessOf(place, catalogue, own, bindingsOf(state, catalogue, own));
-  const confinement = confinementOf(storage, operation, access);
-  const confined = {
-    ...confinement,
-    settings,
-    needed: [...confinement.needed, scratch],
-    owner: scratch,
-    caller: () => senderFor(sessionCaller(storage, session)),
-  };
+interface Plan extends Omit<Confined, "settings"> {
+  settings: Sandbox;
+  place: OpenWorkspace;
+  env: Record<string, string>;
+}
+
+async function open({ place, env, settings, ...plan }: Plan, scratch: string) {
+  if (settings === "off") return undefined;
+  await checkSandbox(env);
+  const confined = { ...plan, settings, needed: [...plan.needed, scratch], owner: scratch };
   // It runs no shell line, so nothing is ever stopped, cut or put on record here.
   return openSandboxed(place, confined, {
-    cwd: access.root,
-    env: shellEnvironment(storage, env, token),
+    cwd: place.workingCopy,
+    env,
     processes: { started() {}, ended() {} },
     signal: new AbortController().signal,
     gap: () => "",
   });
-};
+}
+
+/** It can do what a command of that session can. */
+function ofSession({ storage, declarations, env, senderFor }: WorkflowCaller, id: string): Plan {
+  const { store } = storage;
+  const operation = store.operations.ofSession(id) as string;
+  const state = store.operations.load(operation);
+  const catalogue = catalogueOf(storage, operation);
+  const session = sessionOf(state, id);
+  const { spec, token = "" } = store.specs.get(id) ?? {};
+  const place = { storage, declarations, env, workingCopy: spec?.root ?? storage.root };
+  const access = accessOf(place, catalogue, session, bindingsOf(state, catalogue, session));
+  return {
+    ...confinementOf(storage, operation, access),
+    settings: sandboxFor(findPersona(catalogue, session.persona), catalogue.settings),
+    caller: () => senderFor(sessionCaller(storage, id)),
+    place,
+    env: shellEnvironment(storage, env, token),
+  };
+}
+
+/** A person's own model, such as an MCP client, belongs to no operation. It gets the workspace's sandbox. */
+async function ofAgent(who: WorkflowCaller, setting: Setting, team: Team): Promise<Plan> {
+  const { storage, env, senderFor } = who;
+  const { by, startedBy, root, config } = setting;
+  const declarations = { ...who.declarations, config };
+  const unread = team.diagnostics.filter(
+    ({ file }) => file === join(declarations.root, "nxs.yaml"),
+  );
+  throwOnErrors("invalid_declarations", unread);
+
+  const { files } = await readGateway(declarations);
+  const place = { storage, declarations, env, workingCopy: root };
+  const owner =
+    startedBy.kind === "session" && storage.store.operations.ofSession(startedBy.session);
+  const { deny = [], secrets } = team.settings;
+  return {
+    secrets,
+    settings: sandboxFor(undefined, team.settings),
+    worktree: owner ? worktreeOf(storage, owner) : undefined,
+    mayWrite: true,
+    governing: governingPaths(place, liveCatalogue(team, { ...NO_RULES, files })),
+    needed: files,
+    deny: { read: deny, write: deny },
+    caller: () => senderFor({ kind: "person", name: by.name, chosen: false, isAgent: true }),
+    place,
+    env: shellEnvironment(storage, env, ""),
+  };
+}
+
+const heldIn = onceEach((_: Storage): { team?: Promise<Team>; holders: number } => ({
+  holders: 0,
+}));
+
+/**
+ * A sandboxed program can make an `nxs.yaml` where there is none, and has it until it ends. So the settings
+ * are not read again while one runs.
+ */
+function holdTeam({ storage, declarations }: WorkflowCaller) {
+  const held = heldIn(storage);
+  if (held.holders++ === 0) held.team = readTeam(declarations);
+  return { team: held.team as Promise<Team>, release: () => void held.holders-- };
+}

@@ -1,10 +1,11 @@
 // What the executors that call something outside have in common.
 
-import type { Masker } from "@troupe/core";
+import { formatDuration, type Masker } from "@troupe/core";
 import type { Connection, PassingFault } from "@troupe/declarations";
 import { withoutModelVariables, withoutProviderKeys } from "@troupe/models";
 import type { Instance, Step } from "@troupe/workflows";
 import { readTeam } from "@troupe/workspace";
+import { topFolderOf } from "./children.js";
 import type { Claim } from "./claim.js";
 import { definitionOf } from "./frozen.js";
 import type { Enclosure, WorkflowCaller } from "./instances.js";
@@ -38,30 +39,53 @@ export function connectionOf({ who, instance }: Attempt, name: string): Connecti
   return connection;
 }
 
-/** The caller's, less the models' keys. What a session has set off cannot pass for a person, whoever runs it. */
+/** The caller's, less the models' keys. What a model has set off cannot pass for a person, whoever runs it. */
 export async function environmentOf({ who, step }: Attempt): Promise<Record<string, string>> {
   const { by } = step.execution;
   const { settings } = await readTeam(who.declarations);
   const NXC_SESSION =
     by.kind === "session" ? who.storage.store.specs.get(by.session)?.token : who.env.NXC_SESSION;
-  return withoutModelVariables({ ...withoutProviderKeys(who.env, settings), NXC_SESSION });
+  const identity = { NXC_SESSION, ...(by.kind === "agent" && { NXC_AGENT: "1" }) };
+  return withoutModelVariables({ ...withoutProviderKeys(who.env, settings), ...identity });
 }
 
-/** Whichever process runs it, what a session has set off is held by that session's sandbox. */
+/** Whichever process runs it, what a model has set off is held by a sandbox. */
 export async function inSandbox<T>(
-  { who, step, claim }: Attempt,
+  { who, instance, step, claim: { scratch } }: Attempt,
   env: Record<string, string>,
   work: (sandbox: Enclosure | undefined) => Promise<T>,
 ): Promise<T> {
   const { by } = step.execution;
-  const sandbox =
-    by.kind === "session"
-      ? await who.sandboxOf({ ...who, env }, by.session, claim.scratch)
-      : undefined;
+  if (by.kind === "person") return work(undefined);
+  const { startedBy, config } = instance;
+  const root = topFolderOf(who.storage, instance);
+  const sandbox = await who.sandboxOf({ ...who, env }, { by, startedBy, config, root, scratch });
   try {
     return await work(sandbox);
   } finally {
     await sandbox?.close();
+  }
+}
+
+/** Stops the work after `ms`, with a fault that can be retried. */
+export async function inTime<T>(
+  { who, signal }: Attempt,
+  name: string,
+  ms: number | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  if (ms === undefined) return work(signal);
+  const { clock } = who.storage;
+  const late = new AbortController();
+  const cancel = clock.at(clock.now() + ms, () => late.abort());
+  try {
+    return await work(AbortSignal.any([signal, late.signal]));
+  } catch (error) {
+    throw late.signal.aborted
+      ? new Fault("timeout", `${name} overran ${formatDuration(ms)}.`)
+      : error;
+  } finally {
+    cancel();
   }
 }
 

@@ -1,8 +1,9 @@
 // Instances that other instances have started.
 
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { relative, resolve } from "node:path";
 import { TroupeError } from "@troupe/core";
+import { isWithin } from "@troupe/exec/sandbox";
 import {
   type ChildCall,
   childrenOf,
@@ -50,13 +51,15 @@ export function startChild(
   });
 }
 
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 /** Links are followed first, so that none leads out. */
 function rootWithin(storage: Storage, parent: Instance, wanted: string): string {
   const own = definitionOf(storage, parent).root;
   const folder = resolve(own, wanted);
-  const real = existsSync(folder) && statSync(folder).isDirectory() && realpathSync(folder);
-  const isWithin = (top: string) => real && (real + sep).startsWith(realpathSync(top) + sep);
-  if (real && [storage.root, own].some(isWithin)) return relative(realpathSync(storage.root), real);
+  const real = isFolder(folder) && realpathSync(folder);
+  const top = realpathSync(storage.root);
+  if (real && [top, realpathSync(own)].some((it) => isWithin(it, real))) return relative(top, real);
   const msg = `repoRoot must be a folder inside ${own}, and ${JSON.stringify(wanted)} is none.`;
   throw new TroupeError("refused", "INVALID_REPO_ROOT", msg);
 }
@@ -79,6 +82,10 @@ export function rootOf(storage: Storage, instance: Instance): Instance {
   const { parent } = instance;
   return parent ? rootOf(storage, findInstance(storage, parent.id)) : instance;
 }
+
+/** The `$.run.repo_root` of the topmost parent, which no `repoRoot` has changed. */
+export const topFolderOf = (storage: Storage, instance: Instance): string =>
+  definitionOf(storage, rootOf(storage, instance)).root;
 
 /** All that it waits for, each followed by those that it waits for in turn. */
 export function openDescendants(storage: Storage, instance: Instance): Instance[] {

@@ -21,14 +21,26 @@ export interface WorkflowCaller
 /** An executor acts for whoever set the instance moving, who need not be the caller. */
 export interface WorkflowPowers {
   senderFor(caller: Caller): Sender & Viewer & WorkflowPowers;
-  /** Undefined if the session's sandbox is off. In it, the folder `scratch` can be read. */
-  sandboxOf(who: WorkflowCaller, session: string, scratch: string): Promise<Enclosure | undefined>;
+  /** Undefined if it is turned off. */
+  sandboxOf(who: WorkflowCaller, setting: Setting): Promise<Enclosure | undefined>;
+}
+
+/** For whom a program runs, and where. */
+export interface Setting extends Pick<Instance, "startedBy" | "config"> {
+  /** The session or the agent that has set it off. */
+  by: Author;
+  /** The `$.run.repo_root` of the topmost parent. */
+  root: string;
+  /** A folder that it has to read. */
+  scratch: string;
 }
 
 /** A sandbox for programs that their caller starts and ends itself. */
 export interface Enclosure {
   /** The words to put before a command, and the environment to start it in. It gets `env` as well. */
   enclose(inside: Pick<ChildOptions, "cwd" | "env">): Promise<Enclosed>;
+  /** The note, if any, that it was the sandbox which refused something to this command. */
+  denialIn(command: string, output: string): string[];
   close(): Promise<void>;
 }
 

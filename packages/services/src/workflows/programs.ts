@@ -16,6 +16,7 @@ import {
   jsonIn,
   quoting,
 } from "./attempt.js";
+import { isFolder } from "./children.js";
 import { definitionOf } from "./frozen.js";
 
 /** Linux starts no program with an argument of this size. */
@@ -82,12 +83,14 @@ async function launch(attempt: Attempt, call: ProgramCall & Call, program: Launc
   checkWords(name, [...command, ...Object.values(added)]);
   const { root } = definitionOf(who.storage, instance);
   const cwd = resolve(root, call.workingDirectory ?? program.workingDirectory ?? ".");
+  if (!isFolder(cwd))
+    throw new Error(`${name} was not started: there is no folder ${cwd} to run it in.`);
   const env = await environmentOf(attempt);
 
   const result = await inSandbox(attempt, env, async (sandbox) => {
     const enclosed = await sandbox?.enclose({ cwd, env: added });
     signal.throwIfAborted();
-    return runCommand([...(enclosed?.prefix ?? []), ...command], {
+    const ran = await runCommand([...(enclosed?.prefix ?? []), ...command], {
       cwd,
       env: enclosed?.env ?? { ...env, ...added },
       processes: { started: claim.note, ended() {} },
@@ -96,6 +99,7 @@ async function launch(attempt: Attempt, call: ProgramCall & Call, program: Launc
       unbounded: call.unread,
       name,
     });
+    return { ...ran, denials: sandbox?.denialIn(command.join(" "), ran.stderr) ?? [] };
   }).catch((error) => {
     if (errorCode(error) !== "E2BIG") throw error;
     throw new Error(
@@ -106,8 +110,8 @@ async function launch(attempt: Attempt, call: ProgramCall & Call, program: Launc
   const { stopped, exitCode, signalCode } = result;
   // It is asked for only now, since the program may have made a secret.
   const masker = await maskerFor({ ...who, env: { ...who.env, ...added } });
-  const failure = (what: string) =>
-    new Error(`${name} ${what}${quoting(result.stderr.trim() || result.stdout, masker)}`);
+  const said = [result.stderr.trim() || result.stdout, ...result.denials].join("\n");
+  const failure = (what: string) => new Error(`${name} ${what}${quoting(said, masker)}`);
   if (stopped)
     throw new Fault(result.overran ? "timeout" : undefined, `${name} ${stopped}, and was ended.`);
   if (exitCode === null) throw failure(`was ended by ${signalCode}`);

@@ -8,8 +8,6 @@ import { runProgram } from "./programs.js";
 
 type PersonaCall = Extract<Call, { kind: "persona" }>;
 
-const remote = () => import("./remote.js");
-
 /** Runs a step that needs a process, as often as its `reliability` allows. The last failure is thrown. */
 export async function runStep(attempt: Attempt, onRetry: (why: string) => void): Promise<Report> {
   const { who, step, signal } = attempt;
@@ -36,8 +34,8 @@ async function callOnce(
   attempt: Attempt,
   call: Exclude<Call, ChildCall | PersonaCall>,
 ): Promise<Values> {
-  if (call.kind === "mcp") return (await remote()).callTool(attempt, call);
-  if (call.kind === "rest") return (await remote()).request(attempt, call);
+  if (call.kind === "mcp") return (await import("./tools.js")).callTool(attempt, call);
+  if (call.kind === "rest") return (await import("./requests.js")).request(attempt, call);
   return runProgram(attempt, call);
 }
 

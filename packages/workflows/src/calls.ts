@@ -2,6 +2,7 @@
 
 import type { Ids } from "@troupe/core";
 import type { Executor, ParallelWork, RestWork, Transition, Value } from "@troupe/declarations";
+import { isKept } from "./guards.js";
 import type {
   Branch,
   Call,
@@ -108,10 +109,11 @@ function branchesOf({ branches }: ParallelWork, scope: Scope) {
     const message = `for_each needs a list at ${pathText(branches.forEach)}. Nothing was run.`;
     throw new Refused("EXECUTOR_FAILED", message);
   }
-  return list.map((value, index) => ({
-    executor: branches.do,
-    scope: { ...scope, branch: { value, index } },
-  }));
+  const { where, do: executor } = branches;
+  const scopeFor = (value: unknown, index: number) => ({ ...scope, branch: { value, index } });
+  return list
+    .filter((value, index) => !where || isKept(where, scopeFor(value, index)))
+    .map((value, index) => ({ executor, scope: scopeFor(value, index) }));
 }
 
 function callOf(executor: Executor, { scope, ids, unread }: Surroundings): Call | undefined {

@@ -1,6 +1,12 @@
 // What a workflow promises: of its input, of each key of its context, and of its end.
 
-import type { JsonSchema, Transition, Workflow, WorkflowState } from "@troupe/declarations";
+import {
+  type JsonSchema,
+  parsePath,
+  type Transition,
+  type Workflow,
+  type WorkflowState,
+} from "@troupe/declarations";
 import type { Definition } from "./definition.js";
 import { guardFailure } from "./guards.js";
 import type { Failure, Instance, Values } from "./instance.js";
@@ -17,15 +23,38 @@ import {
 const TYPE_ERROR = "BLACKBOARD_TYPE_ERROR";
 export const ARGUMENTS = { name: "arguments", code: "INPUT_SCHEMA_VIOLATION" };
 
-/** The input with its defaults, if it fits. */
-export function inputFor({ inputSchema, defaults = {} }: Workflow, given: Values): Values {
+/**
+ * The input with its defaults, if it fits. A parent has no way to leave a value out but by a path that leads
+ * nowhere, so a child's null passes for any input that is not required.
+ */
+export function inputFor(
+  { inputSchema, defaults = {} }: Workflow,
+  given: Values,
+  isChild: boolean,
+): Values {
   const place = { ...ARGUMENTS, name: "input" };
   checkSize(given, "The input", MAX_INPUT_BYTES);
   checkExact(given, place);
   const filled = Object.entries(defaults).filter(
     ([name]) => (valueAt(given, [name]) ?? null) === null,
   );
-  return validated({ ...given, ...Object.fromEntries(filled) }, inputSchema, place);
+  const input = { ...given, ...Object.fromEntries(filled) };
+  const required = [valueAt(inputSchema, ["required"])].flat();
+  const checked = Object.entries(input).filter(
+    ([name, value]) => !isChild || value !== null || required.includes(name),
+  );
+  return { ...input, ...validated(Object.fromEntries(checked), inputSchema, place) };
+}
+
+/** The input, under `initialContext`. A value of that may be a path into the input, or `$.run.repo_root`. */
+export function firstContext({ workflow, root }: Definition, input: Values): Values {
+  const scope = { workflow: { input }, run: { repo_root: root } };
+  const initial = Object.entries(workflow.initialContext).map(([key, value]) => {
+    const path = typeof value === "string" ? parsePath(value) : undefined;
+    const isKnown = path && (path[0] === "run" || (path[0] === "workflow" && path[1] === "input"));
+    return [key, isKnown ? (valueAt(scope, path) ?? null) : value];
+  });
+  return { ...input, ...Object.fromEntries(initial) };
 }
 
 /** What a transition writes, over what a child has returned. Every output reads the context as it was before. */

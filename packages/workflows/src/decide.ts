@@ -1,7 +1,7 @@
 import { formatDuration } from "@troupe/core";
 import { deadlineOf } from "./calls.js";
 import { checkActor, checkChoice, checkGuards, checkIdle, checkVersion } from "./checks.js";
-import { ARGUMENTS, inputFor } from "./contracts.js";
+import { ARGUMENTS, firstContext, inputFor } from "./contracts.js";
 import { type Decision, DecisionBuilder, type Moment } from "./decision.js";
 import {
   checkRunnable,
@@ -78,14 +78,14 @@ export function start(
   checkRunnable(workflow);
   if (request.parent && request.parent.depth > MOST_NESTING)
     throw new Refused("LIMIT_EXCEEDED", `Workflows nest ${MOST_NESTING} deep at most.`);
-  const input = inputFor(workflow, request.input);
+  const input = inputFor(workflow, request.input, request.parent !== undefined);
   const fields: StartFields = {
     ...request,
     startedAt: moment.now,
     definitionId: workflow.id,
     state: workflow.initialState,
     ...(stateOf(definition, workflow.initialState).onEnter && { isEntering: true }),
-    context: { ...input, ...workflow.initialContext },
+    context: firstContext(definition, input),
     input,
   };
   return new DecisionBuilder(definition, newInstance(fields), moment)

@@ -56,6 +56,13 @@ export function holds(
   });
 }
 
+/** Whether a `where` keeps an element. As in a guard, a context key that was never written is thrown. */
+export function isKept(where: Comparison, scope: Scope): boolean {
+  const unset = unsetSlot(where, scope);
+  if (unset) throw new Refused(unset.code, unset.message);
+  return isTrue(where, scope);
+}
+
 function unsetSlot({ text, left, right }: Comparison, { context }: Scope): Refusal | undefined {
   const [, key] =
     [left, right]

@@ -154,7 +154,7 @@ export interface ChildWork {
 
 export interface ParallelWork {
   kind: "parallel";
-  branches: Executor[] | { forEach: string[]; do: Executor };
+  branches: Executor[] | { forEach: string[]; where?: Comparison; do: Executor };
   join: "all" | { atLeast: number } | { percent: number };
   maxConcurrency?: number;
   bails: boolean;

@@ -5,7 +5,7 @@ import type { Rule, RuleGuard } from "../domain/rule.js";
 import { ADDED_RULES } from "../domain/sharing.js";
 import type { Capability, Connection, JsonSchema, Workflow } from "../domain/workflow.js";
 import type { ParseCache } from "../files/parse-cache.js";
-import { byPlace, type Checked, error, hasErrors, START } from "../problems/problem.js";
+import { byPlace, type Checked, error, hasErrors, START, warning } from "../problems/problem.js";
 import { staleOverride, unknownRoot, unknownSubject } from "../rules/subjects.js";
 import {
   linkWorkflow,
@@ -113,9 +113,13 @@ export async function loadGateway(options: GatewayOptions): Promise<Gateway> {
     const { title, description, tags } = parsed;
     return ifKnown(id, parsed, { id, title, description, tags });
   });
-  const workflows = validDefinitions(reader, workflowDefinitions, (parsed, { id }) =>
-    ifKnown(id, parsed, linkWorkflow(names, id, parsed)),
-  );
+  const workflows = validDefinitions(reader, workflowDefinitions, (parsed, { id, entry, file }) => {
+    const onFault = (feature: string) => {
+      const msg = `This workflow cannot be started without ${feature}.`;
+      reader.report(file.path, warning("UNSUPPORTED_FEATURE", entry, msg, "Change that executor."));
+    };
+    return ifKnown(id, parsed, linkWorkflow(names, id, parsed, onFault));
+  });
   const exposed = local.flatMap(({ path, declared }) =>
     declared.exposed.map((value) => ({ value, file: path })),
   );

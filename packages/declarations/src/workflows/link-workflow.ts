@@ -73,9 +73,17 @@ export function unknownNames(names: Names, owner: string, { references }: Findin
   });
 }
 
-/** Gives a workflow its full id and full names, with the connections and scripts that it uses. */
-export function linkWorkflow(names: Names, id: string, parsed: ParsedWorkflow): Workflow {
-  const linker = new Linker(names);
+/**
+ * Gives a workflow its full id and full names, with the connections and scripts that it uses. `onFault` hears of
+ * what stops its start and has no one place in a file.
+ */
+export function linkWorkflow(
+  names: Names,
+  id: string,
+  parsed: ParsedWorkflow,
+  onFault = (_feature: string) => {},
+): Workflow {
+  const linker = new Linker(names, onFault);
   linker.include(id, parsed);
   const { workflow } = parsed;
   const menu = (skills: string[]) => skills.map((name) => linker.full(id, { to: "rule", name }));
@@ -139,7 +147,10 @@ class Linker {
   readonly #children = new Set<string>();
   #capabilityUses = 0;
 
-  constructor(private readonly names: Names) {}
+  constructor(
+    private readonly names: Names,
+    private readonly onFault: (feature: string) => void,
+  ) {}
 
   get used() {
     return {
@@ -209,7 +220,8 @@ class Linker {
       case "parallel": {
         const branch = (each: Executor) => {
           const linked = this.#executor(owners, each, used);
-          if (linked.kind === "parallel") this.#unsupported.add('"parallel" as a branch');
+          if (linked.kind === "parallel")
+            this.#fault('a child workflow for its "parallel" inside a "parallel"');
           return linked;
         };
         const { branches } = executor;
@@ -229,11 +241,16 @@ class Linker {
     }
   }
 
+  #fault(feature: string): void {
+    if (!this.#unsupported.has(feature)) this.onFault(feature);
+    this.#unsupported.add(feature);
+  }
+
   #capability(owners: Owners, id: string): Action | undefined {
     const capability = this.names.capabilities.get(id);
     if (!capability) return undefined;
     if (owners.slice(0, -1).includes(id) || ++this.#capabilityUses > MOST_CAPABILITY_USES) {
-      this.#unsupported.add(`an end to what the capability ${quoted(id)} wraps`);
+      this.#fault(`an end to what the capability ${quoted(id)} wraps`);
       return undefined;
     }
     this.include(id, capability);

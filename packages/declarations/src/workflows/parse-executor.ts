@@ -4,6 +4,7 @@ import { quoted } from "../problems/problem.js";
 import type { Path } from "../yaml/source.js";
 import {
   parseArgument,
+  parseCheck,
   parseData,
   parseFields,
   parseOnlyPath,
@@ -22,7 +23,8 @@ function parser<T extends object>(
   parse: (declared: T, reader: WorkflowReader, at: Path) => Work | undefined,
 ): Parser {
   return (reader, at) => {
-    const declared = reader.checkKeys(schema, at);
+    const inner = "use" in schema.shape ? Object.keys(schemas.useSchema.shape) : [];
+    const declared = reader.checkKeys(schema, at, { inner });
     return declared && parse(declared, reader, at);
   };
 }
@@ -187,7 +189,13 @@ function parseBranches(reader: WorkflowReader, at: Path, isList: boolean) {
   if (!declared) return undefined;
   const forEach = parseOnlyPath(reader, declared.for_each, [...at, "for_each"]);
   const each = parseExecutor(reader, [...at, "do"]);
-  return each && { forEach, do: each };
+  // Here `$.value` is short for `$.branch.value`. What stands in quotes is text.
+  const filter = declared.where?.replace(
+    /('[^']*'|"[^"]*")|\$\.(?=(?:value|index)\b)/g,
+    (_, text) => text ?? "$.branch.",
+  );
+  const where = filter === undefined ? undefined : parseCheck(reader, filter, [...at, "where"]);
+  return each && { forEach, where, do: each };
 }
 
 function parseQuorum(reader: WorkflowReader, owner: Path): ParallelWork["join"] {

@@ -1,31 +1,31 @@
-import {
-  COMPARATORS,
-  type Comparison,
-  type Executor,
-  type Transition,
-  type WorkflowGuard,
-} from "../domain/workflow.js";
-import { quoted } from "../problems/problem.js";
-import type { Path } from "../yaml/source.js";
-import { parseComparison } from "./expression.js";
+import type { Executor, Transition, WorkflowGuard } from "../domain/workflow.js";
+import { quoted, warning } from "../problems/problem.js";
+import { isMapping, type Path } from "../yaml/source.js";
 import { parseExecutor, withReliability } from "./parse-executor.js";
-import { parseOnlyPath, parseOutput } from "./parse-value.js";
+import { parseCheck, parseOnlyPath, parseOutput } from "./parse-value.js";
 import type { WorkflowReader } from "./reader.js";
 import * as schemas from "./schema.js";
 
 const NOOP: Executor = { kind: "noop" };
 
-/**
- * An unreadable part is left out and reported, so the workflow fails to load or to start. `stacks` are
- * the workflow's, the most particular first.
- */
+interface Inherited {
+  /** The workflow's, the most particular first. */
+  stacks: string[];
+  /** The state's. */
+  actor: Transition["actor"] | undefined;
+}
+
+/** An unreadable part is left out and reported, so the workflow fails to load or to start. */
 export function parseTransition(
   reader: WorkflowReader,
   path: Path,
-  stacks: string[],
+  { stacks, actor = "agent" }: Inherited,
 ): Transition | undefined {
-  const declared = reader.checkKeys(schemas.transitionSchema, path);
+  const declared = reader.checkKeys(schemas.transitionSchema, path, {
+    inner: schemas.EXECUTOR_KEYS,
+  });
   if (!declared) return undefined;
+  for (const key of ["output", "inputSchema"]) checkSunken(reader, [...path, key]);
   const { hop_slot: slot, presents, choices } = declared;
   const own = declared.executor ? parseExecutor(reader, [...path, "executor"]) : undefined;
   if (slot && own) {
@@ -36,7 +36,7 @@ export function parseTransition(
   return {
     name: String(path.at(-1)),
     target: reader.state(declared.target, [...path, "target"]),
-    actor: declared.actor ?? "agent",
+    actor: declared.actor ?? actor,
     inputSchema: reader.schema(declared.inputSchema, [...path, "inputSchema"]),
     skills: reader.menu(declared.skills, path),
     guards: parseGuards(reader, path),
@@ -53,9 +53,29 @@ export function parseTransition(
   };
 }
 
+const hasKind = (value: unknown) => isMapping(value) && "kind" in value;
+
+/** How a transition's own keys look. */
+const OWN_KEYS: Record<string, (value: unknown) => boolean> = {
+  actor: (value) => value === "human" || value === "deterministic",
+  guards: (value) => Array.isArray(value) && value.some(hasKind),
+  executor: hasKind,
+};
+
+/** A mapping that takes any key would swallow one of the transition's that is indented too far. */
+function checkSunken(reader: WorkflowReader, owner: Path): void {
+  for (const [key, looksLikeIt] of Object.entries(OWN_KEYS)) {
+    const at = [...owner, key];
+    if (!looksLikeIt(reader.source.value(at))) continue;
+    const msg = `${quoted(key)} is indented under ${quoted(String(owner.at(-1)))}.`;
+    const remedy = 'Put it beside "target". An output that is meant so takes {set: …}.';
+    reader.reportSlip(key, warning("misplaced_key", reader.source.keyAt(at), msg, remedy));
+  }
+}
+
 /** A state's `onEnter`, as a move that stays in that state. */
 export function parseEntry(reader: WorkflowReader, path: Path): Transition | undefined {
-  const declared = reader.checkKeys(schemas.onEnterSchema, path);
+  const declared = reader.checkKeys(schemas.onEnterSchema, path, { inner: schemas.EXECUTOR_KEYS });
   if (!declared) return undefined;
   const executor = declared.executor && parseExecutor(reader, [...path, "executor"]);
   return {
@@ -70,9 +90,10 @@ export function parseEntry(reader: WorkflowReader, path: Path): Transition | und
   };
 }
 
+/** A key may be written as in a child's `use.outputs`, after `$.context.`. */
 function parseOutputs(reader: WorkflowReader, output: object | null | undefined, owner: Path) {
   return Object.entries(output ?? {}).map(([key, value]) => ({
-    key,
+    key: key.replace(/^\$\.context\./, ""),
     value: parseOutput(reader, value, [...owner, "output", key]),
   }));
 }
@@ -140,11 +161,4 @@ function parseGuard(reader: WorkflowReader, path: Path): WorkflowGuard | undefin
       return reader.reportUnsupported(`the guard ${quoted(kind)}`, path, remedy);
     }
   }
-}
-
-export function parseCheck(reader: WorkflowReader, text: string, at: Path): Comparison | undefined {
-  const remedy = `Write two paths or literals around one of ${COMPARATORS.join(" ")}. Put text in quotes.`;
-  return (
-    parseComparison(text) ?? reader.reportUnsupported(`the expression ${quoted(text)}`, at, remedy)
-  );
 }

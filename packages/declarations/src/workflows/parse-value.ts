@@ -1,10 +1,16 @@
 // The values that a workflow works out: outputs, a program's arguments, and the data sent to a tool or a child.
 
 import { isScalar } from "yaml";
-import { OPERATORS, type Operand, type Value } from "../domain/workflow.js";
+import {
+  COMPARATORS,
+  type Comparison,
+  OPERATORS,
+  type Operand,
+  type Value,
+} from "../domain/workflow.js";
 import { quoted, warning } from "../problems/problem.js";
 import { isMapping, type Path } from "../yaml/source.js";
-import { PLACEHOLDER, parsePath } from "./expression.js";
+import { PLACEHOLDER, parseComparison, parsePath } from "./expression.js";
 import type { WorkflowReader } from "./reader.js";
 import { operandsSchema, pickSchema } from "./schema.js";
 
@@ -14,6 +20,13 @@ const PATHS =
 /** For a place that takes nothing but a path. */
 export function parseOnlyPath(reader: WorkflowReader, text: string, at: Path): string[] {
   return parsePath(text) ?? reader.reportUnsupported(`the path ${quoted(text)}`, at, PATHS) ?? [];
+}
+
+export function parseCheck(reader: WorkflowReader, text: string, at: Path): Comparison | undefined {
+  const remedy = `Write two paths or literals around one of ${COMPARATORS.join(" ")}. Put text in quotes.`;
+  return (
+    parseComparison(text) ?? reader.reportUnsupported(`the expression ${quoted(text)}`, at, remedy)
+  );
 }
 
 /** A text that begins like a path is never passed on as text. A wrong one leads nowhere. */

@@ -1,3 +1,4 @@
+import { nearest } from "@troupe/core";
 import type { z } from "zod";
 import {
   type JsonSchema,
@@ -5,9 +6,11 @@ import {
   type Workflow,
   type WorkflowState,
 } from "../domain/workflow.js";
-import { type Checked, hasErrors } from "../problems/problem.js";
+import { asWarning, type Checked, hasErrors, quoted, warning } from "../problems/problem.js";
+import { unknownKey } from "../yaml/check.js";
 import { isMapping, type Path, type YamlSource } from "../yaml/source.js";
-import { parseCheck, parseEntry, parseTransition } from "./parse-transition.js";
+import { parseEntry, parseTransition } from "./parse-transition.js";
+import { parseCheck } from "./parse-value.js";
 import { type Findings, WorkflowReader } from "./reader.js";
 import * as schemas from "./schema.js";
 
@@ -89,10 +92,18 @@ function parseContract(reader: WorkflowReader, declared: Declared, path: Path) {
 const keyOf = (schema: unknown, key: string): unknown =>
   isMapping(schema) ? Reflect.get(schema, key) : undefined;
 
+const ENTRY_KEYS = ["required", "default"];
+
+/** A schema passes over any word that it does not know. */
+const isMisspelt = (word: string) =>
+  !ENTRY_KEYS.includes(word) && nearest(word, ENTRY_KEYS) !== undefined;
+
 /** `required: true` is about the entry, and is no part of its schema. */
 function schemasAt(reader: WorkflowReader, declared: Schemas, path: Path) {
   const entries = Object.entries(declared ?? {}).map(([key, entry]): [string, JsonSchema] => {
     const { required, ...rest } = isMapping(entry) ? entry : {};
+    for (const word of Object.keys(rest).filter(isMisspelt))
+      reader.problems.push(asWarning(unknownKey(reader.source, [...path, key], word, ENTRY_KEYS)));
     const schema = typeof required === "boolean" ? rest : entry;
     return [key, reader.schema(schema, [...path, key]) ?? true];
   });
@@ -116,15 +127,45 @@ function parseTimeout(reader: WorkflowReader, declared: Declared, owner: Path) {
   return reader.reportUnsupported('"onTimeout" without "timeoutMs"', at, 'Add "timeoutMs".');
 }
 
+/**
+ * A state's own `actor`, if it can be carried out: each transition repeats it, or it is `human`, which only
+ * ever holds a move back. It may be a slip all the same, so the transitions that take it from there are named.
+ */
+function actorOf(reader: WorkflowReader, state: Path, moves: Path[]) {
+  const actorAt = (owner: Path) => reader.source.value([...owner, "actor"]);
+  const actor = schemas.actorSchema.safeParse(actorAt(state)).data;
+  const others = moves.filter((move) => actorAt(move) !== actor);
+  if (!actor || others.length === 0) return actor;
+  if (actor !== "human" || others.some((move) => reader.source.keys(move).includes("actor"))) return undefined;
+  const msg = `This leaves ${others.map((move) => quoted(String(move.at(-1)))).join(", ")} to a person.`;
+  const at = reader.source.keyAt([...state, "actor"]);
+  reader.problems.push(
+    warning("state_actor", at, msg, "Write it on each transition that needs it."),
+  );
+  return actor;
+}
+
 function parseState(reader: WorkflowReader, at: Path, stacks: string[]): WorkflowState | undefined {
   const { source } = reader;
   const moves = source.keys([...at, "transitions"]).map((name) => [...at, "transitions", name]);
-  // An `actor` that each transition repeats holds nothing back that they do not.
-  const actorAt = (owner: Path) => source.value([...owner, "actor"]);
-  const isRepeated = moves.every((move) => actorAt(move) === actorAt(at));
-  const declared = reader.checkKeys(schemas.stateSchema, at, isRepeated ? ["actor"] : []);
+  const actor = actorOf(reader, at, moves);
+  const declared = reader.checkKeys(schemas.stateSchema, at, { harmless: actor ? ["actor"] : [] });
   if (!declared) return undefined;
-  const transitions = moves.flatMap((move) => parseTransition(reader, move, stacks) ?? []);
+  if (!declared.terminal === (moves.length === 0)) {
+    const [msg, remedy] = declared.terminal
+      ? [
+          "The workflow ends here, so these transitions are never offered.",
+          'Remove them, or "terminal".',
+        ]
+      : [
+          "An instance that gets here can neither move nor end.",
+          'Add "terminal: true", or transitions.',
+        ];
+    reader.problems.push(warning("dead_end", source.keyAt(at), msg, remedy));
+  }
+  const transitions = moves.flatMap(
+    (move) => parseTransition(reader, move, { stacks, actor }) ?? [],
+  );
   return {
     name: String(at.at(-1)),
     goal: declared.goal ?? undefined,

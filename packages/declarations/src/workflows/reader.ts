@@ -46,10 +46,18 @@ const BINDING = [
   ...["guards", "guard", "actor", "executor", "hop_slot", "onEnter", "output", "branches"],
   ...["choices", "inputSchema", "evidence", "outcomes", "reliability", "retry", "timeoutMs"],
   ...["onTimeout", "transitions", "fallback", "where", "while", "idempotencyKey", "expression"],
+  ...["when", "if", "unless", "condition", "expr", "requires"],
 ];
 
 /** One of these with no value has most likely lost it to a wrong indentation. */
 const EMPTY_BY_MISTAKE = ["guards", "actor", "executor", "hop_slot", "onEnter", "choices"];
+
+interface OtherKeys {
+  /** They are passed over in silence. */
+  harmless?: readonly string[];
+  /** They belong one level further in, so something is done without them. */
+  inner?: readonly string[];
+}
 
 /** Reads the parts of one definition, and collects what is wrong with it and what it refers to. */
 export class WorkflowReader {
@@ -74,18 +82,17 @@ export class WorkflowReader {
   checkKeys<T extends object>(
     schema: z.ZodType<T> & { shape: object },
     path: Path,
-    harmless: readonly string[] = [],
+    { harmless = [], inner = [] }: OtherKeys = {},
   ): T | undefined {
     const known = Object.keys(schema.shape);
     for (const key of this.source.keysBesides(path, [...known, ...DESCRIPTIVE, ...harmless])) {
-      const problem = asWarning(unknownKey(this.source, path, key, known));
       const meant = nearest(key, known);
       const isSlip = meant !== undefined && !ADVISORY.includes(meant);
-      if (isSlip || BINDING.includes(key) || /^(gu?ar?d|exec)/i.test(key)) {
-        problem.msg += " The workflow cannot be started until that is put right.";
-        this.#lacks(`the key ${quoted(key)}`);
-      }
-      this.problems.push(problem);
+      const isBinding =
+        BINDING.includes(key) || inner.includes(key) || /^(gu?ar?d|exec)/i.test(key);
+      const problem = asWarning(unknownKey(this.source, path, key, known));
+      if (isSlip || isBinding) this.reportSlip(key, problem);
+      else this.problems.push(problem);
     }
     const declared = this.check(schema, path);
     for (const [key, value] of Object.entries(declared ?? {})) {
@@ -96,6 +103,12 @@ export class WorkflowReader {
       this.#lacks(`a value for ${quoted(key)}`);
     }
     return declared;
+  }
+
+  reportSlip(key: string, problem: Problem): void {
+    const msg = `${problem.msg} The workflow cannot be started until that is put right.`;
+    this.problems.push({ ...problem, msg });
+    this.#lacks(`the key ${quoted(key)}`);
   }
 
   reportUnsupported(feature: string, path: Path, remedy: string): undefined {

@@ -63,9 +63,11 @@ export const onEnterSchema = z.object({
   reliability: mapping.nullish(),
 });
 
+export const actorSchema = z.enum(["agent", "human", "deterministic"]);
+
 export const transitionSchema = onEnterSchema.extend({
   target: z.string(),
-  actor: z.enum(["agent", "human", "deterministic"]).nullish(),
+  actor: actorSchema.nullish(),
   inputSchema: jsonSchema.nullish(),
   skills: names,
   guards: list.nullish(),
@@ -170,11 +172,21 @@ export const parallelSchema = executorSchema.extend({
   on_branch_failure: z.enum(["bail", "continue"]).nullish(),
   total_timeout_ms: positive.nullish(),
 });
-export const forEachSchema = z.object({ for_each: z.string(), do: mapping });
+export const forEachSchema = z.object({
+  for_each: z.string(),
+  where: z.string().optional(),
+  do: mapping,
+});
 export const quorumSchema = z.object({
   at_least: positive.optional(),
   percent: z.number().min(0, "Write 0 or more.").max(100, "The limit is 100.").optional(),
 });
+
+/** Those of all kinds of executor. */
+export const EXECUTOR_KEYS = [
+  ...[cliSchema, runScriptSchema, personaSchema, useCapabilitySchema],
+  ...[mcpSchema, restSchema, childSchema, parallelSchema],
+].flatMap(({ shape }) => Object.keys(shape));
 
 const actionSchema = z.object({
   title: z.string().nullish(),

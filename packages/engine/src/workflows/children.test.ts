@@ -57,6 +57,22 @@ test("a child that fails its contract fails the executor, and nothing comes back
   ]);
 });
 
+test("a path that leads nowhere leaves an optional input null, and is refused for a required one", async () => {
+  const inputs = { title: { type: "string", required: true }, note: { type: "string" } };
+  const use = {
+    inputs: { title: "$.context.title", note: "$.context.note" },
+    outputs: { "$.context.back": "note" },
+  };
+  const flow = await withFlow(automatic({ executor: child("filing", { use }) }), {
+    others: { filing: flowOf(automatic(), { inputs }) },
+  });
+  expect((await flow.start({ title: "Tides" })).context).toEqual({ title: "Tides", back: null });
+  expect((await flow.start({ title: "Tides", note: 1 })).error.message).toContain(
+    "note must be string",
+  );
+  expect((await flow.start()).error.message).toContain("title must be string");
+});
+
 test("a retry takes up the child that has halted, and repeats none of its earlier work", async () => {
   const job = flowOf({
     ...automatic({ target: "b", executor: sh("echo >> runs") }),
@@ -128,6 +144,17 @@ test("branches run side by side, and come back in the order given", async () => 
     [1001, "limit is 1000"],
   ])
     expect((await flow.start({ pair: Array(length).fill({}) })).error.message).toContain(cause);
+});
+
+test("`where` drops elements before they become branches", async () => {
+  const branches = {
+    for_each: "$.context.names",
+    where: "$.value != '$.value'",
+    do: sh('echo "$0 $1"', "$.branch.index", "$.branch.value"),
+  };
+  const flow = await withFlow(fork(branches));
+  const { context } = await flow.start({ names: ["$.value", "north"] });
+  expect(context.all).toMatchObject([{ index: 0, output: { stdout: "0 north\n" } }]);
 });
 
 test("a join that is met cancels programs and children", async () => {

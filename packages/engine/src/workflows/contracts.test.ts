@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { refusal, workspaceWith } from "../edits/workspace.fixture.js";
-import { automatic, expr, oneStep, rule, sh, withFlow } from "./workflow.fixture.js";
+import { automatic, expr, flowOf, oneStep, rule, sh, withFlow } from "./workflow.fixture.js";
 
 test("inputs are required, get their defaults, and are copied into the context", async () => {
   const workflow = {
@@ -61,13 +61,66 @@ test("nothing fires by itself beside a person's move", async () => {
   expect((await flow.start()).workflow.version).toBe(0);
 });
 
-test.each([{ guards: [expr("1 == 2")] }, { actor: "human" }, { executor: sh("true") }])(
-  "%j under the state stops the start",
-  async (slip) => {
-    const flow = await withFlow({ a: { ...oneStep().a, ...slip } });
-    expect(await refusal(flow.start())).toBe("UNSUPPORTED_FEATURE");
-  },
-);
+test("a key that is indented too little or too far stops the start, and is shown where it stands", async () => {
+  const [guards, executor] = [[expr("1 == 2")], sh("true")];
+  const underState = (slip, step) => ({ a: { ...oneStep(step).a, ...slip } });
+  const slips = [
+    underState({ guards }),
+    underState({ executor }),
+    underState({ actor: "deterministic" }),
+    underState({ actor: "human" }, { actor: "agent" }),
+    oneStep({ output: { n: 1, actor: "human" } }),
+    oneStep({ output: { executor } }),
+    oneStep({ inputSchema: { type: "object", guards } }),
+    oneStep({ executor, args: ["--dry-run"] }),
+    oneStep({ when: guards[0] }),
+    oneStep({ executor: { kind: "workflow", definitionId: "flow", outputs: {} } }),
+    oneStep({ executor: { kind: "parallel", branches: [{ kind: "parallel", branches: [] }] } }),
+  ];
+  const others = Object.fromEntries(slips.map((states, index) => [`slip${index}`, flowOf(states)]));
+  const flow = await withFlow(oneStep({ output: { actor: { set: "human" } } }), { others });
+  expect((await flow.rules.reload()).diagnostics).toHaveLength(slips.length);
+  for (const definitionId of Object.keys(others))
+    expect(await refusal(flow.workflows.start({ definitionId }))).toBe("UNSUPPORTED_FEATURE");
+  expect((await flow.submit(await flow.start(), "go")).context).toEqual({ actor: "human" });
+});
+
+test("a state whose actor is human leaves its transitions to a person", async () => {
+  const flow = await withFlow({ a: { ...oneStep().a, actor: "human" } });
+  expect((await flow.rules.reload()).diagnostics).toMatchObject([{ code: "state_actor" }]);
+  const view = await flow.start();
+  expect((await flow.submit(view, "go", {}, { asAgent: true })).error.code).toBe("ACTOR_MISMATCH");
+  expect((await flow.submit(view, "go")).result.status).toBe("succeeded");
+});
+
+test("a state with no way on, moves that are never offered and a misspelt `required` are warnings", async () => {
+  const states = { a: { outcome: "failure" }, end: { ...oneStep().a, terminal: true } };
+  const flow = await withFlow(states, { workflow: { inputs: { topic: { requried: true } } } });
+  const { diagnostics } = await flow.rules.reload();
+  expect(diagnostics.map(({ code }) => code)).toEqual(["dead_end", "dead_end", "unknown_key"]);
+});
+
+test("the first context may take from the input, and an output's key may be written as a path", async () => {
+  const initialContext = {
+    id: "$.workflow.input.ticket.id",
+    top: "$.run.repo_root",
+    price: "$.50",
+  };
+  const flow = await withFlow(
+    automatic({ output: { "$.context.next": { add: ["$.context.id", 1] } } }),
+    {
+      workflow: { initialContext },
+    },
+  );
+  const ticket = { id: 7 };
+  expect((await flow.start({ ticket })).context).toEqual({
+    ticket,
+    id: 7,
+    top: flow.root,
+    price: "$.50",
+    next: 8,
+  });
+});
 
 test("a key that describes is silent, and any other that is not read is a warning", async () => {
   const state = { ...oneStep({ actor: "human" }).a, actor: "human", affinity: "x", tools: [] };

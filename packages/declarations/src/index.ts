@@ -53,7 +53,7 @@ export {
 } from "./domain/workflow.js";
 export type { ParseCache } from "./files/parse-cache.js";
 export { migrateFolder } from "./migrate/migrate-folder.js";
-export { loadDailyBudget } from "./settings/load-settings.js";
+export { loadDailyBudget, loadSettings } from "./settings/load-settings.js";
 export { loadTeam, outlineTeam, type Team, type TeamOutline } from "./team/load-team.js";
 export { unenforceableGuards } from "./team/unenforceable.js";
 export { PLACEHOLDER, parsePath } from "./workflows/expression.js";

@@ -50,7 +50,7 @@ export function createServer({ version, team, workspace, signal }: ServerOptions
     // Many clients refuse a server that lists a name with a dot, so that spelling is only answered.
     const tool = tools.find(({ name }) => name === params.name.replace(".", "_"));
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
-    const unwanted = AbortSignal.any([request.signal, closing.signal]);
+    const unwanted = () => AbortSignal.any([request.signal, closing.signal]);
     const context = { workspace, signal, unwanted, progress: progressOf(request) };
     const call = tool.call(params.arguments ?? {}, context).catch(refusal);
     calls.add(call);

@@ -96,7 +96,7 @@ const wait = tool(
       const result = await workspace.wait({
         thread,
         timeoutMs: timeout_seconds * 1000,
-        signal: unwanted,
+        signal: unwanted(),
         onProgress({ operation }) {
           const before = state;
           state = progressText(operation);

@@ -6,8 +6,8 @@ import type { z } from "zod";
 export interface ToolContext {
   workspace: Workspace;
   signal: AbortSignal;
-  /** Aborted also when the client cancels the call or goes away. For a call that changes nothing. */
-  unwanted: AbortSignal;
+  /** A signal that aborts also when the client cancels the call or goes away. For a call that changes nothing. */
+  unwanted(): AbortSignal;
   /** Tells the client how the call is getting on, if it has asked for that. */
   progress(message: string): void;
 }

@@ -1,4 +1,4 @@
-import { errorMessage } from "@troupe/core";
+import { errorMessage, onceEach } from "@troupe/core";
 import { type JsonSchema, VERIFY_OUT } from "@troupe/declarations";
 import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
@@ -35,17 +35,18 @@ const HOP = {
 const draft7 = new Ajv(OPTIONS).addSchema(HOP, undefined, undefined, false);
 const draft2020 = new Ajv2020(OPTIONS).addSchema(HOP, undefined, undefined, false);
 
-/** The library keeps the result, so each schema is compiled once. */
-function compile(schema: JsonSchema): ValidateFunction {
-  const declared = typeof schema === "object" ? schema : {};
+const compile = (schema: JsonSchema): ValidateFunction =>
+  typeof schema === "object" ? compileOnce(schema) : draft2020.compile(schema);
+
+const compileOnce = onceEach((schema: Record<string, unknown>): ValidateFunction => {
   // An async validator returns a promise, which is truthy even for an invalid value.
-  if (declared.$async) throw new Error("$async is not supported");
-  const ajv = String(declared.$schema).includes("draft-07") ? draft7 : draft2020;
+  if (schema.$async) throw new Error("$async is not supported");
+  const ajv = String(schema.$schema).includes("draft-07") ? draft7 : draft2020;
   // `compile` validates a schema only the first time, and would accept a bad one on the second
   // call.
   ajv.validateSchema(schema, true);
   return ajv.compile(schema);
-}
+});
 
 /** Why a user's schema cannot be used. Nothing, if it can. */
 export function schemaFault(schema: JsonSchema): string | undefined {

@@ -24,6 +24,7 @@ export { lackedBy, offerOf, sessionNeedsModel, targetNeedsModel } from "./catalo
 export {
   type Declarations,
   readGateway,
+  readSettings,
   readTeam,
   validOutline,
   validTeam,

@@ -136,7 +136,8 @@ function actorOf(reader: WorkflowReader, state: Path, moves: Path[]) {
   const actor = schemas.actorSchema.safeParse(actorAt(state)).data;
   const others = moves.filter((move) => actorAt(move) !== actor);
   if (!actor || others.length === 0) return actor;
-  if (actor !== "human" || others.some((move) => reader.source.keys(move).includes("actor"))) return undefined;
+  if (actor !== "human" || others.some((move) => reader.source.keys(move).includes("actor")))
+    return undefined;
   const msg = `This leaves ${others.map((move) => quoted(String(move.at(-1)))).join(", ")} to a person.`;
   const at = reader.source.keyAt([...state, "actor"]);
   reader.problems.push(

@@ -1,6 +1,6 @@
 // The sandbox for a workflow's program that a model has set off.
 
-import { join } from "node:path";
+import { basename } from "node:path";
 import { bindingsOf, findPersona, sessionOf } from "@troupe/coordinator";
 import { onceEach, throwOnErrors } from "@troupe/core";
 import { type Sandbox, sandboxFor, type Team } from "@troupe/declarations";
@@ -79,10 +79,9 @@ async function ofAgent(who: WorkflowCaller, setting: Setting, team: Team): Promi
   const { storage, env, senderFor } = who;
   const { by, startedBy, root, config } = setting;
   const declarations = { ...who.declarations, config };
-  const unread = team.diagnostics.filter(
-    ({ file }) => file === join(declarations.root, "nxs.yaml"),
-  );
-  throwOnErrors("invalid_declarations", unread);
+  // A persona with a mistake does not matter here. Settings with one would lose their restrictions.
+  const ofSettings = team.diagnostics.filter(({ file }) => /^nxs\.ya?ml$/.test(basename(file)));
+  throwOnErrors("invalid_declarations", ofSettings);
 
   const { files } = await readGateway(declarations);
   const place = { storage, declarations, env, workingCopy: root };

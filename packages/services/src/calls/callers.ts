@@ -11,6 +11,7 @@ import {
   type Declarations,
   liveCatalogue,
   partyOf,
+  readSettings,
   readTeam,
   type Storage,
   type Store,
@@ -47,7 +48,7 @@ export interface TeamCaller extends Reader {
 /** The settings that the caller is bound by. A person's are read from the folder. */
 async function settingsFor({ storage, caller, declarations }: TeamCaller): Promise<Settings> {
   if (caller.kind === "session") return catalogueOf(storage, caller.operation).settings;
-  return (await readTeam(declarations)).settings;
+  return readSettings(declarations);
 }
 
 /** Masks the secrets of the workspace, of the caller's environment, and of a session's worktree. */

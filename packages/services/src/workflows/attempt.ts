@@ -4,7 +4,7 @@ import { formatDuration, type Masker } from "@troupe/core";
 import type { Connection, PassingFault } from "@troupe/declarations";
 import { withoutModelVariables, withoutProviderKeys } from "@troupe/models";
 import type { Instance, Step } from "@troupe/workflows";
-import { readTeam } from "@troupe/workspace";
+import { readSettings } from "@troupe/workspace";
 import { topFolderOf } from "./children.js";
 import type { Claim } from "./claim.js";
 import { definitionOf } from "./frozen.js";
@@ -42,7 +42,7 @@ export function connectionOf({ who, instance }: Attempt, name: string): Connecti
 /** The caller's, less the models' keys. What a model has set off cannot pass for a person, whoever runs it. */
 export async function environmentOf({ who, step }: Attempt): Promise<Record<string, string>> {
   const { by } = step.execution;
-  const { settings } = await readTeam(who.declarations);
+  const settings = await readSettings(who.declarations);
   const NXC_SESSION =
     by.kind === "session" ? who.storage.store.specs.get(by.session)?.token : who.env.NXC_SESSION;
   const identity = { NXC_SESSION, ...(by.kind === "agent" && { NXC_AGENT: "1" }) };

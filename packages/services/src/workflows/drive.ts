@@ -69,10 +69,15 @@ class Driver {
     if (claim) this.#claims.set(claim.key, claim);
   }
 
-  async reach(from: Instance, signal = new AbortController().signal): Promise<Reached> {
+  async reach(from: Instance, signal?: AbortSignal): Promise<Reached> {
     const { storage } = this.who;
+    const isAtRest =
+      !from.parent &&
+      !from.execution &&
+      !isDue(definitionOf(storage, from), from, storage.clock.now());
+    if (isAtRest) return { instance: from, error: this.#errors.get(from.id) };
     try {
-      await this.#advance(rootOf(storage, from).id, signal);
+      await this.#advance(rootOf(storage, from).id, signal ?? new AbortController().signal);
     } finally {
       for (const unused of this.#claims.values()) unused.release();
     }

@@ -1,5 +1,5 @@
-import { type Clock, formatDiagnostic, TroupeError, throwOnErrors } from "@troupe/core";
-import { loadTeam, outlineTeam, type Team, type TeamOutline } from "@troupe/declarations";
+import { type Clock, formatDiagnostic, onceEach, TroupeError, throwOnErrors } from "@troupe/core";
+import { loadSettings, loadTeam, outlineTeam, type Settings, type Team, type TeamOutline } from "@troupe/declarations";
 import { type Gateway, loadGateway } from "@troupe/declarations/rules";
 import type { Environment } from "@troupe/exec";
 import { userFolder } from "../places/home.js";
@@ -7,7 +7,7 @@ import type { StateFiles } from "../places/state-folder.js";
 import { type LiveCatalogue, liveCatalogue } from "./catalogue.js";
 import { conventionsProblems, gatherConventions } from "./conventions.js";
 import { dailyBudgetOf } from "./daily-budget.js";
-import { withParseCache } from "./parse-cache.js";
+import { borrowParseCache, withParseCache } from "./parse-cache.js";
 import { rulebookOf, ruleProblems } from "./rulebook.js";
 
 /** Where a workspace's declarations are. */
@@ -31,7 +31,16 @@ export async function readTeam({ root, env, cache, clock }: Declarations): Promi
   );
 }
 
-/** The same for the rules and workflows. */
+const parsedSettings = onceEach(({ cache }: Declarations) => borrowParseCache(cache, "team"));
+
+/** The settings as they are on disk now. It reads no persona, so its cost does not grow with the team. */
+export async function readSettings(declarations: Declarations): Promise<Settings> {
+  const { settings } = await loadSettings(declarations.root, parsedSettings(declarations));
+  // Imported servers count among the settings.
+  return settings.import?.mcp ? (await readTeam(declarations)).settings : settings;
+}
+
+/** The rules and workflows as they are on disk now, with their problems. */
 export async function readGateway(
   { root, config, env, cache }: Declarations,
   cacheFor: "rules" | "hook" = "rules",

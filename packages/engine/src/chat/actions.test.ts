@@ -17,14 +17,22 @@ test("work can be withdrawn until it ends, and replied to unless it was withdraw
   const answering = gate(reply("Done."));
   const team = await startTeam({ coder: [answering], asker: [reply("Which?", "--escalate")] });
   const root = await team.start("coder");
-  const running = { needs_person: false, actions: [WITHDRAW], threads: [[REPLY]] };
+  const running = {
+    needs_person: false,
+    actions: [{ kind: "steer" }, WITHDRAW],
+    threads: [[REPLY]],
+  };
   expect(await offered(team, root)).toEqual(running);
   answering.open();
   const answered = { ...running, threads: [[{ ...REPLY, answers }]] };
   await expect.poll(() => offered(team, root)).toEqual({ ...answered, actions: [] });
 
   const { thread_id: thread } = await team.ask("asker");
-  expect(await offered(team, thread)).toEqual({ ...answered, needs_person: true });
+  expect(await offered(team, thread)).toEqual({
+    ...answered,
+    needs_person: true,
+    actions: [WITHDRAW],
+  });
   await team.withdraw({ thread });
   expect(await offered(team, thread)).toEqual({ needs_person: false, actions: [], threads: [[]] });
 });

@@ -231,3 +231,19 @@ test("a check and a reload find each bad schema, at its line", async () => {
   );
   expect((await flow.rules.reload()).diagnostics).toEqual(diagnostics);
 });
+
+test("the instances that wait for a person are listed with their moves, until they move on", async () => {
+  const flow = await withFlow({
+    a: { transitions: { ask: { target: "b" } } },
+    b: { transitions: { approve: { target: "end", actor: "human" } } },
+  });
+  const waiting = async () => (await flow.workflows.waiting()).instances;
+  const started = await flow.start();
+  expect(await waiting()).toEqual([]);
+  const asked = await flow.submit(started, "ask");
+  expect(await waiting()).toMatchObject([
+    { workflow: asked.workflow, links: [{ rel: "approve" }] },
+  ]);
+  await flow.submit(asked, "approve");
+  expect(await waiting()).toEqual([]);
+});

@@ -134,6 +134,7 @@ export type OperationAction =
   | { kind: "discard" }
   /** `needs` is what it takes: that the `cause` is put right, a model key, a higher budget, or only a person's word. */
   | { kind: "resume"; needs: "a_fix" | "credentials" | "a_budget" | "consent" }
+  | { kind: "steer" }
   | { kind: "withdraw" };
 
 /** Pass `answers` on to `reply`, so that it answers what its writer was looking at. */

@@ -124,7 +124,10 @@ function operationActions(
   if (view.interrupted) {
     return [{ kind: "resume", needs: NEEDS[view.cause?.code ?? ""] ?? "a_fix" }, withdraw];
   }
-  return lacksKey(view) ? [{ kind: "resume", needs: "credentials" }, withdraw] : [withdraw];
+  if (lacksKey(view)) return [{ kind: "resume", needs: "credentials" }, withdraw];
+  const [root] = view.threads;
+  const isAtWork = root?.state === "open" && root.activity.kind !== "across_border";
+  return isAtWork ? [{ kind: "steer" }, withdraw] : [withdraw];
 }
 
 function threadActions(

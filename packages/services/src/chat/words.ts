@@ -93,14 +93,19 @@ export const addresseeWords = ({ to, target, parent }: ThreadSummary) =>
   target === "channel" && parent !== null ? `${to} (channel)` : to;
 
 /**
- * A cause or a warning for a reader who has buttons to resume and to withdraw. Causes are stored with
+ * A cause or a warning for a reader who has buttons to resume, withdraw and land. Causes are stored with
  * their commands. One with `--renew` stays, since only the command does that.
  */
 export const withoutCommands = (msg: string): string =>
   msg
     .replace(/: `nxc resume [^`]*--budget-[^`]*`/g, " and resume")
     .replace(/`nxc resume(?: --thread \w+)?` continues/g, "Resuming continues")
-    .replace(/(?:run )?`nxc (resume|withdraw)(?: --thread \w+)?`/g, "$1 it");
+    .replace(/`nxc land --thread \w+ --accept` lands/g, "Accepting that lands")
+    .replace(
+      /Read it with `nxc diff[^`]*`; `nxc land[^`]*` lands it/g,
+      "Read its diff, and land it",
+    )
+    .replace(/(?:run )?`nxc (resume|withdraw|land)(?: --thread \w+)?`/g, "$1 it");
 
 /** The one state in the operation's tree that matters most. */
 export function operationWords(

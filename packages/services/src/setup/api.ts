@@ -4,7 +4,14 @@ export interface SetupApi {
   init(options?: { team?: string; provider?: InitProvider }): Promise<Initialized>;
   /** Copies the database to a new file while the team runs, and overwrites nothing. For a person only. */
   backup(request: { file: string; signal?: AbortSignal }): Promise<Backup>;
+  /** @internal What the dashboard keeps between its starts. For a person only. */
+  readPageRecords(kind: PageRecordKind): Promise<unknown[]>;
+  /** @internal Null removes the record. */
+  writePageRecord(kind: PageRecordKind, id: string, record: unknown): Promise<void>;
 }
+
+/** @internal */
+export type PageRecordKind = "drafts" | "dismissed";
 
 /** A server of Chat Completions, whose model every persona is to use. */
 export interface InitProvider {

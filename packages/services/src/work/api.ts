@@ -13,7 +13,7 @@ export interface WorkApi {
   /** Puts a finished operation through the merge queue, and resolves when that is over. For a person only. */
   land(request: LandRequest): Promise<Landed>;
   /** Deletes an ended operation's branch. For a person only. */
-  discard(request: { thread: string } & Once): Promise<Discarded>;
+  discard(request: BranchRequest): Promise<Discarded>;
   /** What needs a person, has failed, is done and is running. For a person only. Default: the last 12 hours. */
   report(options?: { sinceMs?: number }): Promise<WorkReport>;
   readonly runs: RunsApi;
@@ -64,8 +64,13 @@ export interface CheckLog extends CheckView {
   size: number;
 }
 
-export interface LandRequest extends Once {
+export interface BranchRequest extends Once {
   thread: string;
+  /** The `change.commit` that was reviewed. If the branch has moved on from it, this is refused as `branch_changed`. */
+  commit?: string;
+}
+
+export interface LandRequest extends BranchRequest {
   /** Lands it although a step has not passed. The checks still have to pass on any other tree than they failed on. */
   accept?: boolean;
   /** Stops the waiting, not the landing. */

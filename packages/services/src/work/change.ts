@@ -12,13 +12,13 @@ import {
   partyOf,
   rehearse,
 } from "@troupe/workspace";
-import { type Keep, type Once, once } from "../calls/once.js";
+import { type Keep, once } from "../calls/once.js";
 import type { Sender } from "../chat/context.js";
 import { submit } from "../chat/submit.js";
 import { checkInScope } from "../chat/visibility.js";
 import { watch } from "../chat/watch.js";
 import { changeView } from "../chat/work-view.js";
-import type { Diff, Discarded, Landed, LandRequest } from "./api.js";
+import type { BranchRequest, Diff, Discarded, Landed, LandRequest } from "./api.js";
 
 type Worker = Sender & Pick<OpenWorkspace, "workingCopy" | "env">;
 
@@ -57,14 +57,25 @@ interface Queued {
   landed: string | undefined;
 }
 
-async function queue(who: Worker, { thread, accept = false }: LandRequest, keep: Keep<Queued>) {
+function checkReviewed(state: State, { commit }: BranchRequest): void {
+  if (commit === undefined || commit === changeView(state)?.commit) return;
+  const msg = `The change is no longer the commit ${commit}, so nothing was done. Review it again.`;
+  throw new TroupeError("conflict", "branch_changed", msg);
+}
+
+async function queue(who: Worker, request: LandRequest, keep: Keep<Queued>) {
+  const { thread, accept = false } = request;
   const { storage, caller } = who;
   const id = operationMeant(storage, caller, thread);
   const from = partyOf(caller, catalogueOf(storage, id));
   const state = storage.store.operations.load(id);
   const answer = lastLanding(state)?.answer;
   const queued = { id, answer, landed: state.operation.worktree?.landed?.commit };
-  await submit(who, id, { type: "land", from, accept }, { onDecided: () => keep(queued) });
+  const onDecided = ({ state: decided }: { state: State }) => {
+    checkReviewed(decided, request);
+    keep(queued);
+  };
+  await submit(who, id, { type: "land", from, accept }, { onDecided });
   return queued;
 }
 
@@ -91,13 +102,15 @@ export async function land(who: Worker, request: LandRequest): Promise<Landed> {
   throw new Error("watch() ended");
 }
 
-export function discard(who: Worker, request: { thread: string } & Once): Promise<Discarded> {
+export function discard(who: Worker, request: BranchRequest): Promise<Discarded> {
   const { storage, caller } = who;
   return once(who, "discard", request, async (keep) => {
     const id = operationMeant(storage, caller, request.thread);
     const command = { type: "discard", from: partyOf(caller, catalogueOf(storage, id)) } as const;
     rehearse(storage, operationChange(storage, id, command));
-    const branch = storage.store.operations.load(id).operation.worktree?.branch as string;
+    const state = storage.store.operations.load(id);
+    checkReviewed(state, request);
+    const branch = state.operation.worktree?.branch as string;
     const commit = await deleteBranch(placeOf(who), branch);
     return storage.write(() => {
       dispatch(storage, id, command);

@@ -12,6 +12,11 @@ export interface WorkflowsApi {
   get(request: InstanceRequest): Promise<InstanceView>;
   /** The instances, newest first, up to `limit` (default: 50). */
   list(options?: { limit?: number }): Promise<{ instances: InstanceSummary[] }>;
+  /**
+   * The instances that offer a human transition or have halted, oldest first, however old they are. It runs
+   * no executor. For a person only.
+   */
+  waiting(): Promise<{ instances: (InstanceView & Pick<InstanceSummary, "updated_at">)[] }>;
   /** The instance's frozen copy of a rule. This is the reading that a guard asks for. */
   read(request: ReadRuleRequest): Promise<RuleView>;
   /** A workflow as it is declared now, as a Mermaid state diagram. */

@@ -14,6 +14,7 @@ export function workflowsApi(bind: Binder<WorkflowCaller>): WorkflowsApi {
     read: bind.lazy(moving, ({ read }) => read),
     get: bind.lazy(looking, ({ get }) => get),
     list: bind.lazy(looking, ({ list }) => list),
+    waiting: bind.lazy(looking, ({ waiting }) => waiting),
     diagram: bind.lazy(looking, ({ diagram }) => diagram),
     audit: bind.lazy(
       () => import("./audit.js"),

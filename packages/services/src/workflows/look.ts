@@ -1,5 +1,6 @@
 import { timeText } from "@troupe/core";
-import { diagramOf, explain } from "@troupe/workflows";
+import { diagramOf, explain, hasEnded } from "@troupe/workflows";
+import { checkPerson } from "@troupe/workspace";
 import { checkLimit } from "../calls/inputs.js";
 import { currentRegistry } from "../rules/registry.js";
 import type { InstanceRequest, InstanceSummary, InstanceView } from "./api.js";
@@ -42,6 +43,20 @@ export async function list(
       updated_at: timeText(updatedAt),
     }),
   );
+  return { instances };
+}
+
+export function waiting(who: WorkflowCaller) {
+  checkPerson(who.caller, "list the instances that wait for a person");
+  const { storage } = who;
+  const all = storage.store.instances.newest(Number.MAX_SAFE_INTEGER).reverse();
+  const instances = all.flatMap(({ record: instance, updatedAt }) => {
+    const definition = definitionOf(storage, instance);
+    if (hasEnded(definition, instance)) return [];
+    const view = viewOf(who, { instance });
+    const waits = view.result.halted || view.links.some(({ actor }) => actor === "human");
+    return waits ? { ...view, updated_at: timeText(updatedAt) } : [];
+  });
   return { instances };
 }
 

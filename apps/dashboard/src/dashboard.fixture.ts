@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
 import { openWorkspace } from "@troupe/engine";
 import { callTool, startScriptedServer, temporaryFolder } from "@troupe/testing";
@@ -14,7 +15,12 @@ export const persona = (name, yaml = "") => ({
 const personaOf = ({ system }) => /^You are the (\w+)\.$/m.exec(system)?.[1];
 
 /** A dashboard on a real workspace. `scripts` declares each persona with its responses. */
-export async function startDashboard({ scripts = {}, files = {}, pageFolder }) {
+export async function startDashboard({
+  scripts = {},
+  files = {},
+  inRepository = false,
+  pageFolder,
+}) {
   const personas = Object.keys(scripts).map((name) => persona(name));
   const folder = temporaryFolder(Object.assign({}, ...personas, files));
   const home = temporaryFolder();
@@ -24,9 +30,17 @@ export async function startDashboard({ scripts = {}, files = {}, pageFolder }) {
   });
   const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
   const env = { PATH, HOME: home.path, NXC_ACTOR: "user", ...model.env };
+  const git = (...args) => execFileSync("git", args, { cwd: folder.path, env, encoding: "utf8" });
+  if (inRepository) {
+    home.write({ ".gitconfig": "[user]\nname = A\nemail = a@example.invalid\n" });
+    git("init", "-q", "-b", "main");
+    git("add", "-A");
+    git("commit", "-qm", "Start");
+  }
   const workspace = await openWorkspace({ cwd: folder.path, env, host: "in-process" });
   let dashboard = await serveDashboard({ workspace, pageFolder });
   const { url, port } = dashboard;
+  const ports = [port];
   const token = new URL(url).searchParams.get("token");
   onTestFinished(async () => {
     await dashboard.close();
@@ -42,6 +56,10 @@ export async function startDashboard({ scripts = {}, files = {}, pageFolder }) {
     url,
     port,
     token,
+    /** All that it has listened on. */
+    ports,
+    newestUrl: () => dashboard.url,
+    git,
     workspace,
     write: folder.write,
     start,
@@ -49,6 +67,7 @@ export async function startDashboard({ scripts = {}, files = {}, pageFolder }) {
     stop: () => dashboard.close(),
     async restart(options) {
       dashboard = await serveDashboard({ workspace, pageFolder, port, token, ...options });
+      ports.push(dashboard.port);
     },
   };
 }

@@ -1,4 +1,4 @@
-// The team of examples/fix-a-test on a scripted model, for the dashboard's picture.
+// The team of examples/fix-a-test on a scripted model.
 import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { join } from "node:path";

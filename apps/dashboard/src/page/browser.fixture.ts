@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startDashboard } from "../dashboard.fixture.js";
 
 const DIST = resolve(import.meta.dirname, "../../../..", process.env.TROUPE_DIST ?? "dist");
@@ -12,17 +12,26 @@ const MISSING = "chromium is not on PATH";
 
 let browser;
 
-beforeAll(async () => {
-  if (!executablePath) return;
-  browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+/** The files that one worker runs share a browser. */
+const testWithBrowser = test.extend({
+  launched: [
+    // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const args = ["--disable-gpu", "--disable-quic"];
+      const launched = executablePath && (await chromium.launch({ executablePath, args }));
+      await use(launched);
+      if (launched) await launched.close();
+    },
+    { scope: "worker" },
+  ],
 });
-afterAll(() => browser?.close());
 
 /** Skipped without Chromium, unless TROUPE_TEST_ALL=1 says that nothing may be. */
 export function browserTest(name, run) {
-  test(name, async ({ skip }) => {
-    if (!browser && process.env.TROUPE_TEST_ALL === "1") throw new Error(MISSING);
-    if (!browser) skip(MISSING);
+  testWithBrowser(name, async ({ skip, launched }) => {
+    if (!launched && process.env.TROUPE_TEST_ALL === "1") throw new Error(MISSING);
+    if (!launched) skip(MISSING);
+    browser = launched;
     await run();
   });
 }
@@ -37,7 +46,7 @@ export async function startPage(team) {
     if (/Content Security Policy|Trusted/.test(message.text())) faults.push(message.text());
   });
   page.on("request", (request) => {
-    if (new URL(request.url()).port !== `${site.port}`) faults.push(request.url());
+    if (!site.ports.includes(Number(new URL(request.url()).port))) faults.push(request.url());
   });
   onTestFinished(async () => {
     await page.close();
@@ -47,10 +56,13 @@ export async function startPage(team) {
     ...site,
     page,
     async visit(...path) {
-      await page.goto(`${site.url}#/${path.join("/")}`);
+      await page.goto(`${site.newestUrl()}#/${path.join("/")}`);
       await page.getByText("live", { exact: true }).waitFor();
     },
     see: (text) => page.getByText(text).first().waitFor(),
     press: (name, within = page) => within.getByRole("button", { name, exact: true }).click(),
   };
 }
+
+export const bodiesOf = async (workspace, thread) =>
+  (await workspace.thread(thread)).messages.map(({ body }) => body.trim());

@@ -4,7 +4,7 @@ import { gate } from "@troupe/testing/fixtures";
 import Database from "better-sqlite3";
 import { describe, expect } from "vitest";
 import { bash, persona, reply } from "../dashboard.fixture.js";
-import { browserTest, startPage } from "./browser.fixture.js";
+import { bodiesOf, browserTest, startPage } from "./browser.fixture.js";
 
 const ASKS = [reply("Which **one**?", "--escalate"), reply("Took it.")];
 const FIX = {
@@ -24,9 +24,6 @@ guards:
   - { kind: guidance_acknowledged, subject: deploy.git.push-safely, before: ["Bash(echo push*)"] }
 `,
 };
-
-const bodiesOf = async (workspace, thread) =>
-  (await workspace.thread(thread)).messages.map(({ body }) => body.trim());
 
 describe("the inbox", () => {
   browserTest("a question arrives by itself, and a reply answers it", async () => {
@@ -71,6 +68,7 @@ describe("the inbox", () => {
     const { thread_id: thread } = await ask("fix");
     await visit("inbox");
     await see("Bad names.");
+    await see("The passes are used up");
     await press("Accept");
     await see("shipper working");
     const graph = { name: "fix: build, check, ship (current), check may send back to build" };
@@ -102,6 +100,7 @@ describe("the inbox", () => {
 
       const spent = await ask("spender");
       await see("budget reached");
+      expect(await page.getByRole("article").innerText()).not.toContain("nxc");
       await page.getByLabel("in tokens").fill("11");
       await press("Resume");
       await page.getByRole("alert").waitFor();
@@ -145,10 +144,9 @@ describe("the inbox", () => {
   });
 
   browserTest("a reply to a thread that is gone can be read and discarded", async () => {
-    const { page, visit, see, press } = await startPage({});
-    await page.addInitScript(() => {
-      sessionStorage.setItem("drafts", JSON.stringify({ "reply:t_gone": "Half a thought" }));
-    });
+    const { page, visit, see, press, workspace } = await startPage({});
+    const draft = { key: "k", name: "reply:t_gone", fields: { text: "Half a thought" } };
+    await workspace.writePageRecord("drafts", "k", { ...draft, about: null, editedAt: 0 });
     await visit("inbox");
     await page.getByRole("alert").getByText("t_gone").waitFor();
     await see("Half a thought");
@@ -156,11 +154,15 @@ describe("the inbox", () => {
     await see("Nothing needs you");
   });
 
-  browserTest("withdrawing asks first", async () => {
-    const { page, visit, see, press, ask, workspace } = await startPage({
+  browserTest("withdrawing asks first, and names what is left until that is closed", async () => {
+    const { page, visit, see, press, ask, write, workspace } = await startPage({
       scripts: { coder: ASKS },
+      inRepository: true,
     });
     const { thread_id: thread } = await ask("coder");
+    const left = ["a.txt", ...[1, 2, 3, 4, 5].map((n) => `new/${n}.txt`)];
+    write(Object.fromEntries(left.map((file) => [file, ""])));
+    await page.clock.install();
     await visit("inbox");
     await press("Withdraw…");
     await page.keyboard.press("Enter");
@@ -170,39 +172,53 @@ describe("the inbox", () => {
     await press("Withdraw");
     await see("Nothing needs you");
     expect((await workspace.thread(thread)).state).toBe("withdrawn");
+    await see("6 uncommitted files");
+    await page.clock.runFor(10_000);
+    expect(await page.getByRole("status").locator("pre").innerText()).toBe(left.join("\n"));
   });
 
-  browserTest("typed text outlives updates, a lost connection and a reload", async () => {
-    const site = await startPage({ scripts: { coder: ASKS } });
-    const { page, see, press, workspace } = site;
-    const { thread_id: thread } = await site.ask("coder", "First.");
-    await site.visit("inbox");
-    const field = page.getByRole("article", { name: "First." }).getByRole("textbox");
-    await field.fill("Half a");
-    await site.ask("coder", "Second.");
-    await see("Second.");
-    await workspace.reply({ thread, body: "From the terminal." });
-    await see("your reply is unsent");
-    await page.keyboard.type(" thought");
-    expect(await field.inputValue()).toBe("Half a thought");
+  browserTest(
+    "typed text outlives updates, a lost connection, a reload and a new port",
+    async () => {
+      const site = await startPage({ scripts: { coder: ASKS } });
+      const { page, see, press, workspace } = site;
+      const { thread_id: thread } = await site.ask("coder", "First.");
+      await site.visit("inbox");
+      const field = page.getByRole("article", { name: "First." }).getByRole("textbox");
+      await field.fill("Half a");
+      await site.ask("coder", "Second.");
+      await see("Second.");
+      await workspace.reply({ thread, body: "From the terminal." });
+      await see("your reply is unsent");
+      await page.keyboard.type(" thought");
+      expect(await field.inputValue()).toBe("Half a thought");
 
-    await site.stop();
-    await see("The connection is lost");
-    await press("Reply", page.getByRole("article", { name: "First." }));
-    await see("did not answer");
-    await site.ask("coder", "Third.");
-    await site.restart();
-    await see("Third.");
-    // The reload after the failed reply can bring that card before the stream has reconnected.
-    await page.getByText("live", { exact: true }).waitFor();
-    expect(await page.getByText("The connection is lost").count()).toBe(0);
-    await page.reload();
-    expect(await field.inputValue()).toBe("Half a thought");
+      await site.stop();
+      await see("The connection is lost");
+      await press("Reply", page.getByRole("article", { name: "First." }));
+      await see("did not answer");
+      await site.ask("coder", "Third.");
+      await site.restart();
+      await see("Third.");
+      // The reload after the failed reply can bring that card before the stream has reconnected.
+      await page.getByText("live", { exact: true }).waitFor();
+      expect(await page.getByText("The connection is lost").count()).toBe(0);
+      await page.reload();
+      expect(await field.inputValue()).toBe("Half a thought");
 
-    await site.stop();
-    await site.restart({ token: "another" });
-    await see("This link is out of date");
-  });
+      await site.stop();
+      await site.restart({ token: "another" });
+      await see("This link is out of date");
+      await page.reload();
+      await page.getByRole("heading", { name: "This link is out of date" }).waitFor();
+      expect(await page.evaluate(() => localStorage.length + sessionStorage.length)).toBe(0);
+
+      await site.stop();
+      await site.restart({ port: 0, token: undefined });
+      await site.visit("inbox");
+      expect(await field.inputValue()).toBe("Half a thought");
+    },
+  );
 });
 
 browserTest("work is sent, followed and answered by keyboard alone", async () => {
@@ -229,7 +245,7 @@ browserTest("work is sent, followed and answered by keyboard alone", async () =>
   await keys("Control+Enter");
   await page.getByRole("heading", { name: "Try 1, j and k." }).waitFor();
 
-  await keys("1");
+  await keys("2");
   await page.getByRole("article", { name: "Try 1, j and k." }).waitFor();
   await keys("j");
   await focused("article a");
@@ -240,7 +256,7 @@ browserTest("work is sent, followed and answered by keyboard alone", async () =>
   await keyboard.type("The first.");
   await keys("Control+Enter");
   await see("Nothing needs you");
-  await keys("2");
+  await keys("3");
   await page.getByRole("region", { name: "Finished" }).getByRole("link").waitFor();
   await keys("j", "Enter");
   await see("Took it.");
@@ -251,27 +267,34 @@ browserTest("work is sent, followed and answered by keyboard alone", async () =>
   expect((await workspace.status({ all: true })).operations).toHaveLength(1);
 });
 
-browserTest("a running transcript grows, and shows the held call with its rule", async () => {
-  const pushing = gate([say("Pushing *now*."), bash("echo push")]);
-  const answering = gate(reply("Pushed."));
-  const { page, visit, see, start } = await startPage({
-    scripts: { coder: [bash("seq 41 43"), pushing, bash("echo push"), answering] },
-    files: RULES,
-  });
-  await visit("operations", await start("coder"));
-  const transcript = page.getByRole("region", { name: "Transcript" });
-  await transcript.getByText("seq 41 43").click();
-  const output = transcript.locator("pre", { hasText: "42" });
-  await output.waitFor();
-  pushing.open();
-  await transcript.getByText("held", { exact: true }).waitFor();
-  await expect.poll(() => transcript.getByText("echo push").count()).toBe(2);
-  expect(await output.isVisible()).toBe(true);
-  answering.open();
-  await page.getByRole("region", { name: "Messages" }).getByText("Pushed.").waitFor();
-  await transcript.getByRole("link", { name: "deploy.git.push-safely" }).click();
-  await see("Never push to main.");
-});
+browserTest(
+  "a running transcript grows, and shows the held call with its rule as it was",
+  async () => {
+    const pushing = gate([say("Pushing *now*."), bash("echo push")]);
+    const answering = gate(reply("Pushed."));
+    const { page, visit, see, press, start, write } = await startPage({
+      scripts: { coder: [bash("seq 41 43"), pushing, bash("echo push"), answering] },
+      files: RULES,
+    });
+    await visit("operations", await start("coder"));
+    const transcript = page.getByRole("region", { name: "Transcript" });
+    await transcript.getByText("seq 41 43").click();
+    const output = transcript.locator("pre", { hasText: "42" });
+    await output.waitFor();
+    pushing.open();
+    await transcript.getByText("held", { exact: true }).waitFor();
+    await expect.poll(() => transcript.getByText("echo push").count()).toBe(2);
+    expect(await output.isVisible()).toBe(true);
+    answering.open();
+    await page.getByRole("region", { name: "Messages" }).getByText("Pushed.").waitFor();
+    write({ "gateway.yaml": RULES["gateway.yaml"].replace("Never push", "Always push") });
+    await transcript.getByRole("link", { name: "deploy.git.push-safely" }).click();
+    await press("Read the files again");
+    await see("Never push to main.");
+    await page.getByRole("link", { name: "The rule has changed since." }).click();
+    await see("Always push to main.");
+  },
+);
 
 browserTest("the board, the rules, the usage and the team's problems are shown", async () => {
   const { page, visit, see, ask, write, workspace } = await startPage({

@@ -1,17 +1,31 @@
-import { TroupeError } from "@troupe/core";
+import { stripVTControlCharacters } from "node:util";
 import type { TranscriptLine, Workspace } from "@troupe/engine";
 import { z } from "zod";
+import { call, count, text } from "./call.js";
+import { commandsOn } from "./commands.js";
+import { failedCallsOn } from "./failed-calls.js";
+import { itemsOn } from "./items.js";
+import { groupedReport, undismissedFailures } from "./report.js";
 
-const text = z.string();
-const count = z.int().positive();
 const COSTLIEST_SHOWN = 20;
 
-/** All that the page may ask of the workspace. */
-export function callsOn(workspace: Workspace) {
-  const { board, rules } = workspace;
-  const budget = z.strictObject({ tokens: z.number().optional(), usd: z.number().optional() });
+/** All that the page may ask of the workspace. No call takes a path. */
+export const callsOn = (workspace: Workspace) => ({
+  ...readsOn(workspace),
+  ...commandsOn(workspace),
+});
+
+export type Calls = ReturnType<typeof callsOn>;
+
+function readsOn(workspace: Workspace) {
+  const { rules, runs, workflows } = workspace;
+  const failed = failedCallsOn(workspace);
+  const items = itemsOn(workspace);
   return {
     workspace: call({}, async () => ({ root: workspace.root })),
+    report: call({ sinceMs: count, limit: count }, (it) => groupedReport(workspace, it)),
+    failures: call({}, () => undismissedFailures(workspace)),
+    instances: call({}, () => workflows.waiting()),
     status: call(
       {
         all: z.boolean().optional(),
@@ -27,45 +41,35 @@ export function callsOn(workspace: Workspace) {
       for await (const line of workspace.transcript(session, { plain: true })) lines.push(line);
       return lines.slice(from);
     }),
+    failedCalls: call({ thread: text }, failed.of),
+    endedBadly: call({ threads: z.array(text) }, failed.endedBadly),
+    changes: call({ thread: text }, workspace.changes),
+    checkLog: call(
+      { thread: text, step: text, pass: count, before: count.optional() },
+      async (request) => {
+        const { text, start } = await workspace.checkLog(request);
+        return { text: stripVTControlCharacters(text), start };
+      },
+    ),
+    channels: call({ thread: text }, workspace.channels),
     search: call({ text, limit: count }, workspace.search),
     usage: call({ sinceMs: count.optional() }, async (options) => {
       const report = await workspace.usage(options);
       return { ...report, operations: report.operations.slice(0, COSTLIEST_SHOWN) };
     }),
 
-    send: call({ to: text, body: text }, (request) => workspace.send({ ...request, scope: null })),
-    reply: call(
-      { thread: text, body: text, accept: z.boolean().optional(), restart: z.boolean().optional() },
-      workspace.reply,
-    ),
-    resume: call({ thread: text, budget: budget.optional() }, workspace.resume),
-    approve: call({ approval: text, note: text }, workspace.approve),
-    deny: call({ approval: text, note: text }, workspace.deny),
-    withdraw: call({ thread: text }, workspace.withdraw),
-
-    list: call({}, () => workspace.list()),
+    list: call({}, () => workspace.list({ partial: true })),
     check: call({}, () => workspace.check()),
-    items: call({ status: z.enum(["open", "in_progress", "closed"]), limit: count }, board.list),
-    item: call({ id: text }, ({ id }) => board.show(id)),
+    schedules: call({}, () => workspace.schedules()),
+    run: call({}, () => runs.latest()),
+    items: call({ status: z.enum(["open", "in_progress", "closed"]), limit: count }, items.list),
+    item: call({ id: text }, items.show),
     rules: call({}, () => rules.list()),
     searchRules: call({ text, limit: count }, ({ text, limit }) =>
       rules.search(text, { kind: "guidance", limit }),
     ),
-    rule: call({ subject: text }, ({ subject }) => rules.show(subject)),
-    reloadRules: call({}, () => rules.reload()),
-  };
-}
-
-export type Calls = ReturnType<typeof callsOn>;
-
-function call<Shape extends z.ZodRawShape, Result>(
-  shape: Shape,
-  run: (input: z.output<z.ZodObject<Shape>>) => Promise<Result>,
-) {
-  const schema = z.strictObject(shape);
-  return (input: z.input<z.ZodObject<Shape>>): Promise<Result> => {
-    const parsed = schema.safeParse(input);
-    if (parsed.success) return run(parsed.data);
-    throw new TroupeError("validation", "bad_request", z.prettifyError(parsed.error));
+    rule: call({ subject: text, hash: text.optional() }, ({ subject, hash }) =>
+      rules.show(subject, { hash }),
+    ),
   };
 }

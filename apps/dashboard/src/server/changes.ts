@@ -5,6 +5,8 @@ import type { Workspace, WorkspaceEvent } from "@troupe/engine";
 export interface Change {
   kind: WorkspaceEvent["kind"] | "heartbeat";
   root?: string;
+  /** The operation has ended without succeeding. */
+  failed?: true;
 }
 
 const HEARTBEAT_MS = 5_000;
@@ -19,14 +21,16 @@ export async function streamChanges(workspace: Workspace, response: ServerRespon
   response.writeHead(200, { "Content-Type": "application/x-ndjson" }).flushHeaders();
   const heartbeat = setInterval(() => write({ kind: "heartbeat" }), HEARTBEAT_MS);
   try {
-    for await (const event of events) write({ kind: event.kind, root: rootOf(event) });
+    for await (const event of events) write(changeOf(event));
   } finally {
     clearInterval(heartbeat);
     response.end();
   }
 }
 
-function rootOf(event: WorkspaceEvent): string | undefined {
-  if (event.kind === "operation") return event.operation.root;
-  return "root" in event ? event.root : undefined;
+function changeOf(event: WorkspaceEvent): Change {
+  const { kind } = event;
+  if (kind !== "operation") return { kind, root: "root" in event ? event.root : undefined };
+  const { root, open, result } = event.operation;
+  return open || result === "succeeded" ? { kind, root } : { kind, root, failed: true };
 }

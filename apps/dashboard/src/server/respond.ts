@@ -4,7 +4,7 @@ import { type ErrorKind, errorMessage, TroupeError } from "@troupe/core";
 import type { Workspace } from "@troupe/engine";
 import { callsOn } from "./calls.js";
 import { streamChanges } from "./changes.js";
-import type { Content } from "./files.js";
+import { type Content, OLD_LINK } from "./files.js";
 import { type Refusal, refusalOf, SAFETY_HEADERS } from "./guard.js";
 
 const LARGEST_REQUEST = 16 * 1024 * 1024;
@@ -30,6 +30,8 @@ export function responder(workspace: Workspace, files: Map<string, Content>, tok
       { headers, token: new URLSearchParams(query).get("token") },
       { port: socket.localPort ?? 0, token },
     );
+    if (refusal?.code === "wrong_token" && method === "GET" && path === "/")
+      return send(response, refusal.status, OLD_LINK);
     if (refusal) return refuse(response, refusal);
 
     const file = method === "GET" && files.get(path);
@@ -63,7 +65,7 @@ async function bodyOf(request: IncomingMessage): Promise<unknown> {
 
 const asJson = (value: unknown): Content => ({
   type: "application/json",
-  body: JSON.stringify(value),
+  body: JSON.stringify(value ?? null),
 });
 
 function refuse(response: ServerResponse, { status, code, msg }: Refusal): void {

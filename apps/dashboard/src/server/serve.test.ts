@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { readdirSync, statSync } from "node:fs";
 import { request } from "node:http";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { temporaryFolder } from "@troupe/testing";
@@ -28,13 +30,15 @@ async function start() {
   async function fetch(path, options) {
     const response = await open(path, options);
     const body = await text(response);
-    const code = response.statusCode === 200 ? "ok" : JSON.parse(body).error.code;
+    const isOldLink = body.includes("<h1>This link is out of date</h1>");
+    const refusal = () => (isOldLink ? "wrong_token" : JSON.parse(body).error.code);
+    const code = response.statusCode === 200 ? "ok" : refusal();
     return { outcome: `${response.statusCode} ${code}`, headers: response.headers, body };
   }
   return { ...site, open, fetch };
 }
 
-const SEND = JSON.stringify({ to: "coder", body: "Do it." });
+const SEND = JSON.stringify({ to: "coder", body: "Do it.", key: "k" });
 const EVERY_KIND = [["/"], ["/page.js"], ["/changes"], ["/nothing"], ["/api/send", SEND]];
 
 test("without the token, its own Host and its own Origin, nothing is read or stored", async () => {
@@ -91,6 +95,26 @@ test("a bad call is refused with its cause, and the engine's errors keep their c
   expect(await outcome("close", "{}")).toBe("404 unknown_path");
   expect(await outcome("constructor", "{}")).toBe("404 unknown_path");
   expect(await outcome("thread", '{"id":"t_none"}')).toBe("404 no_such_thread");
+});
+
+test("a log is asked for by its check, and a draft is kept where only its owner reads", async () => {
+  const { fetch, workspace } = await start();
+  const post = (name, body) => fetch(`/api/${name}`, { body: JSON.stringify(body) });
+  const log = { thread: "t_none", step: "test", pass: 1, log: "other.txt" };
+  expect((await post("checkLog", log)).outcome).toBe("400 bad_request");
+
+  const draft = { key: "../k", name: "send", fields: { text: "Soon" }, about: null, editedAt: 0 };
+  await post("saveDraft", { key: draft.key, draft });
+  expect(JSON.parse((await post("drafts", {})).body)).toEqual([draft]);
+  const folder = join(workspace.root, ".nxs/troupe/dashboard/drafts");
+  const [file] = readdirSync(folder).filter((name) => name.endsWith(".json"));
+  const modes = [folder, join(folder, file)].map((path) => statSync(path).mode & 0o777);
+  expect(modes).toEqual([0o700, 0o600]);
+
+  await post("send", { to: "nobody", body: "Soon", key: draft.key });
+  expect(JSON.parse((await post("drafts", {})).body)).toEqual([draft]);
+  await post("send", { to: "coder", body: "Soon", key: draft.key });
+  expect(JSON.parse((await post("drafts", {})).body)).toEqual([]);
 });
 
 test("changes are streamed as they happen, and closing does not wait for their reader", async () => {

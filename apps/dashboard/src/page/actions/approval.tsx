@@ -1,17 +1,17 @@
 import type { ApprovalView } from "@troupe/engine";
 import { Problem, Verbatim } from "../parts/basics.js";
+import { Act } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
-import { useDraft } from "../state/drafts.js";
+import { draftOf } from "../state/drafts.js";
 
 /** No key approves: that takes the button. */
 export function Approval({ approval, persona, tool, input }: ApprovalView) {
-  const note = useDraft(`note:${approval}`);
-  const { run, busy, error } = useAction();
+  const note = draftOf(`note:${approval}`);
+  const { run, busy, error } = useAction(note);
   const decide = (call: "approve" | "deny") => () =>
-    run(async () => {
-      const { warnings } = await ask(call, { approval, note: note.text });
-      note.clear();
+    run(async (key) => {
+      const { warnings } = await ask(call, { approval, note: note.text(), key });
       return { text: call === "approve" ? "Approved." : "Refused.", warnings };
     });
   return (
@@ -22,15 +22,15 @@ export function Approval({ approval, persona, tool, input }: ApprovalView) {
       <Verbatim text={JSON.stringify(input, null, 2)} />
       <Problem text={error} />
       <div class="buttons">
-        <button type="button" class="primary" aria-busy={busy} onClick={decide("approve")}>
+        <Act class="primary" busy={busy} onPress={decide("approve")}>
           Approve
-        </button>
-        <button type="button" aria-busy={busy} onClick={decide("deny")}>
+        </Act>
+        <Act busy={busy} onPress={decide("deny")}>
           Refuse
-        </button>
+        </Act>
         <label>
           Note
-          <input {...note.field} />
+          <input dir="auto" {...note.field()} />
         </label>
       </div>
     </>

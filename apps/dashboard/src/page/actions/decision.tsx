@@ -1,5 +1,6 @@
 import type { OperationView } from "@troupe/engine";
-import { actionOf, isBarred, rootOf } from "@troupe/engine/words";
+import { actionOf, isBarred, passesWords, rootOf, withoutCommands } from "@troupe/engine/words";
+import { CommandOutput } from "../parts/long-text.js";
 import { Markdown } from "../parts/markdown.js";
 import { Approval } from "./approval.js";
 import { ReplyForm } from "./reply.js";
@@ -25,13 +26,26 @@ export function Decision({ operation, replies }: Props) {
       {operation.approvals.map((it) => (
         <Approval key={it.approval} {...it} />
       ))}
-      {asks && <Markdown text={activity.question} />}
-      {!asks && replies && (
-        <p class="dim">No question is open here, and your reply is unsent. Send it or clear it.</p>
-      )}
+      {passesWords(activity) && <p class="caution">{passesWords(activity)}</p>}
+      {asks && <Question operation={operation} text={activity.question} />}
       {replies && <ReplyForm operation={operation} />}
     </>
   );
+}
+
+/** A round that has stopped at a command asks with that command's answer, which is no Markdown. */
+function Question({ operation: { threads }, text }: { operation: OperationView; text: string }) {
+  const last = threads.at(-1);
+  if (last?.target === "command" && last.needs_rework) return <CommandOutput text={text} />;
+  return <Markdown text={last?.target === "command" ? withoutCommands(text) : text} />;
+}
+
+/** It changes whenever the operation's buttons mean something else, or may have moved. */
+export function offerOf(operation: OperationView): string {
+  const { root, actions, approvals, cause, change, reasons } = operation;
+  const ids = approvals.map(({ approval }) => approval);
+  const commit = actionOf(operation, "land") && change?.commit;
+  return JSON.stringify([root, actions, rootOf(operation).actions, ids, cause, commit, reasons]);
 }
 
 /** Why the operation is stuck, with Resume if the engine offers it. */
@@ -42,7 +56,7 @@ function Obstacle({ operation }: { operation: OperationView }) {
   if (!cause && !resume) return null;
   return (
     <>
-      <Markdown text={cause?.msg ?? NO_KEY} />
+      <Markdown text={cause ? withoutCommands(cause.msg) : NO_KEY} />
       {resume && <Resume thread={operation.root} overBudget={resume.needs === "a_budget"} />}
     </>
   );

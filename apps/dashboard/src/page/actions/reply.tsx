@@ -1,18 +1,18 @@
 import type { OperationView } from "@troupe/engine";
 import { actionOf, rootOf } from "@troupe/engine/words";
 import { Problem, Verbatim } from "../parts/basics.js";
-import { Form } from "../parts/forms.js";
+import { Act, Form, Outdated } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
-import { drafts, useDraft } from "../state/drafts.js";
+import { draftOf, drafts } from "../state/drafts.js";
 
 const DRAFT = "reply:";
 
 /** The threads to which a reply has been typed and not sent. */
 export function useUnsentReplies(): string[] {
   return Object.keys(drafts.value)
-    .filter((key) => key.startsWith(DRAFT))
-    .map((key) => key.slice(DRAFT.length));
+    .filter((name) => name.startsWith(DRAFT))
+    .map((name) => name.slice(DRAFT.length));
 }
 
 /** Whether the operation has a question open that the reader can answer. */
@@ -23,36 +23,42 @@ export const awaitsReply = (operation: OperationView) =>
 export function ReplyForm({ operation }: { operation: OperationView }) {
   const root = rootOf(operation);
   const { thread_id: thread, to } = root;
-  const draft = useDraft(DRAFT + thread);
-  const { run, busy, error } = useAction();
+  const offered = actionOf(root, "reply");
+  const draft = draftOf(DRAFT + thread, offered?.answers);
+  const { run, busy, error } = useAction(draft);
+  if (!offered) return <UnsentReply thread={thread} />;
   const acceptable = actionOf(root, "accept");
   const reply = ({ accept = false, restart = false } = {}) =>
-    run(async () => {
-      const body = accept && !draft.text.trim() ? "Accepted." : draft.text;
-      const { warnings } = await ask("reply", { thread, body, accept, restart });
-      draft.clear();
+    run(async (key) => {
+      const body = accept && !draft.text().trim() ? "Accepted." : draft.text();
+      const answers = draft.about;
+      const { warnings } = await ask("reply", { thread, body, answers, accept, restart, key });
       return { text: accept ? `Accepted. ${to} goes on.` : `Replied to ${to}.`, warnings };
     });
+  const label = `Reply to ${to}`;
   return (
-    <Form onSubmit={() => reply()}>
-      <textarea aria-label={`Reply to ${to}`} placeholder={`Reply to ${to}`} {...draft.field} />
+    <Form class="reply" onSubmit={() => reply()}>
+      <Outdated draft={draft}>
+        The thread has moved on since you wrote this, and your reply is unsent.
+      </Outdated>
+      <textarea dir="auto" aria-label={label} placeholder={label} {...draft.field()} />
       <Problem text={error} />
       <div class="buttons">
-        <button type="submit" class="primary" aria-busy={busy}>
+        <Act class={awaitsReply(operation) ? "primary" : undefined} busy={busy}>
           Reply
-        </button>
+        </Act>
         {acceptable && (
-          <button type="button" aria-busy={busy} onClick={() => reply({ accept: true })}>
+          <Act busy={busy} onPress={() => reply({ accept: true })}>
             Accept
-          </button>
+          </Act>
         )}
         {actionOf(root, "restart") && (
-          <button type="button" aria-busy={busy} onClick={() => reply({ restart: true })}>
+          <Act busy={busy} onPress={() => reply({ restart: true })}>
             Start a new round
-          </button>
+          </Act>
         )}
         <span class="dim">
-          {actionOf(root, "reply")?.new_round && "A reply starts a new round. "}
+          {offered.new_round && "A reply starts a new round. "}
           {acceptable && "Accept goes on, though the step has not passed."}
         </span>
       </div>
@@ -60,16 +66,15 @@ export function ReplyForm({ operation }: { operation: OperationView }) {
   );
 }
 
-/** An unsent reply whose thread cannot be read, for example because the port now serves another workspace. */
+/** A reply whose thread takes none any more, or cannot be read. */
 export function UnsentReply({ thread }: { thread: string }) {
-  const draft = useDraft(DRAFT + thread);
+  const draft = draftOf(DRAFT + thread);
   return (
     <>
-      <Verbatim text={draft.text} />
+      <p class="dim">This thread takes no reply, and yours is unsent.</p>
+      <Verbatim text={draft.text()} />
       <div class="buttons">
-        <button type="button" onClick={draft.clear}>
-          Discard this reply
-        </button>
+        <Act onPress={draft.clear}>Discard this reply</Act>
       </div>
     </>
   );

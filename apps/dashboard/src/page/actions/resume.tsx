@@ -1,56 +1,63 @@
 import { count } from "@troupe/core";
 import { Problem } from "../parts/basics.js";
-import { Form } from "../parts/forms.js";
+import { Act, Form } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
-import { useDraft } from "../state/drafts.js";
-
-const amountIn = (text: string) => (text === "" ? undefined : Number(text));
+import { draftOf, type FormDraft } from "../state/drafts.js";
 
 export function Resume({ thread, overBudget }: { thread: string; overBudget: boolean }) {
-  const tokens = useDraft(`tokens:${thread}`);
-  const usd = useDraft(`usd:${thread}`);
-  const { run, busy, error } = useAction();
+  const draft = draftOf(`resume:${thread}`);
+  const { run, busy, error } = useAction(draft);
   const resume = () =>
-    run(async () => {
-      const budget = overBudget ? { tokens: amountIn(tokens.text), usd: amountIn(usd.text) } : {};
-      const { sessions, warnings } = await ask("resume", { thread, budget });
-      tokens.clear();
-      usd.clear();
+    run(async (key) => {
+      const budget = overBudget ? budgetIn(draft) : {};
+      const { sessions, warnings } = await ask("resume", { thread, budget, key });
       return { text: `Resumed ${count(sessions.length, "session")}.`, warnings };
     });
   return (
     <Form onSubmit={resume}>
       <Problem text={error} />
       <div class="buttons">
-        <button type="submit" class="primary" aria-busy={busy}>
+        <Act class="primary" busy={busy}>
           Resume
-        </button>
-        {overBudget && (
-          <>
-            <label>
-              New total in dollars
-              <input
-                class="amount"
-                inputMode="decimal"
-                pattern="\d*\.?\d+"
-                title="Such as 7.50"
-                {...usd.field}
-              />
-            </label>
-            <label>
-              in tokens
-              <input
-                class="amount"
-                inputMode="numeric"
-                pattern="\d+"
-                title="Such as 5000000"
-                {...tokens.field}
-              />
-            </label>
-          </>
-        )}
+        </Act>
+        {overBudget && <Budget draft={draft} name="New total" />}
       </div>
     </Form>
+  );
+}
+
+export const amountIn = (draft: FormDraft, field: string) =>
+  draft.text(field) === "" ? undefined : Number(draft.text(field));
+
+export const budgetIn = (draft: FormDraft) => ({
+  tokens: amountIn(draft, "tokens"),
+  usd: amountIn(draft, "usd"),
+});
+
+export function Budget({ draft, name }: { draft: FormDraft; name: string }) {
+  return (
+    <>
+      <label>
+        {name} in dollars
+        <input
+          class="amount"
+          inputMode="decimal"
+          pattern="\d*\.?\d+"
+          title="Such as 7.50"
+          {...draft.field("usd")}
+        />
+      </label>
+      <label>
+        in tokens
+        <input
+          class="amount"
+          inputMode="numeric"
+          pattern="\d+"
+          title="Such as 5000000"
+          {...draft.field("tokens")}
+        />
+      </label>
+    </>
   );
 }

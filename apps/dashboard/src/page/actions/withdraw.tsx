@@ -2,43 +2,43 @@ import { count } from "@troupe/core";
 import type { OperationView } from "@troupe/engine";
 import { rootOf } from "@troupe/engine/words";
 import { useState } from "preact/hooks";
-import { Problem } from "../parts/basics.js";
-import { Dialog } from "../parts/forms.js";
+import { Act, Confirm } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
 
 export function Withdraw({ operation }: { operation: OperationView }) {
   const [asking, setAsking] = useState(false);
-  const { run, busy, error } = useAction();
+  const action = useAction();
   const close = () => setAsking(false);
+  const { subject } = rootOf(operation);
   const withdraw = () =>
-    run(async () => {
-      const { uncommitted, warnings } = await ask("withdraw", { thread: operation.root });
+    action.run(async (key) => {
+      const thread = operation.root;
+      const { branch, warnings, ...withdrawn } = await ask("withdraw", { thread, key });
       close();
-      const left = uncommitted?.length
-        ? `, with ${count(uncommitted.length, "uncommitted file")}`
-        : "";
-      return { text: `Withdrawn. The working copy is left as it is${left}.`, warnings };
+      const done = `Withdrew “${subject}”.`;
+      if (branch) return { text: `${done} Its work stays on:`, details: [branch], warnings };
+      const named = withdrawn.uncommitted ?? [];
+      const total = withdrawn.uncommitted_total ?? 0;
+      const details = total > named.length ? [...named, `and ${total - named.length} more`] : named;
+      const left = total > 0 ? `, with ${count(total, "uncommitted file")}:` : ".";
+      return { text: `${done} The working copy is left as it is${left}`, details, warnings };
     });
   return (
     <>
-      <button type="button" onClick={() => setAsking(true)}>
-        Withdraw…
-      </button>
+      <Act onPress={() => setAsking(true)}>Withdraw…</Act>
       {asking && (
-        <Dialog title="Withdraw this operation?" onClose={close}>
-          <b>{rootOf(operation).subject}</b>
+        <Confirm
+          title="Withdraw this operation?"
+          yes="Withdraw"
+          no="Keep it"
+          action={action}
+          onConfirm={withdraw}
+          onClose={close}
+        >
+          <b dir="auto">{subject}</b>
           <p>Its sessions end and its queued work is dropped, for good. No file is reverted.</p>
-          <Problem text={error} />
-          <div class="buttons">
-            <button type="button" onClick={close}>
-              Keep it
-            </button>
-            <button type="button" class="danger" aria-busy={busy} onClick={withdraw}>
-              Withdraw
-            </button>
-          </div>
-        </Dialog>
+        </Confirm>
       )}
     </>
   );

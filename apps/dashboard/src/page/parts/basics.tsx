@@ -1,6 +1,8 @@
-import { escapeControls } from "@troupe/core";
+import type { Signal } from "@preact/signals";
+import { escapeControls, formatAmount } from "@troupe/core";
 import type { Words } from "@troupe/engine/words";
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 
 export function Badge({ tone, label }: Words) {
   return (
@@ -28,11 +30,21 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
-export function Section(props: { title: string; count?: number; children: ComponentChildren }) {
+interface SectionProps {
+  title: string;
+  count?: number;
+  /** Stands after the title. */
+  note?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Section(props: SectionProps) {
   return (
     <section aria-label={props.title}>
       <h2 class="label">
-        {props.title} {props.count !== undefined && <span class="count">{props.count}</span>}
+        {props.title}{" "}
+        {props.count !== undefined && <span class="count">{formatAmount(props.count)}</span>}
+        {props.note && <span class="count"> {props.note}</span>}
       </h2>
       {props.children}
     </section>
@@ -41,20 +53,31 @@ export function Section(props: { title: string; count?: number; children: Compon
 
 /** One entry of a list. `j` and `k` move between them. */
 export function Row(props: { href: string; current?: boolean; children: ComponentChildren }) {
+  const row = useRef<HTMLAnchorElement>(null);
+  useEffect(() => {
+    if (props.current && row.current?.closest("aside"))
+      row.current.scrollIntoView({ block: "nearest" });
+  }, [props.current]);
   return (
-    <a class="row" data-row href={props.href} aria-current={props.current || undefined}>
+    <a ref={row} class="row" data-row href={props.href} aria-current={props.current || undefined}>
       {props.children}
     </a>
   );
 }
 
-export function SearchField(props: {
-  label: string;
-  value: string;
-  onInput(event: { currentTarget: { value: string } }): void;
-}) {
-  const { label, ...field } = props;
-  return <input type="search" aria-label={label} placeholder={`${label}  /`} {...field} />;
+export function SearchField({ label, query }: { label: string; query: Signal<string> }) {
+  return (
+    <input
+      type="search"
+      dir="auto"
+      aria-label={label}
+      placeholder={`${label}  /`}
+      value={query.value}
+      onInput={({ currentTarget }) => {
+        query.value = currentTarget.value;
+      }}
+    />
+  );
 }
 
 export function Verbatim({ text }: { text: string }) {

@@ -1,6 +1,6 @@
 import { formatAmount, formatUsd, inputOf, tokensIn } from "@troupe/core";
 import type { OperationView, ThreadStatus, Usage } from "@troupe/engine";
-import { activityWords, operationWords } from "@troupe/engine/words";
+import { activityWords, operationWords, type Words } from "@troupe/engine/words";
 import { Badge } from "./basics.js";
 import { clock, timeOfDay } from "./times.js";
 
@@ -10,7 +10,11 @@ const nextTry = (until: string) =>
 export const statusOfThread = (thread: ThreadStatus, operation: OperationView) =>
   activityWords(thread, operation, nextTry);
 
-export const statusOfOperation = (operation: OperationView) => operationWords(operation, nextTry);
+/** An answer is not a pass, so one that has passed is named by its result. */
+export const statusOfOperation = (operation: OperationView): Words =>
+  operation.result === "succeeded" && !operation.open
+    ? { tone: "done", label: operation.change?.landed ? "landed" : operation.result }
+    : operationWords(operation, nextTry);
 
 interface OriginProps {
   of: { machine?: { name: string; here?: boolean }; untrusted?: boolean; overruled?: boolean };

@@ -1,4 +1,5 @@
 import type { ChannelEntry, ThreadStatus } from "@troupe/engine";
+import { endingWords } from "@troupe/engine/words";
 import { useId, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { layOut } from "./step-layout.js";
 
@@ -53,13 +54,18 @@ export function StepGraph({ channel, members }: Props) {
             </text>
           </g>
         ))}
-        {steps.map(({ id, caption, command, x, y, width, height }) => {
+        {steps.map(({ id, caption, command, isChannel, x, y, width, height }) => {
           const last = visits(id).at(-1);
           const pass = last?.pass && last.pass > 1 ? ` ×${last.pass}` : "";
-          const progress = isCurrent(id) ? "current" : last ? "visited" : "";
+          const progress = isCurrent(id)
+            ? "current"
+            : last
+              ? `visited ${endingWords(last).tone}`
+              : "";
           return (
             <g key={id} class={`step ${progress}`} transform={`translate(${x} ${y})`}>
               {command && <title>{command}</title>}
+              {isChannel && <rect x="3" y="-3" width={width} height={height} rx="7" />}
               <rect width={width} height={height} rx="7" />
               <circle cx="14" cy={height / 2} r="3.5" />
               <text class="name" x="26" y={caption ? 14 : height / 2}>

@@ -7,6 +7,8 @@ interface StepNode {
   caption?: string;
   /** The whole of a command, of which the caption may show only the start. */
   command?: string;
+  /** A whole channel takes it. */
+  isChannel?: boolean;
 }
 
 interface Edge {
@@ -29,7 +31,7 @@ export function layOut(channel: ChannelEntry) {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   // Members that work at once share one rank, and top-to-bottom puts a rank in a row.
   const rankdir = channel.flow === "parallel" ? "TB" : "LR";
-  graph.setGraph({ rankdir, ranksep: 44, nodesep: 10, edgesep: 22, marginx: 3, marginy: 3 });
+  graph.setGraph({ rankdir, ranksep: 44, nodesep: 10, edgesep: 22, marginx: 4, marginy: 4 });
   for (const { id, caption = "" } of steps) {
     const width = Math.max(104, Math.max(id.length, caption.length) * LETTER + 40);
     graph.setNode(nodeOf(id), { width, height: HEIGHT });
@@ -55,10 +57,15 @@ export function layOut(channel: ChannelEntry) {
   };
 }
 
-function shapeOf({ flow, steps, members }: ChannelEntry): { steps: StepNode[]; edges: Edge[] } {
+function shapeOf({ flow, steps, members, nested }: ChannelEntry): {
+  steps: StepNode[];
+  edges: Edge[];
+} {
   if (flow !== "steps") {
     const chain = members.slice(1).map((to, index) => ({ from: members[index] as string, to }));
-    return { steps: members.map((id) => ({ id })), edges: flow === "sequential" ? chain : [] };
+    const node = (id: string) =>
+      nested.includes(id) ? { id, caption: "channel", isChannel: true } : { id };
+    return { steps: members.map(node), edges: flow === "sequential" ? chain : [] };
   }
   const forth = steps.flatMap(({ id, next }) => (next ? [{ from: id, to: next }] : []));
   const back = steps.flatMap(({ id, on_needs_rework: to, max_passes }) =>
@@ -67,7 +74,8 @@ function shapeOf({ flow, steps, members }: ChannelEntry): { steps: StepNode[]; e
   return { steps: steps.map(stepNode), edges: [...forth, ...back] };
 }
 
-function stepNode({ id, target, run, land }: ChannelEntry["steps"][number]): StepNode {
+function stepNode({ id, kind, target, run, land }: ChannelEntry["steps"][number]): StepNode {
+  if (kind === "channel") return { id, caption: `channel ${target}`, isChannel: true };
   if (!run) return { id, caption: target ?? `land: ${land}` };
   const letters = [...run.trim().replace(/\s+/g, " ")];
   const rest = letters.length > COMMAND_LETTERS ? "…" : "";

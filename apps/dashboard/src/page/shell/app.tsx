@@ -4,28 +4,31 @@ import { useEffect, useErrorBoundary, useLayoutEffect } from "preact/hooks";
 import { compose, Send } from "../actions/send.js";
 import { Badge, Problem } from "../parts/basics.js";
 import { connection } from "../state/connection.js";
-import { useCall, when } from "../state/live.js";
-import { link, route } from "../state/route.js";
-import { BoardView } from "../views/board.js";
-import { InboxView } from "../views/inbox.js";
+import { type Live, useCall, when } from "../state/live.js";
+import { link, route, view } from "../state/route.js";
+import { BoardView } from "../views/board/view.js";
+import { InboxView, idsOf, type Waiting } from "../views/inbox/view.js";
 import { OperationsView } from "../views/operations/view.js";
+import { ReportView } from "../views/report.js";
 import { RulesView } from "../views/rules.js";
+import { SchedulesView } from "../views/schedules.js";
 import { TeamView } from "../views/team.js";
 import { UsageView } from "../views/usage.js";
 import { Help, onKey, showHelp, VIEWS } from "./keys.js";
-import { ConnectionTrouble, LastOutcome } from "./notices.js";
+import { ConnectionTrouble, Outcomes } from "./notices.js";
 
 export function App() {
-  const [view = "inbox", ...path] = route.value;
+  const [, ...path] = route.value;
   const status = useCall("status", {}, when("operation", "heartbeat"));
   const root = useCall("workspace", {}).data?.root ?? "";
   const folder = root.split("/").at(-1);
-  const waiting = status.data?.operations.filter(({ needs_person }) => needs_person).length ?? 0;
+  const { waiting, error } = useWaiting(status.data?.operations);
+  const count = waiting ? idsOf(waiting).length : 0;
   const state = connection.value;
 
   useEffect(() => {
-    document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${folder} · Troupe`;
-  }, [waiting, folder]);
+    document.title = `${count > 0 ? `(${count}) ` : ""}${folder} · Troupe`;
+  }, [count, folder]);
   useLayoutEffect(() => {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -39,8 +42,12 @@ export function App() {
           {VIEWS.map((title) => {
             const name = title.toLowerCase();
             return (
-              <a key={name} href={link(name)} aria-current={name === view ? "page" : undefined}>
-                {title} {name === "inbox" && waiting > 0 && <span class="pill">{waiting}</span>}
+              <a
+                key={name}
+                href={link(name)}
+                aria-current={name === view.value ? "page" : undefined}
+              >
+                {title} {name === "inbox" && count > 0 && <span class="pill">{count}</span>}
               </a>
             );
           })}
@@ -54,23 +61,43 @@ export function App() {
         </button>
       </header>
       <ConnectionTrouble />
-      <Problem text={status.error} />
+      <Problem text={status.error ?? error} />
       {status.data?.warnings?.map(({ msg }) => (
         <p key={msg} class="trouble">
           {msg}
         </p>
       ))}
-      <main key={view}>
-        {status.data && <View name={view} path={path} open={status.data.operations} />}
+      <main key={view.value} tabIndex={-1}>
+        {waiting && <View name={view.value} path={path} waiting={waiting} />}
       </main>
       <Send />
       <Help />
-      <LastOutcome />
+      <Outcomes />
     </>
   );
 }
 
-function View({ name, path, open }: { name: string; path: string[]; open: OperationView[] }) {
+/** All that waits for the reader, once each part of it has been read or has failed to be. */
+function useWaiting(open: OperationView[] | undefined): { waiting?: Waiting; error?: string } {
+  // Reading the failures costs as much as a week's report, so it is done only when they can have changed.
+  const failed: Live<OperationView[]> = useCall(
+    "failures",
+    {},
+    (change) =>
+      change.kind === "operation" &&
+      Boolean(change.failed || failed.data?.some(({ root }) => root === change.root)),
+  );
+  const workflows = useCall("instances", {}, when("workflow"));
+  const isRead = [failed, workflows].every(({ data, error }) => data ?? error);
+  const lists = { failures: failed.data ?? [], instances: workflows.data?.instances ?? [] };
+  return {
+    waiting: open && isRead ? { open, ...lists } : undefined,
+    error: failed.error ?? workflows.error,
+  };
+}
+
+function View({ name, path, waiting }: { name: string; path: string[]; waiting: Waiting }) {
+  const { open, instances } = waiting;
   const [failure] = useErrorBoundary();
   if (failure) return <Problem text={`This view failed: ${errorMessage(failure)}. Reload it.`} />;
   switch (name) {
@@ -84,7 +111,11 @@ function View({ name, path, open }: { name: string; path: string[]; open: Operat
       return <RulesView path={path} />;
     case "usage":
       return <UsageView path={path} />;
+    case "schedules":
+      return <SchedulesView />;
+    case "inbox":
+      return <InboxView {...waiting} />;
     default:
-      return <InboxView open={open} />;
+      return <ReportView path={path} instances={instances.length} />;
   }
 }

@@ -3,7 +3,16 @@ import { compose } from "../actions/send.js";
 import { Dialog } from "../parts/forms.js";
 import { go } from "../state/route.js";
 
-export const VIEWS = ["Inbox", "Operations", "Team", "Board", "Rules", "Usage"];
+export const VIEWS = [
+  "Report",
+  "Inbox",
+  "Operations",
+  "Board",
+  "Schedules",
+  "Team",
+  "Rules",
+  "Usage",
+];
 
 const helpIsOpen = signal(false);
 
@@ -11,14 +20,17 @@ export function showHelp(): void {
   helpIsOpen.value = true;
 }
 
-const focus = (selector: string) => document.querySelector<HTMLElement>(selector)?.focus();
+const find = (selector: string) => document.querySelector<HTMLElement>(selector);
+/** Focuses what the first of these selectors finds that finds anything. */
+const focus = (...selectors: string[]) => selectors.map(find).find(Boolean)?.focus();
 
 const KEYS: Record<string, { does: string; run(): void }> = {
   n: { does: "Give the team work", run: () => compose() },
   j: { does: "Next entry. Enter opens it", run: () => move(1) },
   k: { does: "Previous entry", run: () => move(-1) },
-  l: { does: "From the list to what is open", run: () => focus(".detail [data-row], .detail a") },
+  l: { does: "From the list to what is open", run: () => focus(".body [data-row]", ".detail a") },
   h: { does: "Back to the list", run: () => focus("aside [aria-current]") },
+  "]": { does: "In the report, the next to settle", run: () => find("a[rel=next]")?.click() },
   r: { does: "Write a reply", run: writeReply },
   "/": { does: "Search", run: () => focus("input[type=search]") },
   "?": { does: "Show these keys", run: showHelp },
@@ -28,7 +40,7 @@ const KEYS: Record<string, { does: string; run(): void }> = {
 export function onKey(event: KeyboardEvent): void {
   const { key, ctrlKey, metaKey, altKey, isComposing } = event;
   if (ctrlKey || metaKey || altKey || isComposing || document.querySelector("dialog[open]")) return;
-  const field = (event.target as Element).closest<HTMLElement>("input, textarea");
+  const field = (event.target as Element).closest<HTMLElement>("input, textarea, select");
   const view = VIEWS[Number(key) - 1];
   const run = view ? () => go(view.toLowerCase()) : KEYS[key]?.run;
   const act = field ? key === "Escape" && (() => leave(field)) : run;
@@ -38,8 +50,9 @@ export function onKey(event: KeyboardEvent): void {
 }
 
 function leave(field: HTMLElement): void {
-  field.blur();
-  field.closest("article")?.querySelector<HTMLElement>("[data-row]")?.focus();
+  const around = field.closest<HTMLElement>("article, .detail, main");
+  const title = around?.matches("article") && around.querySelector<HTMLElement>("[data-row]");
+  (title || around)?.focus({ preventScroll: true });
 }
 
 function move(by: 1 | -1): void {

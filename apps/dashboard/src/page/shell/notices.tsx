@@ -1,10 +1,13 @@
+import { withoutCommands } from "@troupe/engine/words";
 import { useEffect } from "preact/hooks";
-import { outcome } from "../state/action.js";
+import { Verbatim } from "../parts/basics.js";
+import { mustBeRead, type Outcome, outcomes } from "../state/action.js";
 import { connection } from "../state/connection.js";
 
 const TROUBLE = {
-  lost: "The connection is lost, so this may be out of date. Trying again. Is nxs ui still running?",
-  expired: "This link is out of date. Open the one that nxs ui printed last.",
+  lost: "The connection is lost, so this may be out of date. Trying again. If nxs ui was restarted, open its new link: what you had typed is there, but not what you type here now.",
+  expired:
+    "This link is out of date. Open the one that nxs ui printed last: what you had typed is there, but not what you type here now.",
 };
 
 export function ConnectionTrouble() {
@@ -19,34 +22,41 @@ export function ConnectionTrouble() {
 
 const SHOWN_MS = 6_000;
 
-/** What the last action did. A warning stays until it is dismissed. */
-export function LastOutcome() {
-  const last = outcome.value;
+/** What the last actions did. One with a warning or with details stays until it is dismissed. */
+export function Outcomes() {
+  return (
+    <div class="outcomes" role="status">
+      {outcomes.value.map((outcome, place) => (
+        <Notice key={place} outcome={outcome} />
+      ))}
+    </div>
+  );
+}
+
+function Notice({ outcome }: { outcome: Outcome }) {
+  const { text, details = [], warnings = [] } = outcome;
   const dismiss = () => {
-    outcome.value = undefined;
+    outcomes.value = outcomes.value.filter((other) => other !== outcome);
   };
   useEffect(() => {
-    if (!last || last.warnings?.length) return undefined;
+    if (mustBeRead(outcome)) return undefined;
     const timer = setTimeout(dismiss, SHOWN_MS);
     return () => clearTimeout(timer);
-  }, [last]);
+  }, [outcome]);
   return (
-    <div role="status">
-      {last && (
-        <div class="outcome card">
-          <div>
-            <p>{last.text}</p>
-            {last.warnings?.map(({ msg }) => (
-              <p key={msg} class="warning">
-                {msg}
-              </p>
-            ))}
-          </div>
-          <button type="button" onClick={dismiss}>
-            Dismiss
-          </button>
-        </div>
-      )}
+    <div class="outcome card">
+      <div>
+        <p>{text}</p>
+        {details.length > 0 && <Verbatim text={details.join("\n")} />}
+        {warnings.map(({ msg }) => (
+          <p key={msg} class="warning">
+            {withoutCommands(msg)}
+          </p>
+        ))}
+      </div>
+      <button type="button" onClick={dismiss}>
+        Close
+      </button>
     </div>
   );
 }

@@ -7,7 +7,16 @@ export type Output<Name extends CallName> = Awaited<ReturnType<Calls[Name]>>;
 /** The server gave no answer, so a change that was asked for may or may not have been made. */
 export class NoAnswer extends Error {
   constructor() {
-    super("The dashboard's server did not answer. See whether it went through before you retry.");
+    super("The dashboard's server did not answer. Try again: nothing is done twice.");
+  }
+}
+
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    msg: string,
+  ) {
+    super(msg);
   }
 }
 
@@ -17,16 +26,18 @@ export const withToken = (path: string) => path + location.search;
 export async function ask<Name extends CallName>(
   name: Name,
   input: Input<Name>,
+  options?: Pick<RequestInit, "keepalive">,
 ): Promise<Output<Name>> {
-  const { ok, answer } = await post(name, input).catch(() => {
+  const { ok, answer } = await post(name, input, options).catch(() => {
     throw new NoAnswer();
   });
-  if (!ok) throw new Error(answer.error.msg);
+  if (!ok) throw new Refusal(answer.error.code, answer.error.msg);
   return answer;
 }
 
-async function post(name: string, input: unknown) {
+async function post(name: string, input: unknown, options?: RequestInit) {
   const response = await fetch(withToken(`/api/${name}`), {
+    ...options,
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(input),

@@ -1,10 +1,10 @@
 import { errorMessage } from "@troupe/core";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Change } from "../../server/changes.js";
 import { ask, type CallName, type Input, NoAnswer, type Output } from "./client.js";
 import { onChange } from "./connection.js";
 
-interface Live<T> {
+export interface Live<T> {
   /** The newest answer, which stays while the next is on its way or the connection is lost. */
   data?: T;
   error?: string;
@@ -30,6 +30,8 @@ export function useLive<T>(
   concerns: Concern,
 ): Live<T> {
   const [live, setLive] = useState<Live<T>>({});
+  const newest = useRef(concerns);
+  newest.current = concerns;
   useEffect(() => {
     let data: T | undefined;
     let stale = false;
@@ -60,7 +62,7 @@ export function useLive<T>(
     }
 
     const unlisten = onChange((change) => {
-      if (!change || concerns(change)) refresh();
+      if (!change || newest.current(change)) refresh();
     });
     refresh();
     return () => {

@@ -1,24 +1,28 @@
+import { signal } from "@preact/signals";
 import { count } from "@troupe/core";
 import { Empty, Problem, Row, SearchField, Section } from "../parts/basics.js";
 import { Markdown } from "../parts/markdown.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
-import { useDraft } from "../state/drafts.js";
 import { useCall } from "../state/live.js";
 import { link } from "../state/route.js";
 
 const SHOWN = 100;
+const query = signal("");
 
-export function RulesView({ path: [subject] }: { path: string[] }) {
-  const query = useDraft("search:rules");
+export function RulesView({ path: [subject, hash] }: { path: string[] }) {
   const { run, busy, error } = useAction();
   const reload = () =>
     run(async () => ({ text: `Read ${count((await ask("reloadRules", {})).rules, "rule")}.` }));
   return (
     <div class={subject ? "split chosen" : "split"}>
       <aside aria-label="Rules">
-        <SearchField label="Search rules" {...query.field} />
-        {query.text.trim() ? <Hits text={query.text} chosen={subject} /> : <All chosen={subject} />}
+        <SearchField label="Search rules" query={query} />
+        {query.value.trim() ? (
+          <Hits text={query.value} chosen={subject} />
+        ) : (
+          <All chosen={subject} />
+        )}
         <Problem text={error} />
         <div class="buttons">
           <button type="button" aria-busy={busy} onClick={reload}>
@@ -26,9 +30,9 @@ export function RulesView({ path: [subject] }: { path: string[] }) {
           </button>
         </div>
       </aside>
-      <div class="detail" key={subject}>
+      <div class="detail" key={`${subject} ${hash}`}>
         {subject ? (
-          <Rule subject={subject} />
+          <Rule subject={subject} hash={hash} />
         ) : (
           <Empty title="Choose a rule">
             Or press <kbd>/</kbd> and say what you are about to do.
@@ -54,9 +58,10 @@ function All({ chosen }: { chosen?: string }) {
 function Hits({ text, chosen }: { text: string; chosen?: string }) {
   const { data, error } = useCall("searchRules", { text, limit: SHOWN });
   return (
-    <Section title="Best matches" count={data?.items.length}>
+    <Section title="Best matches" count={data?.more ? undefined : data?.items.length}>
       <Problem text={error} />
       {data?.items.map(({ item }) => entry(item.id, item.title, chosen))}
+      {data?.more && <p class="note">More rules match. Another word narrows them down.</p>}
     </Section>
   );
 }
@@ -70,8 +75,11 @@ function entry(subject: string, title: string | undefined, chosen?: string) {
   );
 }
 
-function Rule({ subject }: { subject: string }) {
-  const { data: rule, error } = useCall("rule", { subject });
+/** With a hash, it is the version that a persona was handed. */
+function Rule({ subject, hash }: { subject: string; hash?: string }) {
+  const { data: rule, error } = useCall("rule", { subject, hash });
+  const loaded = useCall("rules", {}).data?.rules;
+  const current = loaded?.find((it) => it.subject === subject);
   if (!rule || error) return <Problem text={error} />;
   return (
     <>
@@ -84,6 +92,15 @@ function Rule({ subject }: { subject: string }) {
           <span>{rule.source}</span>
         </p>
       </header>
+      {hash && (
+        <p class="caution narrow">
+          This is the version that was handed over.{" "}
+          {loaded && !current && "The rule is no longer declared."}
+          {current && current.hash !== hash && (
+            <a href={link("rules", subject)}>The rule has changed since.</a>
+          )}
+        </p>
+      )}
       <div class="card padded narrow">
         <Markdown text={rule.body} />
       </div>

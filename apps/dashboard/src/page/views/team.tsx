@@ -32,7 +32,7 @@ export function TeamView({ open }: { open: OperationView[] }) {
           <div class="card lines">{problems.map(problemLine)}</div>
         </Section>
       )}
-      {list.data && personas.length === 0 && (
+      {list.data && personas.length + problems.length === 0 && (
         <Empty title="Nobody is declared yet">
           <code>nxs init</code> adds a starter team.
         </Empty>

@@ -1,15 +1,22 @@
-import { formatDuration } from "@troupe/core";
+import { count, formatDuration } from "@troupe/core";
 import type { OperationView, ThreadStatus } from "@troupe/engine";
-import { ownSubject, placeInRound } from "@troupe/engine/words";
+import { addresseeWords, ownSubject, placeInRound } from "@troupe/engine/words";
 import { Badge, Row } from "../../parts/basics.js";
 import { statusOfThread } from "../../parts/labels.js";
 import { clock, timeOfDay } from "../../parts/times.js";
-import { link } from "../../state/route.js";
+import { operationLink } from "../../state/route.js";
 
 const lasted = (ms: number) => (ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : formatDuration(ms));
 
+interface Props {
+  operation: OperationView;
+  selected: string;
+  /** By thread, how many of its tool calls failed. */
+  failed?: Record<string, number>;
+}
+
 /** The operation's threads as a tree, each with a bar from its request to its last answer. */
-export function Timeline({ operation, selected }: { operation: OperationView; selected: string }) {
+export function Timeline({ operation, selected, failed = {} }: Props) {
   const now = clock.value;
   const start = Date.parse(operation.opened_at);
   const endOf = ({ state, since }: ThreadStatus) =>
@@ -29,14 +36,16 @@ export function Timeline({ operation, selected }: { operation: OperationView; se
         <span class="right">Time</span>
       </div>
       {inTreeOrder(operation.threads, null).map((thread) => {
-        const { thread_id: id, depth, to } = thread;
+        const { thread_id: id, depth } = thread;
         const status = statusOfThread(thread, operation);
         const opened = Date.parse(thread.opened_at);
         const length = endOf(thread) - opened;
         return (
-          <Row key={id} href={link("operations", operation.root, id)} current={id === selected}>
+          <Row key={id} href={operationLink(operation.root, id)} current={id === selected}>
             <span class="who" style={{ "--depth": depth - (operation.threads[0]?.depth ?? 0) }}>
-              <b>{to}</b> <span class="dim">{noteOn(thread)}</span>
+              <b>{addresseeWords(thread)}</b>{" "}
+              {failed[id] && <span class="minus">{count(failed[id], "failed call")} </span>}
+              <span class="dim">{noteOn(thread)}</span>
             </span>
             <Badge {...status} />
             <span class="track">

@@ -31,7 +31,7 @@ export function Transcript({ session, root }: { session: string; root: string })
 
   return (
     <div
-      class="transcript card"
+      class="transcript folds card"
       ref={pane}
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
         following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;

@@ -1,25 +1,26 @@
+import { signal } from "@preact/signals";
 import type { OperationView } from "@troupe/engine";
 import { rootOf } from "@troupe/engine/words";
 import { useState } from "preact/hooks";
-import { Badge, Empty, Problem, Row, SearchField, Section } from "../../parts/basics.js";
-import { Origin, Spent, statusOfOperation } from "../../parts/labels.js";
+import { Empty, Problem, Row, SearchField, Section } from "../../parts/basics.js";
+import { Origin, Spent } from "../../parts/labels.js";
 import { Age } from "../../parts/times.js";
-import { useDraft } from "../../state/drafts.js";
+import { Status, useDoubtful } from "../../parts/work.js";
 import { useCall, when } from "../../state/live.js";
 import { link } from "../../state/route.js";
 import { Operation } from "./operation.js";
 
 const PAGE = 50;
+const query = signal("");
 
 export function OperationsView({ open, path }: { open: OperationView[]; path: string[] }) {
-  const [root, thread] = path;
-  const query = useDraft("search:messages");
+  const [root, thread, message] = path;
   return (
     <div class={root ? "split chosen" : "split"}>
       <aside aria-label="Operations">
-        <SearchField label="Search messages" {...query.field} />
-        {query.text.trim() ? (
-          <Hits text={query.text} thread={thread} />
+        <SearchField label="Search messages" query={query} />
+        {query.value.trim() ? (
+          <Hits text={query.value} chosen={message} />
         ) : (
           <>
             <Section title="Open" count={open.length}>
@@ -29,9 +30,9 @@ export function OperationsView({ open, path }: { open: OperationView[]; path: st
           </>
         )}
       </aside>
-      <div class="detail" key={root}>
+      <div class="detail" key={root} tabIndex={-1}>
         {root ? (
-          <Operation root={root} selected={thread} />
+          <Operation root={root} selected={thread ?? root} message={message} />
         ) : (
           <Empty title="Choose an operation">
             Or press <kbd>n</kbd> to give the team work.
@@ -49,11 +50,12 @@ function Finished({ root }: { root?: string }) {
   const { data, error } = useCall("status", input, when("operation"));
   const loaded = data?.operations.toReversed() ?? [];
   const page = loaded.slice(0, PAGE);
+  const doubtful = useDoubtful(page);
   const next = loaded.length > PAGE ? page.at(-1)?.root : undefined;
   return (
     <Section title="Finished">
       <Problem text={error} />
-      {page.filter(({ open }) => !open).map((operation) => entry(operation, root))}
+      {page.filter(({ open }) => !open).map((operation) => entry(operation, root, doubtful))}
       {(next || cursors.length > 0) && (
         <div class="buttons">
           <button
@@ -76,13 +78,15 @@ function Finished({ root }: { root?: string }) {
   );
 }
 
-function entry(operation: OperationView, selected?: string) {
+function entry(operation: OperationView, selected?: string, doubtful: string[] = []) {
   const { root, opened_at, usage, cost_usd } = operation;
   const { subject, to } = rootOf(operation);
   return (
     <Row key={root} href={link("operations", root)} current={root === selected}>
-      <span class="title">{subject}</span>
-      <Badge {...statusOfOperation(operation)} />
+      <span class="title" dir="auto">
+        {subject}
+      </span>
+      <Status of={operation} doubtful={doubtful} />
       <span class="facts">
         <span>{to}</span>
         <Origin of={operation} />
@@ -93,18 +97,21 @@ function entry(operation: OperationView, selected?: string) {
   );
 }
 
-function Hits({ text, thread }: { text: string; thread?: string }) {
-  const { data, error } = useCall("search", { text, limit: PAGE }, when("message"));
+function Hits({ text, chosen }: { text: string; chosen?: string }) {
+  const [limit, setLimit] = useState(PAGE);
+  const { data, error } = useCall("search", { text, limit }, when("message"));
   return (
-    <Section title="Messages" count={data?.hits.length}>
+    <Section title="Messages" count={data?.total}>
       <Problem text={error} />
       {data?.hits.map(({ message_id, root, thread_id, excerpt, from, kind, at, ...hit }) => (
         <Row
           key={message_id}
-          href={link("operations", root, thread_id)}
-          current={thread_id === thread}
+          href={link("operations", root, thread_id, message_id)}
+          current={message_id === chosen}
         >
-          <span class="excerpt">{excerpt}</span>
+          <span class="excerpt" dir="auto">
+            {excerpt}
+          </span>
           <span class="facts">
             <span>
               {kind} from {from}
@@ -114,6 +121,13 @@ function Hits({ text, thread }: { text: string; thread?: string }) {
           </span>
         </Row>
       ))}
+      {data && data.total > data.hits.length && (
+        <div class="buttons">
+          <button type="button" onClick={() => setLimit(limit + PAGE)}>
+            Show more
+          </button>
+        </div>
+      )}
     </Section>
   );
 }

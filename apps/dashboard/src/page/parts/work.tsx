@@ -1,0 +1,56 @@
+// What an operation has made and checked, in a few words.
+
+import { count } from "@troupe/core";
+import type { ChangeView, CheckView, OperationView } from "@troupe/engine";
+import type { Words } from "@troupe/engine/words";
+import { useCall } from "../state/live.js";
+import { Badge } from "./basics.js";
+import { Size } from "./diff.js";
+import { statusOfOperation } from "./labels.js";
+
+/** The run of each step that counts. */
+export const lastChecks = ({ checks }: OperationView) => [
+  ...new Map(checks.map((check) => [check.step, check])).values(),
+];
+
+export function checkWords({ exit_code: code }: CheckView): Words {
+  if (code === 0) return { tone: "done", label: "passed" };
+  return { tone: "failed", label: code === null ? "was killed" : `exited with ${code}` };
+}
+
+export function Checked({ operation }: { operation: OperationView }) {
+  return lastChecks(operation).map((check) => {
+    const { tone, label } = checkWords(check);
+    return <Badge key={check.step} tone={tone} label={`${check.step} ${label}`} />;
+  });
+}
+
+export function ChangeSize({ files }: Pick<ChangeView, "files">) {
+  if (files.length === 0) return null;
+  const sum = (side: "added" | "removed") => files.reduce((lines, file) => lines + file[side], 0);
+  return (
+    <span>
+      {count(files.length, "file")} <Size added={sum("added")} removed={sum("removed")} />
+    </span>
+  );
+}
+
+/** The roots of those that have ended well, although a persona's last command failed. */
+export function useDoubtful(operations: OperationView[]): string[] {
+  const passed = operations.filter(({ open, result }) => !open && result === "succeeded");
+  return useCall("endedBadly", { threads: passed.map(({ root }) => root) }).data ?? [];
+}
+
+export function Status({ of, doubtful }: { of: OperationView; doubtful: string[] }) {
+  return (
+    <span class="facts state">
+      <Badge {...statusOfOperation(of)} />
+      {doubtful.includes(of.root) && <LastCommandFailed />}
+    </span>
+  );
+}
+
+/** It changes no result, since only a declared check does, but a reviewer should know. */
+export function LastCommandFailed() {
+  return <Badge tone="failed" label="a persona's last command failed" />;
+}

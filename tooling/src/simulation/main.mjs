@@ -2,17 +2,19 @@ import { parseArgs } from "node:util";
 import { PLANTED_BUGS, seedThatCatches } from "./planted-bugs.mjs";
 import { range, simulate } from "./simulator.mjs";
 
-const USAGE = `Usage: pnpm simulate [--seeds COUNT] [--from FIRST] [--cases]
+const USAGE = `Usage: pnpm simulate [--seeds COUNT] [--from FIRST] [--cases] [--workers COUNT]
        pnpm simulate --seed SEED
-       pnpm simulate --planted [--seeds COUNT] [--from FIRST]`;
+       pnpm simulate --planted [NAME…] [--seeds COUNT] [--from FIRST] [--workers COUNT]`;
 const PROGRESS_EVERY = 10_000;
 
 function readOptions() {
-  const { values } = parseArgs({
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
     options: {
       seeds: { type: "string" },
       from: { type: "string", default: "1" },
       seed: { type: "string" },
+      workers: { type: "string" },
       cases: { type: "boolean" },
       planted: { type: "boolean" },
     },
@@ -24,10 +26,17 @@ function readOptions() {
   };
   const traced = values.seed !== undefined;
   const seeds = traced ? [number("seed")] : range(number("from"), number("seeds"));
-  return { seeds, traced, showCases: values.cases, planted: values.planted };
+  const workers = values.workers === undefined ? undefined : number("workers");
+  const named = positionals.map((name) => {
+    const bug = values.planted && PLANTED_BUGS.find((bug) => bug.name === name);
+    if (bug) return bug;
+    throw new Error(`"${name}" is no planted bug, or --planted is missing.`);
+  });
+  const bugs = named.length > 0 ? named : PLANTED_BUGS;
+  return { seeds, traced, workers, bugs, showCases: values.cases, planted: values.planted };
 }
 
-async function playSeeds({ seeds, traced, showCases }) {
+async function playSeeds({ seeds, traced, workers, showCases }) {
   const counts = new Map();
   let [played, failed] = [0, 0];
   const onOutcome = ({ seed, trace, violation, cases }) => {
@@ -40,7 +49,7 @@ async function playSeeds({ seeds, traced, showCases }) {
     console.log(`Seed ${seed} breaks ${violation.invariant}: ${violation.problem}`);
     if (!traced) console.log(`  Repeat it with \`pnpm simulate --seed ${seed}\`.`);
   };
-  await simulate({ seeds, traced, onOutcome });
+  await simulate({ seeds, traced, workers, onOutcome });
   for (const [kind, count] of showCases ? [...counts].sort() : []) {
     console.log(`${String(count).padStart(8)}  ${kind}`);
   }
@@ -48,20 +57,18 @@ async function playSeeds({ seeds, traced, showCases }) {
   process.exitCode = failed > 0 ? 1 : 0;
 }
 
-async function plantBugs({ seeds }) {
+async function plantBugs({ seeds, workers, bugs }) {
   let missed = 0;
-  for (const bug of PLANTED_BUGS) {
+  for (const bug of bugs) {
     try {
-      const { seed, violation } = await seedThatCatches(bug, seeds);
+      const { seed, violation } = await seedThatCatches(bug, seeds, workers);
       console.log(`caught  ${bug.name}: seed ${seed} breaks ${violation.invariant}`);
     } catch (error) {
       missed += 1;
       console.log(`FAILED  ${bug.name}: ${Object(error).message}`);
     }
   }
-  console.log(
-    `${PLANTED_BUGS.length - missed} of ${PLANTED_BUGS.length} planted bugs were caught.`,
-  );
+  console.log(`${bugs.length - missed} of ${bugs.length} planted bugs were caught.`);
   process.exitCode = missed > 0 ? 1 : 0;
 }
 

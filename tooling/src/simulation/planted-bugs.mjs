@@ -32,24 +32,28 @@ export const PLANTED_BUGS = [
   },
   {
     name: "readings survive compaction",
+    bias: "guarded",
     file: "packages/coordinator/src/facts/evolve-session.ts",
     text: "() => ({ readings: [] })",
     replacement: "() => ({})",
   },
   {
     name: "repeated crossing accepted",
+    bias: "contended",
     file: "packages/coordinator/src/border/arrive.ts",
     text: "if (number <= border.received) return;",
     replacement: "",
   },
   {
     name: "round budgets ignored",
+    bias: "lowBudgets",
     file: "packages/coordinator/src/budgets/limits.ts",
     text: "budget: catalogue.channel(to)?.budget",
     replacement: "budget: undefined",
   },
   {
     name: "working copy always free",
+    bias: "contended",
     file: "packages/workspace/src/operations/line.ts",
     text: "return !first || first.chain === chain;",
     replacement: "return true;",
@@ -68,6 +72,7 @@ export const PLANTED_BUGS = [
   },
   {
     name: "depth off by one",
+    bias: "deep",
     file: "packages/coordinator/src/threads/open.ts",
     text: "MAX_DEPTH = 32",
     replacement: "MAX_DEPTH = 33",
@@ -110,30 +115,35 @@ export const PLANTED_BUGS = [
   },
   {
     name: "checks not run again on the merged tree",
+    bias: "landing",
     file: "packages/host/src/work/landing.ts",
     text: "isCheckedOn(load(), step, tree)",
     replacement: "isCheckedOn(load(), step, own.tree)",
   },
   {
     name: "git not asked whether a landing happened",
+    bias: "landing",
     file: "packages/host/src/work/landing.ts",
     text: "await worktree.hasLanded(landing.commit)",
     replacement: "false",
   },
   {
     name: "item closed on any answer",
+    bias: "board",
     file: "packages/workspace/src/operations/run-items.ts",
     text: 'result === "succeeded" || result === "accepted"',
     replacement: "result !== null",
   },
   {
     name: "items at work take no place",
+    bias: "board",
     file: "packages/board/src/run.ts",
     text: "parallel - active.length",
     replacement: "parallel",
   },
   {
     name: "worktree not removed",
+    bias: "landing",
     file: "packages/host/src/work/tend.ts",
     text: "const { keptBranch } = await worktree.remove();",
     replacement: "const keptBranch = true;",
@@ -150,13 +160,116 @@ export const PLANTED_BUGS = [
     text: "!awaited.has(child) && store.instances.get(child)",
     replacement: "false",
   },
+  {
+    name: "cached tokens do not count towards a tier",
+    file: "packages/declarations/src/domain/prices.ts",
+    text: "inputOf(usage) > above",
+    replacement: "usage.input_tokens > above",
+  },
+  {
+    name: "lowest tier passed sets the price",
+    file: "packages/declarations/src/domain/prices.ts",
+    text: "b.above - a.above",
+    replacement: "a.above - b.above",
+  },
+  {
+    name: "dollars of an operation not checked",
+    bias: "lowBudgets",
+    file: "packages/coordinator/src/budgets/limits.ts",
+    text: "usd: inDollars(cost) ?? 0",
+    replacement: "usd: 0",
+  },
+  {
+    name: "dollars of a run not checked",
+    bias: "board",
+    file: "packages/board/src/run.ts",
+    text: "usd >= budget.usd",
+    replacement: "false",
+  },
+  {
+    name: "daily budget frees room an hour early",
+    bias: "lowBudgets",
+    file: "packages/coordinator/src/budgets/daily.ts",
+    text: "DAY_MS = 24 *",
+    replacement: "DAY_MS = 23 *",
+  },
+  {
+    name: "daily budget ignores other machines",
+    bias: "machines",
+    file: "packages/sync/src/replication/replica.ts",
+    text: "if (!untrusted) countSpending(store, commit);",
+    replacement: "",
+  },
+  {
+    name: "published before the server has answered",
+    bias: "machines",
+    file: "packages/sync/src/replication/publish.ts",
+    text: "await Promise.all(appends);",
+    replacement: "void Promise.allSettled(appends);",
+  },
+  {
+    name: "commit that overtakes another is dropped",
+    bias: "machines",
+    file: "packages/sync/src/replication/take-in.ts",
+    text: "store.sync.parked.add({ id, awaits: previous, machine, untrusted, commit });",
+    replacement: "",
+  },
+  {
+    name: "first to arrive wins a fork",
+    bias: "machines",
+    file: "packages/sync/src/replication/history.ts",
+    text: "!rival || beats(commit, rival)",
+    replacement: "!rival",
+  },
+  {
+    name: "chat leaves before its sessions have ended",
+    bias: "machines",
+    file: "packages/coordinator/src/transfer.ts",
+    text: 'if (sessions.values().some(({ phase }) => phase !== "idle")) return;',
+    replacement: "",
+  },
+  {
+    name: "every machine is trusted",
+    bias: "machines",
+    file: "packages/sync/src/replication/pull.ts",
+    text: "!isTrusted(store, machine) || (known?.unheard ?? false)",
+    replacement: "false",
+  },
+  {
+    name: "untrusted edits applied",
+    bias: "machines",
+    file: "packages/sync/src/replication/take-in.ts",
+    text: "if (isTrusted(store, machine)) storeEdit",
+    replacement: "if (true) storeEdit",
+  },
+  {
+    name: "lost stream not given everything again",
+    bias: "machines",
+    file: "packages/sync/src/replication/pull.ts",
+    text: "{ stream, ...START_OVER }",
+    replacement: "{ stream, read: 0 }",
+  },
+  {
+    name: "order lost with the history that obeyed it",
+    bias: "machines",
+    file: "packages/sync/src/replication/replica.ts",
+    text: "store.sync.orders.reopenAll(operation);",
+    replacement: "",
+  },
+  {
+    name: "host not told of a take-over",
+    bias: "machines",
+    file: "packages/sync/src/replication/pull.ts",
+    text: "hadWork && storage.store.outbox.isEmpty()",
+    replacement: "false",
+  },
 ];
 
 /**
  * The outcome of the lowest seed that breaks an invariant with this bug in the product. It throws if
  * there is none. An internal error does not count, since a replacement with a mistake in it causes one.
  */
-export async function seedThatCatches(bug, seeds) {
+export async function seedThatCatches(bug, seeds, workers) {
   const caught = [];
   const found = new AbortController();
   let errors = "";
@@ -169,7 +282,7 @@ export async function seedThatCatches(bug, seeds) {
       found.abort();
     }
   };
-  await simulate({ seeds, bug, onOutcome, signal: found.signal });
+  await simulate({ seeds, workers, bug, onOutcome, signal: found.signal });
   if (caught.length === 0) throw new Error(`None of ${seeds.length} seeds caught it.${errors}`);
   return caught.sort((a, b) => a.seed - b.seed)[0];
 }

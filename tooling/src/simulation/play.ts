@@ -2,9 +2,11 @@ import { setImmediate as tick } from "node:timers/promises";
 import { planDaemon } from "./actors/daemon.js";
 import { operatorOnCall } from "./actors/operator.js";
 import { personOnCall, planPeople } from "./actors/people.js";
+import { planTraveller } from "./actors/traveller.js";
 import type { Violation } from "./observer/findings.js";
-import { drawMachine } from "./world/machine.js";
-import type { Machine } from "./world/workspace.js";
+import { followTimeline } from "./stand-ins/timers.js";
+import { drawSetup } from "./world/setup.js";
+import type { Setup } from "./world/workspace.js";
 import { World } from "./world/world.js";
 
 /** Far more than any run needs. They turn a loop that never ends into a failure. */
@@ -20,18 +22,20 @@ export interface Outcome {
 export async function play(seed: number, print?: (line: string) => void): Promise<Outcome> {
   const world = new World(seed, print);
   const { findings, timeline, chance } = world;
-  const machine = drawMachine(world);
-  const [person, operator] = [personOnCall(machine), operatorOnCall(machine)];
-  const attendToOne = () => person() || operator();
+  const setup = drawSetup(world);
+  const [person, operator] = [personOnCall(setup), operatorOnCall(setup)];
+  followTimeline(world);
+  const traveller = setup.server ? planTraveller(setup, setup.server) : () => false;
+  const attendToOne = () => traveller() || person() || (!setup.server && operator());
   // The back-off after an outage takes its jitter from here.
   Math.random = chance.fraction;
   const onRejection = (error: unknown) => world.failWith(error);
   process.on("unhandledRejection", onRejection);
-  planPeople(machine);
-  if (seed % 5 === 0) machine.workspaces.slice(0, 1).forEach(planDaemon);
+  planPeople(setup);
+  if (seed % 5 === 0 && !setup.server) setup.workspaces.slice(0, 1).forEach(planDaemon);
   for (let steps = 0; !findings.violation; steps++) {
     if (steps > MOST_STEPS) findings.report("never-stalled", ["the work never ends"]);
-    if (!timeline.advance() && !comeToRest(machine, attendToOne)) break;
+    if (!timeline.advance() && !comeToRest(setup, attendToOne)) break;
     await tick();
     // A step that is due soon sometimes runs before the work of this one is done.
     if (timeline.untilNext > 200 || !chance.oneIn(3)) await settle(world);
@@ -55,9 +59,9 @@ async function settle(world: World): Promise<void> {
 }
 
 /** With nothing left on the timeline, only a person can continue the run. Says whether one did. */
-function comeToRest({ world, workspaces }: Machine, attendToOne: () => boolean): boolean {
+function comeToRest({ world, workspaces }: Setup, attendToOne: () => boolean): boolean {
   world.trace(undefined, "at rest");
-  for (const { observer } of workspaces) observer.atRest();
+  for (const { observer } of workspaces) observer.tell("atRest");
   if (attendToOne()) return true;
   const left = workspaces.flatMap(({ history }) => [...history.operations.values()]);
   const stalled = left.filter(({ open }) => open).map(({ id }) => `${id} waits for nobody`);

@@ -3,10 +3,9 @@ import { sourceWith } from "./build/bundle.mjs";
 import { PLANTED_BUGS, seedThatCatches } from "./planted-bugs.mjs";
 import { range, simulate } from "./simulator.mjs";
 
-/** Seed 332 kills a host between a merge that conflicts and its record. */
-const SEEDS = [...range(1, 200), 332];
-/** One of these catches the bug "lease not passed on". */
-const FEW_SEEDS = range(13, 12);
+const SEEDS = range(1, 200);
+/** One of these catches the bug "lease not passed on", and another has several machines. */
+const FEW_SEEDS = range(6, 12);
 
 /** Some seed must reach each of these, or a pass would prove little. */
 const HARD_CASES = [
@@ -45,6 +44,19 @@ const HARD_CASES = [
   "workflow-halted EXECUTOR_INTERRUPTED",
   "executor-retried EXECUTOR_FAILED",
   "child cancelled",
+  "operation budget spent in usd",
+  "run budget spent in usd",
+  "daily budget spent in usd",
+  "partition",
+  "stream lost",
+  "message stored twice",
+  "answer lost",
+  "handed-over",
+  "message overruled",
+  "message refused",
+  "turn stopped by a take-over",
+  "thread-closed not_trusted",
+  "edit held",
 ];
 
 async function outcomesOf(options) {

@@ -1,7 +1,8 @@
+import { pass } from "@troupe/sync/fixtures";
 import { apiError } from "@troupe/testing";
 import { gate } from "@troupe/testing/fixtures";
 import { expect, test, vi } from "vitest";
-import { channel, persona, reply } from "../chat/team.fixture.js";
+import { bash, channel, persona, reply } from "../chat/team.fixture.js";
 import { startMachines } from "./machines.fixture.js";
 
 vi.mock("@troupe/sync/nats", () => import("@troupe/sync/memory-relay"));
@@ -238,4 +239,26 @@ test("a reply that is repeated with its key reaches another machine once", async
   await laptop.wait({ thread });
   const { messages } = await laptop.thread(thread);
   expect(messages.filter(({ body }) => body === "Again.")).toHaveLength(1);
+});
+
+test("a host stops a chat's commands when another process hears of its take-over", async () => {
+  const { laptop, studio } = await pair(() => ({ coder: [bash("echo $$ > pid; sleep 600")] }));
+  const thread = await studio.start("coder");
+  const pid = await studio.pidIn("pid");
+  await studio.sync.now();
+  await laptop.withdraw({ thread });
+  await pass({ storage: studio.storage, env: studio.env });
+  await expect.poll(() => studio.isRunning(pid)).toBe(false);
+});
+
+test("the daily budget counts what trusted machines have spent, and `usage` does not", async () => {
+  const options = { trust: false, files: { "nxs.yaml": "daily_budget: {tokens: 10}\n" } };
+  const names = ["laptop", "studio", "server"];
+  const { laptop, studio, server } = await startMachines(names, answering, options);
+  await studio.trusts(laptop);
+  await laptop.ask("coder");
+  for (const machine of [laptop, studio, server]) await machine.sync.now();
+  expect((await studio.ask("coder")).cause.code).toBe("daily_budget_reached");
+  expect((await studio.usage()).operations).toEqual([]);
+  expect((await server.ask("coder")).answer).toBe("from server");
 });

@@ -152,3 +152,42 @@ test("two machines that import one file and write on its items end with one boar
   expect(shown.notes.map(({ text }) => text).sort()).toEqual(["One.", "Two."]);
   expect(await laptop.board.show(b.id)).toEqual(shown);
 });
+
+/** Loses the stream once, as the relay uses that member of it, and has another process of the machine find out. */
+function loseStreamAt(member, hub, { storage }) {
+  hub.messages = new Proxy(hub.messages, {
+    get(messages, key) {
+      if (key !== member) return messages[key];
+      Object.assign(hub, { stream: "second", messages: [] });
+      const startOver = { stream: "second", read: 0, published: 0, frames: 0 };
+      storage.write(({ sync }) => sync.binding.update(startOver));
+      return messages[key];
+    },
+  });
+}
+
+test("what went to a stream as it was lost is published again", async () => {
+  const hub = newHub();
+  const laptop = await startMachine(hub, "laptop", scripts());
+  loseStreamAt("push", hub, laptop);
+  await laptop.bind();
+  expect(hub.messages).toHaveLength(1);
+});
+
+test("a stream that is lost as it is read is read again from its start", async () => {
+  const { hub, laptop, studio } = await pair();
+  await remember(laptop, "one");
+  loseStreamAt(`${hub.messages.length - 1}`, hub, studio);
+  await studio.sync.now();
+  expect(studio.storage.store.sync.binding.get().read).toBe(0);
+});
+
+test("a stream that loses its end as it is read is an outage, and the pass is made again", async () => {
+  const { hub, laptop, studio } = await pair();
+  await remember(laptop, "one");
+  const last = hub.messages.length - 1;
+  Object.defineProperty(hub.messages, last, {
+    get: () => void Object.assign(hub.messages, { length: last }),
+  });
+  expect((await studio.sync.now()).problems).toEqual([]);
+});

@@ -291,6 +291,8 @@ function turnOf(
       silence.begin();
       const now = storage.store.operations.load(operation);
       const asker = sessionOf(now, session);
+      // Another machine has taken the chat over, and this host has yet to be told.
+      if (asker.phase === "idle") return false;
       return mayRequest(now, catalogue, asker) && !sharedBudgetStop(storage, now, asker);
     },
     takeSteering: () => deliverSteering(writer),

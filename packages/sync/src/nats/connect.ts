@@ -13,10 +13,6 @@ import { explain, type ServerAddress } from "./refusals.js";
 
 const CONNECT_MS = 2000;
 
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet("127.0.0.0", 8);
-LOOPBACK.addAddress("::1", "ipv6");
-
 /** It does not reconnect by itself: whoever uses it starts again from a stored position. */
 export async function connectTo(server: ServerAddress): Promise<NatsConnection> {
   const options = connectionOptions(server);
@@ -50,8 +46,12 @@ export function connectionOptions(server: ServerAddress) {
 const hostOf = (url: string) => new URL(url).hostname.replace(/^\[|\]$/g, "");
 
 /** No other name counts, since where it leads can change. */
-const isLoopback = (host: string) =>
-  host.toLowerCase() === "localhost" || LOOPBACK.check(host, isIPv6(host) ? "ipv6" : "ipv4");
+function isLoopback(host: string): boolean {
+  const loopback = new BlockList();
+  loopback.addSubnet("127.0.0.0", 8);
+  loopback.addAddress("::1", "ipv6");
+  return host.toLowerCase() === "localhost" || loopback.check(host, isIPv6(host) ? "ipv6" : "ipv4");
+}
 
 function tlsOptions({ urls, tlsCa }: ServerAddress) {
   const hosts = urls.map(hostOf);

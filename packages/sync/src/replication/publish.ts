@@ -16,7 +16,7 @@ const WINDOW = 64;
 export async function publish(storage: Storage, relay: Relay, signer: Signer): Promise<number> {
   let sent = 0;
   while (!storage.store.sync.problems.has(REWOUND)) {
-    const { workspace, copy, published, frames } = requireBinding(storage);
+    const { workspace, copy, stream, published, frames } = requireBinding(storage);
     const commits = nextCommits(storage.store, published);
     const last = commits.at(-1)?.at(-1);
     if (!last) break;
@@ -32,7 +32,9 @@ export async function publish(storage: Storage, relay: Relay, signer: Signer): P
     if (pieces.length > 0) relay.notify();
     sent += pieces.length;
     storage.write(({ sync: { binding } }) => {
-      if (binding.get()?.published !== published) return;
+      // These frames may have gone to a stream that another process has since found replaced.
+      const now = binding.get();
+      if (now?.published !== published || now.stream !== stream) return;
       binding.update({ published: last.seq, frames: frames + pieces.length });
     });
   }

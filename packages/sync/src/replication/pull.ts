@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { TroupeError } from "@troupe/core";
 import { FORMAT } from "@troupe/store";
-import type { Storage, Store } from "@troupe/workspace";
+import { nudge, type Storage, type Store } from "@troupe/workspace";
 import { join, openFrame } from "../wire/frame.js";
 import { unpackParcel } from "../wire/parcel.js";
 import type { Relay } from "../wire/relay.js";
@@ -40,7 +41,9 @@ export async function pull(storage: Storage, relay: Relay): Promise<number> {
         if (text !== undefined && keep(store, binding, text, from + index)) received++;
       }
       const read = from + texts.length - 1;
-      if (read > requireBinding(storage).read) sync.binding.update({ read });
+      // Another process may have begun on a new stream, in which these positions mean nothing.
+      const now = requireBinding(storage);
+      if (now.stream === stream && read > now.read) sync.binding.update({ read });
     });
   }
   if (unheard.length > 0 || sync.frames.sources().length > 0 || sync.orders.pending().length > 0) {
@@ -50,7 +53,11 @@ export async function pull(storage: Storage, relay: Relay): Promise<number> {
       if (progress === "done") obeyOrders(storage);
       return progress;
     };
+    const hadWork = !storage.store.outbox.isEmpty();
     while (storage.write(takeSlice) === "paused") await sleep(BREATH_MS);
+    // A take-over has work stop by emptying the outbox, and with that empty nobody else calls the host.
+    if (hadWork && storage.store.outbox.isEmpty())
+      await nudge(storage.files.hostSocket, { credentials: {}, replace: false });
   }
   return received;
 }
@@ -59,7 +66,10 @@ export async function pull(storage: Storage, relay: Relay): Promise<number> {
 async function readSurely(relay: Relay, position: number): Promise<string | undefined> {
   const text = await relay.read(position);
   if (text !== undefined) return text;
-  if ((await relay.look()).end < position) throw new Error("the stream has lost its end");
+  if ((await relay.look()).end < position) {
+    const msg = "The server's stream lost its end while it was being read. Try again.";
+    throw new TroupeError("conflict", "server_unreachable", msg);
+  }
   return relay.read(position);
 }
 

@@ -47,6 +47,18 @@ export function receiveCommit(storage: Storage, operation: string, commit: Recei
     log(true);
     resolveForks(storage, operation);
   }
+  if (!untrusted) countSpending(store, commit);
+}
+
+/**
+ * For the daily budget, also if the commit loses: the money is spent. It goes under the machine's id and
+ * no operation's, so that `nxc usage` lists only the requests that were made here.
+ */
+function countSpending({ spending }: Store, { machine, events }: Received): void {
+  for (const { fact, at } of events) {
+    if (fact.type === "model-answered" && fact.bill)
+      spending.add({ operation: machine, persona: "", ...fact.bill, ...fact.usage }, at);
+  }
 }
 
 /** Makes the tables show the history that wins, by all that the log now holds. */

@@ -24,21 +24,26 @@ export function takeIn(storage: Storage): "done" | "paused" {
   let count = 0;
   for (const { source, machine } of frames.sources()) {
     problems.clear(source);
-    for (let pieces = nextParcel(store, source); pieces; pieces = nextParcel(store, source)) {
-      const parcel = readParcel(store, source, machine, pieces);
+    let taken = frames.taken(source);
+    let pauses = false;
+    while (!pauses) {
+      const pieces = parcelAfter(store, source, taken);
+      const parcel = pieces && readParcel(store, source, machine, pieces);
       if (!parcel) break;
       accept(storage, parcel, { machine, untrusted: pieces.some(({ untrusted }) => untrusted) });
-      frames.takeUpTo(source, frames.taken(source) + pieces.length);
-      if (++count % SLICE === 0 && !isAdopting()) return "paused";
+      taken += pieces.length;
+      pauses = ++count % SLICE === 0 && !isAdopting();
     }
+    frames.takeUpTo(source, taken);
+    if (pauses) return "paused";
     reportGap(store, source, machine);
   }
   return "done";
 }
 
-function nextParcel({ sync: { frames } }: Store, source: string): StoredFrame[] | undefined {
+function parcelAfter({ sync: { frames } }: Store, source: string, taken: number) {
   const pieces: StoredFrame[] = [];
-  for (let number = frames.taken(source) + 1; !pieces.at(-1)?.last; number++) {
+  for (let number = taken + 1; !pieces.at(-1)?.last; number++) {
     const piece = frames.get(source, number);
     if (!piece) return undefined;
     pieces.push(piece);

@@ -9,7 +9,7 @@ const LAST_LOOK = 6 * MINUTE;
 
 /** A schedule for every minute, and a daemon that crashes, sleeps and has its clock set back. */
 export function planDaemon(workspace: SimulatedWorkspace): void {
-  const { world, machine, declared, history } = workspace;
+  const { world, setup, declared, history } = workspace;
   const { chance, timeline } = world;
   const to = anyTarget(workspace);
   declared.team.schedules = [
@@ -18,7 +18,7 @@ export function planDaemon(workspace: SimulatedWorkspace): void {
   let behindMs = 0;
 
   async function run(): Promise<void> {
-    const process = new Process(world, "the daemon", machine.memoryOfCommands);
+    const process = new Process(world, "the daemon", setup.memoryOfCommands);
     process.clock.now = () => timeline.now - behindMs;
     const opened = workspace.open(process);
     const log = (event: string) => {

@@ -1,5 +1,4 @@
 import { compactionTexts } from "@troupe/composer";
-import { NO_USAGE } from "@troupe/core";
 import type { Bias } from "../scenario/bias.js";
 import type { RunningTurn } from "../world/workspace.js";
 import { nextCalls } from "./persona.js";
@@ -27,6 +26,7 @@ const BEHAVIOURS = {
 
 function behavioursUnder(bias: Bias): Partial<typeof BEHAVIOURS> {
   if (bias === "deep") return { whole: 1 };
+  if (bias === "machines") return { ...BEHAVIOURS, hangs: 20 };
   if (bias === "outages") return { ...BEHAVIOURS, outage: 80, breaks: 20 };
   return bias === "guarded" ? { ...BEHAVIOURS, overflows: 15, fills: 15 } : BEHAVIOURS;
 }
@@ -45,7 +45,7 @@ export async function respond(
   process.pass("before-request");
   const conversation = JSON.stringify(request.messages);
   const wantsSummary = !request.tools || conversation.includes(ASKS_FOR_SUMMARY);
-  workspace.observer.modelAsked(session, wantsSummary ? undefined : conversation);
+  workspace.observer.tell("modelAsked", session, wantsSummary ? undefined : conversation);
 
   const behaviour = world.faultsLeft > 0 ? chance.weighted(behavioursUnder(world.bias)) : "whole";
   world.faultsLeft -= 1;
@@ -55,8 +55,10 @@ export async function respond(
   if (behaviour === "outage") throw new Error("connection refused");
 
   const usage = {
-    ...NO_USAGE,
-    input_tokens: behaviour === "fills" ? NEARLY_FULL : 1 + chance.below(200),
+    input_tokens: behaviour === "fills" ? NEARLY_FULL : 1 + chance.pick([99, chance.below(150)]),
+    output_tokens: chance.below(30),
+    cache_read_input_tokens: chance.pick([0, 100, chance.below(100)]),
+    cache_creation_input_tokens: chance.pick([0, chance.below(50)]),
   };
   const head = { model: request.model, usage };
   onStart(head);

@@ -1,5 +1,5 @@
 import { FLOWS } from "../scenario/workflows.js";
-import type { Machine, SimulatedWorkspace } from "../world/workspace.js";
+import type { Setup, SimulatedWorkspace } from "../world/workspace.js";
 
 const ROUNDS_WITH_FAULTS = 8;
 const MOST_ROUNDS = 30;
@@ -8,7 +8,7 @@ const MOST_ROUNDS = 30;
  * Gives a function that has an agent start one workflow or move it on, beside others who look at it, and says
  * whether there was anything left to do. Only some seeds have a workflow.
  */
-export function operatorOnCall({ world, workspaces }: Machine): () => boolean {
+export function operatorOnCall({ world, workspaces }: Setup): () => boolean {
   const { chance, timeline } = world;
   const workspace = workspaces[0] as SimulatedWorkspace;
   let definitionId: string | undefined;

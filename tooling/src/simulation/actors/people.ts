@@ -1,7 +1,7 @@
 import type { OperationRecord } from "../observer/history.js";
 import { waitsForPerson } from "../observer/progress.js";
 import { hasProject } from "../scenario/bias.js";
-import type { Machine, SimulatedWorkspace } from "../world/workspace.js";
+import type { Setup, SimulatedWorkspace } from "../world/workspace.js";
 import { planMaintainer } from "./maintainer.js";
 import { anyTarget } from "./persona.js";
 
@@ -10,7 +10,7 @@ const MOVES = { send: 5, reply: 4, steer: 4, accept: 1, resume: 2, withdraw: 2, 
 const MOST_DECISIONS = 2;
 
 /** A first message, and then a few commands at random moments. */
-export function planPeople({ world, workspaces }: Machine): void {
+export function planPeople({ world, workspaces }: Setup): void {
   const { chance, timeline } = world;
   for (const workspace of workspaces) {
     if (workspace === workspaces[0] || world.bias === "contended" || chance.oneIn(3)) {
@@ -55,7 +55,7 @@ function runAnyCommand(workspace: SimulatedWorkspace): unknown {
  * Gives a function that does for one operation what `nxc status` would ask of a person, and says whether
  * any was waiting for that.
  */
-export function personOnCall({ world, workspaces }: Machine): () => boolean {
+export function personOnCall({ world, workspaces }: Setup): () => boolean {
   const decisions = new Map<string, number>();
 
   function attendTo(workspace: SimulatedWorkspace, { id, interrupted }: OperationRecord): unknown {
@@ -69,7 +69,8 @@ export function personOnCall({ world, workspaces }: Machine): () => boolean {
   return () => {
     for (const workspace of workspaces) {
       for (const operation of workspace.history.operations.values()) {
-        if (!operation.open || !waitsForPerson(workspace.history, operation)) continue;
+        if (!operation.open || !workspace.history.runsHere(operation.id)) continue;
+        if (!waitsForPerson(workspace.history, operation)) continue;
         attendTo(workspace, operation);
         return true;
       }
@@ -78,40 +79,50 @@ export function personOnCall({ world, workspaces }: Machine): () => boolean {
   };
 }
 
-async function start(workspace: SimulatedWorkspace): Promise<void> {
+export async function start(workspace: SimulatedWorkspace, machine?: string): Promise<void> {
   const { world } = workspace;
-  const request = { to: anyTarget(workspace), body: world.note() };
-  const line = `nxc send --to ${request.to} ${request.body}`;
+  const request = { to: anyTarget(workspace), body: world.note(), ...(machine && { machine }) };
+  const line = `nxc send --to ${request.to} ${request.body}${onMachine(machine)}`;
   const result = await workspace.command(line, (chat) => chat.send(request));
-  if (isReceipt(result)) workspace.observer.acknowledged(request.body);
+  if (isReceipt(result)) workspace.observer.tell("acknowledged", request.body);
 }
 
-async function write(
+export async function write(
   workspace: SimulatedWorkspace,
   thread: string,
   accept: boolean,
+  machine?: string,
 ): Promise<void> {
   const body = workspace.world.note();
-  const line = `nxc reply --thread ${thread} ${body}${accept ? " --accept" : ""}`;
-  const result = await workspace.command(line, (chat) => chat.reply({ thread, body, accept }));
-  if (isReceipt(result)) workspace.observer.acknowledged(body);
+  const line = `nxc reply --thread ${thread} ${body}${accept ? " --accept" : ""}${onMachine(machine)}`;
+  const request = { thread, body, accept, ...(machine && { machine }) };
+  const result = await workspace.command(line, (chat) => chat.reply(request));
+  if (isReceipt(result)) workspace.observer.tell("acknowledged", body);
 }
 
 async function steer(workspace: SimulatedWorkspace, thread: string, now: boolean): Promise<void> {
   const body = workspace.world.note().replace("note", "steering");
   const line = `nxc steer --thread ${thread} ${body}${now ? " --now" : ""}`;
   const result = await workspace.command(line, (chat) => chat.steer({ thread, body, now }));
-  if (isReceipt(result)) workspace.observer.acknowledged(body);
+  if (isReceipt(result)) workspace.observer.tell("acknowledged", body);
 }
 
-/** A spent budget is raised as the refusal suggests. Once the faults are over, it is raised by far more. */
+/**
+ * A spent budget is raised as the refusal suggests, and by far more once the faults are over. The daily
+ * one is waited for.
+ */
 async function resumeThread(workspace: SimulatedWorkspace, thread: string): Promise<void> {
   const line = `nxc resume --thread ${thread}`;
   const result = await workspace.command(line, (chat) => chat.resume({ thread }));
-  const suggested = result instanceof Error && /--budget-tokens (\d+)/.exec(result.message)?.[1];
-  if (!suggested) return;
-  const budget = { tokens: Number(suggested) + (workspace.world.faultsLeft > 0 ? 0 : 10_000) };
-  const raising = `${line} --budget-tokens ${budget.tokens}`;
+  if (!(result instanceof Error)) return;
+  const { timeline, faultsLeft } = workspace.world;
+  const roomAt = /room again at (\S+),/.exec(result.message)?.[1];
+  if (roomAt) return void timeline.after(Date.parse(roomAt) - timeline.now, () => {});
+  const flags = [...result.message.matchAll(/--budget-(tokens|usd) ([\d.]*\d)/g)];
+  if (flags.length === 0) return;
+  const times = faultsLeft > 0 ? 1 : 100;
+  const budget = Object.fromEntries(flags.map(([, unit, to]) => [unit, Number(to) * times]));
+  const raising = `${line} ${JSON.stringify(budget)}`;
   await workspace.command(raising, (chat) => chat.resume({ thread, budget }));
 }
 
@@ -119,4 +130,7 @@ function withdrawThread(workspace: SimulatedWorkspace, thread: string): Promise<
   return workspace.command(`nxc withdraw --thread ${thread}`, (chat) => chat.withdraw({ thread }));
 }
 
-const isReceipt = (result: unknown) => result !== undefined && !(result instanceof Error);
+const onMachine = (machine: string | undefined) => (machine ? ` --machine ${machine}` : "");
+
+export const isReceipt = <T>(result: T): result is Exclude<T, Error | undefined> =>
+  result !== undefined && !(result instanceof Error);

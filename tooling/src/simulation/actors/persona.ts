@@ -55,7 +55,9 @@ export function nextCalls({ workspace, session }: RunningTurn, newest: unknown):
     ...(bias === "guarded" && { push: 30 }),
     ...(bias === "contended" && { commissionAcrossBorder: 30 }),
     ...(hasProject(bias) && { answer: 50 }),
-    ...(workspace.machine.workspaces.length === 1 && { commissionAcrossBorder: 0 }),
+    ...((workspace.setup.workspaces.length === 1 || bias === "machines") && {
+      commissionAcrossBorder: 0,
+    }),
   };
   const length = chance.pick([1, 1, 2]);
   return [
@@ -70,7 +72,7 @@ function lineFor(
   { workspace, served, asked }: { workspace: SimulatedWorkspace; served: string; asked: string },
 ): string | undefined {
   const { chance } = workspace.world;
-  const { workspaces } = workspace.machine;
+  const { workspaces } = workspace.setup;
   switch (move) {
     case "answer":
       return `nxc reply --thread ${served} ${note}`;

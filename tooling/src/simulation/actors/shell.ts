@@ -13,7 +13,7 @@ export async function runLine(
 ): Promise<{ output: string; code: number }> {
   const { NXC_SESSION = "" } = env;
   const [program, verb = "", text = "", target = "", body = ""] = line.split(" ");
-  workspace.observer.commandRan(session, line);
+  workspace.observer.tell("commandRan", session, line);
   const folder = folders.get(cwd);
   if (folder && program === "edit") folder.files = changed(folder.files, { [verb]: text });
   if (folder && program === "mend") folder.files = mended(folder.files, text);
@@ -29,7 +29,7 @@ export async function runLine(
   });
   if (result === undefined) return KILLED;
   if (result instanceof Error) return { output: result.message, code: 1 };
-  workspace.observer.acknowledged(body);
+  workspace.observer.tell("acknowledged", body);
   return { output: result.thread_id, code: 0 };
 }
 
@@ -45,7 +45,7 @@ export function runDeclared(workspace: SimulatedWorkspace, script: string, cwd: 
   if (!folder) throw new Error(`\`${command}\` runs in ${cwd}, which is no worktree`);
   const passed = check(folder.files) && !sometimes(20);
   world.trace(name, `${command} on ${JSON.stringify(folder.files)}: ${passed ? "green" : "red"}`);
-  observer.checkRan(command, folder.files, passed);
+  observer.tell("checkRan", command, folder.files, passed);
   if (sometimes(10)) folder.files = changed(folder.files, { coverage: world.note() });
   return { output: "", code: passed ? 0 : 1 };
 }

@@ -7,7 +7,8 @@ import { standIns } from "./stand-ins.mjs";
 
 /**
  * A change to one file of the product, made in the bundle only. `text` must occur there exactly once.
- * @typedef {{ name: string, file: string, text: string, replacement: string }} PlantedBug
+ * With `bias`, only the seeds that favour that kind of run are played.
+ * @typedef {{ name: string, bias?: string, file: string, text: string, replacement: string }} PlantedBug
  */
 
 /**

@@ -12,6 +12,7 @@ const standIn = (name) => join(SIMULATION, "stand-ins", `${name}.ts`);
  * of the product, so it may import only types from a file whose classes extend the product's.
  */
 const REPLACED_EXPORTS = {
+  "packages/declarations/src/settings/load-settings.ts": ["workspace", "loadDailyBudget"],
   "packages/exec/src/process/shell.ts": ["turn", "Shell"],
   "packages/git/src/index.ts": [
     "git",
@@ -29,11 +30,19 @@ const REPLACED_EXPORTS = {
     "workspace",
     "openNeighbour, visit, attend, isHostLocked",
   ],
-  "packages/sync/src/identity/keys.ts": ["workspace", "workspaceKey"],
+  "packages/sync/src/identity/keys.ts": ["workspace", "workspaceKey, machineKey"],
   "packages/sync/src/identity/name.ts": ["workspace", "workspaceName"],
   "packages/sync/src/identity/registrations.ts": ["workspace", "storedName"],
+  "packages/sync/src/nats/relay.ts": ["workspace", "openRelay"],
   "packages/workspace/src/catalogue/read.ts": ["workspace", "validTeam, withRules"],
   "packages/workspace/src/places/socket.ts": ["workspace", "ask"],
+};
+
+/** By the end of its path: a wrapper in `world/shortcuts.ts`, and the exports that it only makes faster. */
+const SHORTCUTS = {
+  "packages/store/src/sqlite/statements.ts": ["keeping", "lazily", "reader", "writer"],
+  "packages/sync/src/wire/keys.ts": ["remembering", "isSignedBy", "machineIdOf"],
+  "node_modules/drizzle-orm/entity.js": ["byClassAlone", "is"],
 };
 
 /** These only compute, and stay real. No decision depends on the random bytes of `crypto`. */
@@ -53,7 +62,12 @@ const PURE = [
 ];
 
 /** By module, its stand-in. An export that the stand-in lacks throws when it is called. */
-const REPLACED = { fs: "fs", module: "module", "better-sqlite3": "sqlite" };
+const REPLACED = {
+  fs: "fs",
+  module: "module",
+  "timers/promises": "timers",
+  "better-sqlite3": "sqlite",
+};
 
 /**
  * The product may import these, but each of their exports throws when it is called. For a library, so
@@ -67,7 +81,6 @@ const DISABLED = [
   "net",
   "os",
   "readline",
-  "timers/promises",
   "tls",
   "vm",
   "worker_threads",
@@ -97,6 +110,7 @@ export function standIns(replacedExports = REPLACED_EXPORTS) {
       });
       replaceModules(build);
       replaceExports(build, replacedExports);
+      takeShortcuts(build);
     },
   };
 }
@@ -130,6 +144,19 @@ function sourceInPlaceOf(name) {
     const all = Object.fromEntries(${JSON.stringify(keys)}.map((key) => [key, given[key] ?? disabled(key)]));
     export const { ${keys} } = all;
     export default all;`;
+}
+
+function takeShortcuts(build) {
+  for (const [file, [wrapper, ...exports]] of Object.entries(SHORTCUTS)) {
+    build.onLoad({ filter: new RegExp(`/${file}$`) }, ({ path, suffix }) => {
+      if (suffix) return undefined;
+      const real = JSON.stringify(`${path}?real`);
+      const contents = `import * as real from ${real}; export * from ${real};
+        import { ${wrapper} } from ${JSON.stringify(join(SIMULATION, "world/shortcuts.ts"))};
+        ${exports.map((name) => `export const ${name} = ${wrapper}(real.${name});`).join("")}`;
+      return { contents, loader: "js" };
+    });
+  }
 }
 
 /** A file or an export that has moved fails the build. */

@@ -1,10 +1,13 @@
 import { type Fact, type Message, memberOf, type Party, type Thread } from "@troupe/coordinator";
+import type { Budget } from "@troupe/declarations";
 import type { TranscriptEntry } from "@troupe/runtime";
 import type { Database } from "@troupe/store";
 
 export interface OperationRecord {
   id: string;
   chain: string;
+  /** The machine that it belongs to. */
+  machine: string;
   open: boolean;
   /** Its interrupted sessions, and its worktree while the work in that cannot be committed. */
   interrupted: Set<string>;
@@ -19,12 +22,13 @@ export interface OperationRecord {
 
 interface RunRecord {
   parallel: number;
+  budget: Budget;
   operations: string[];
 }
 
 /** What the observer reads of the facts of runs. It ignores those of the board. */
 type RunFact =
-  | { type: "run-started"; terms: { parallel: number } }
+  | { type: "run-started"; terms: Omit<RunRecord, "operations"> }
   | { type: "item-taken"; item: string; operation: string };
 
 export interface ThreadRecord
@@ -50,12 +54,39 @@ export interface SessionRecord {
 
 type Quoting = { text: string; quotes: string | null };
 
-export type Logged = { operation: string; at: number; fact: Fact };
+interface EventRow extends Quoting {
+  stream: string;
+  author: string;
+  at: number;
+  commit: string | null;
+  machine: string | null;
+  untrusted: number;
+  lost: number;
+}
+
+export interface Logged {
+  operation: string;
+  author: string;
+  at: number;
+  fact: Fact;
+  /** The machine that wrote it, and the one that had the say in its decision. */
+  machine: string;
+  owner: string;
+  untrusted: boolean;
+}
+
 export type Written = { session: string; entry: TranscriptEntry };
+
+const EVENTS = `SELECT stream, author, at, fact AS text, quotes, "commit", machine, untrusted, lost
+  FROM events WHERE seq > ? ORDER BY seq`;
+const TAKE_OVER = '"type":"taken-over"';
 
 /** What the observer knows of a workspace. It reads the log with its own SQL, and keeps its own records. */
 export class History {
-  readonly events: Logged[] = [];
+  /** Those of operations. After a fork has been settled anew, this is another array. */
+  events: Logged[] = [];
+  /** Those of the board, runs, schedules and workflows. */
+  readonly otherEvents: { stream: string; fact: { type: string } }[] = [];
   readonly operations = new Map<string, OperationRecord>();
   readonly threads = new Map<string, ThreadRecord>();
   readonly sessions = new Map<string, SessionRecord>();
@@ -65,10 +96,27 @@ export class History {
   readonly runs = new Map<string, RunRecord>();
   /** By item, the newest operation that a run has opened for it. */
   readonly attempts = new Map<string, string>();
-  #events = 0;
+  /** The operations that a machine has tried to take over, and the bodies of the messages that lost. */
+  readonly takenOver = new Set<string>();
+  readonly overruled = new Set<string>();
+  /** Whether the other machines trust this one. */
+  isTrusted: boolean;
+  /** The number of events in the log. */
+  length = 0;
   #entries = 0;
+  #lost = "[]";
 
-  constructor(readonly database: Database) {}
+  /** `machine` is empty in a workspace that syncs with no other. */
+  constructor(
+    readonly database: Database,
+    readonly name: string,
+    readonly machine: string,
+    readonly wasStranger: boolean,
+  ) {
+    this.isTrusted = !wasStranger;
+  }
+
+  runsHere = (id: string) => this.operation(id).machine === this.machine;
 
   operation = (id: string) => this.operations.get(id) as OperationRecord;
   thread = (id: string) => this.threads.get(id) as ThreadRecord;
@@ -95,19 +143,52 @@ export class History {
 
   /** Yields the events of operations, each of which is recorded by then. */
   *newEvents(): Generator<Logged> {
-    const sql = "SELECT stream, at, fact AS text, quotes FROM events WHERE seq > ? ORDER BY seq";
-    for (const row of this.rows<Quoting & { stream: string; at: number }>(sql, this.#events)) {
-      const event = { operation: row.stream, at: row.at, fact: this.#parse(row) };
-      this.#events += 1;
-      if (event.fact.type !== "operation-opened" && !this.operations.has(row.stream)) {
-        this.#recordForRun(row.stream, event.fact);
-        continue;
+    if (this.machine) this.#followForks();
+    const rows = this.rows<EventRow>(EVENTS, this.length);
+    this.length += rows.length;
+    for (const row of rows) {
+      if (row.commit !== null) continue;
+      const event = { stream: row.stream, fact: this.#parse(row) };
+      this.otherEvents.push(event);
+      this.#recordForRun(event.stream, event.fact);
+    }
+    yield* this.#fold(rows);
+  }
+
+  *#fold(rows: EventRow[]): Generator<Logged> {
+    let [commit, owner] = ["", ""];
+    for (const row of rows) {
+      if (row.commit === null) continue;
+      const { stream: operation, author, at } = row;
+      const machine = row.machine ?? this.machine;
+      if (row.commit !== commit) {
+        commit = row.commit;
+        const takesOver = rows.some((it) => it.commit === commit && it.text.includes(TAKE_OVER));
+        if (takesOver) this.takenOver.add(operation);
+        owner = (!takesOver && this.operations.get(operation)?.machine) || machine;
       }
-      this.events.push(event);
-      this.#record(event);
-      this.#recordWork(event);
+      const fact: Fact = this.#parse(row);
+      const event = { operation, author, at, fact, machine, owner, untrusted: !!row.untrusted };
+      if (!row.lost) {
+        this.events.push(event);
+        this.#record(event);
+        this.#recordWork(event);
+      } else if (fact.type === "message-posted") this.overruled.add(fact.message.body);
       yield event;
     }
+  }
+
+  /** When other events count than before, the records are made anew. Those of the losers stay, closed. */
+  #followForks(): void {
+    const sql = "SELECT seq FROM events WHERE lost AND seq <= ?";
+    const lostUpTo = (seq: number) => JSON.stringify(this.rows(sql, seq));
+    const hasChanged = lostUpTo(this.length) !== this.#lost;
+    this.#lost = lostUpTo(Number.MAX_SAFE_INTEGER);
+    if (!hasChanged) return;
+    this.events = [];
+    for (const set of [this.holders, this.claimants, this.overruled]) set.clear();
+    for (const thread of this.threads.values()) thread.open = false;
+    Array.from(this.#fold(this.rows<EventRow>(EVENTS, 0).slice(0, this.length)));
   }
 
   newEntries(): Written[] {
@@ -118,6 +199,7 @@ export class History {
   }
 
   #parse(row: Quoting) {
+    if (row.quotes === null) return JSON.parse(row.text);
     return JSON.parse(this.#whole(row, (body) => JSON.stringify(body).slice(1, -1)));
   }
 
@@ -131,8 +213,7 @@ export class History {
   }
 
   #recordForRun(run: string, fact: RunFact): void {
-    if (fact.type === "run-started")
-      this.runs.set(run, { parallel: fact.terms.parallel, operations: [] });
+    if (fact.type === "run-started") this.runs.set(run, { ...fact.terms, operations: [] });
     if (fact.type !== "item-taken") return;
     this.runs.get(run)?.operations.push(fact.operation);
     this.attempts.set(fact.item, fact.operation);
@@ -168,13 +249,14 @@ export class History {
       operation.hasStoodStill = true;
   }
 
-  #record({ operation, fact }: Logged): void {
+  #record({ operation, fact, machine }: Logged): void {
     switch (fact.type) {
       case "operation-opened": {
         const chain = fact.chain?.id ?? operation;
         this.operations.set(operation, {
           id: operation,
           chain,
+          machine,
           open: true,
           interrupted: new Set(),
         });
@@ -188,11 +270,18 @@ export class History {
         this.holders.delete(operation);
         this.claimants.delete(operation);
         break;
+      case "handed-over":
+      case "taken-over":
+        this.operation(operation).machine = fact.machine;
+        this.operation(operation).interrupted.clear();
+        this.holders.delete(operation);
+        this.claimants.delete(operation);
+        break;
       case "lease-requested":
-        this.claimants.add(operation);
+        if (machine === this.machine) this.claimants.add(operation);
         break;
       case "lease-granted":
-        this.holders.add(operation);
+        if (machine === this.machine) this.holders.add(operation);
         break;
       case "lease-forgone":
         this.claimants.delete(operation);

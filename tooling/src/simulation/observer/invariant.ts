@@ -8,9 +8,14 @@ export interface Observed {
   declared: Declared;
   /** The kinds of thing that have happened in this run. */
   cases: Set<string>;
-  /** The sessions whose turns run in a live process. */
-  runningSessions(): string[];
+  now(): number;
+  /** The sessions whose turns run in a live process, here or in the named workspace. */
+  runningSessions(workspace?: string): string[];
   historyOf(workspace: string): History;
+  /** The other workspaces, or the other machines' copies of this one. */
+  peers(): History[];
+  /** What a machine had published while the others did not trust it. */
+  strangersNotes: ReadonlySet<string>;
 }
 
 /** What is wrong, a sentence at a time. */
@@ -19,11 +24,14 @@ type Problems = Iterable<string>;
 /** One invariant in one workspace. Each method is called when that happens, and gives what is wrong. */
 export interface Invariant {
   logged?(event: Logged): Problems;
+  /** The same for an event that another machine wrote. */
+  arrived?(event: Logged): Problems;
   written?(row: Written): Problems;
   /** After all the events and entries of a commit. */
   committed?(operations: ReadonlySet<string>): Problems;
   acknowledged?(note: string): Problems;
   turnBegan?(session: string, others: string[]): Problems;
+  turnEnded?(session: string): Problems;
   /** A request for a summary comes with no conversation, since the persona does not act on it. */
   modelAsked?(session: string, conversation: string | undefined): Problems;
   commandRan?(session: string, line: string): Problems;
@@ -34,6 +42,8 @@ export interface Invariant {
   landed?(commit: Commit): Problems;
   /** Nothing is running or armed anywhere. */
   atRest?(): Problems;
+  /** Nor has any machine anything left to publish or to read. */
+  exchanged?(): Problems;
 }
 
 export type Watcher = (workspace: Observed) => Invariant;

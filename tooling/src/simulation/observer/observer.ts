@@ -1,12 +1,11 @@
-import type { Database } from "@troupe/store";
-import type { Commit, Tree } from "../scenario/repository.js";
-import type { Declared } from "../scenario/team.js";
+import { budgetsHold } from "./budgets.js";
+import { depthHolds } from "./depth.js";
 import type { Findings } from "./findings.js";
 import { readBeforeActing } from "./guards.js";
-import { History } from "./history.js";
+import type { History } from "./history.js";
 import type { Invariant, Observed, Watcher } from "./invariant.js";
 import { baseIsGreen, landsOnce, noWorktreeLeft } from "./landings.js";
-import { budgetsHold, depthHolds } from "./limits.js";
+import { converges, oneMachine, reachesAll, strangersWait } from "./machines.js";
 import { deliveredOnce, neverLost, steeredOnce } from "./messages.js";
 import { neverStalled } from "./progress.js";
 import { stateIsLog } from "./replay.js";
@@ -15,16 +14,21 @@ import { firesOnce } from "./schedules.js";
 import { oneHolder, oneTurn } from "./turns.js";
 import { oneChild, runsOnce } from "./workflows.js";
 
-const INVARIANTS: Record<string, Watcher> = {
-  "never-lost": neverLost,
-  "delivered-once": deliveredOnce,
-  "steered-once": steeredOnce,
+const EVERYWHERE: Record<string, Watcher> = {
   "never-stalled": neverStalled,
   "one-turn": oneTurn,
   "one-holder": oneHolder,
   "read-before-acting": readBeforeActing,
   "budgets-hold": budgetsHold,
   "depth-holds": depthHolds,
+  "state-is-log": stateIsLog,
+};
+
+const ON_ONE_MACHINE: Record<string, Watcher> = {
+  "never-lost": neverLost,
+  "delivered-once": deliveredOnce,
+  "steered-once": steeredOnce,
+  ...EVERYWHERE,
   "base-is-green": baseIsGreen,
   "lands-once": landsOnce,
   "no-worktree-left": noWorktreeLeft,
@@ -33,7 +37,14 @@ const INVARIANTS: Record<string, Watcher> = {
   "fires-once": firesOnce,
   "runs-once": runsOnce,
   "one-child": oneChild,
-  "state-is-log": stateIsLog,
+};
+
+const ON_SEVERAL: Record<string, Watcher> = {
+  "one-machine": oneMachine,
+  "strangers-wait": strangersWait,
+  "reaches-all": reachesAll,
+  converges,
+  ...EVERYWHERE,
 };
 
 interface Turn {
@@ -41,86 +52,76 @@ interface Turn {
   process: { alive: boolean };
 }
 
+type Hook = keyof Invariant;
+type Given = Pick<Observed, "history" | "declared" | "now" | "strangersNotes">;
+
 /** Tells each invariant what happens in one workspace, and reports the problems that they find. */
 export class Observer {
   readonly history: History;
   readonly #turns = new Set<Turn>();
-  readonly #invariants: [name: string, Invariant][];
+  readonly #listeners: Partial<Record<Hook, [string, (...args: unknown[]) => Iterable<string>][]>> =
+    {};
 
   constructor(
-    readonly workspace: { name: string; database: Database; declared: Declared },
     readonly findings: Findings,
-    historyOf: Observed["historyOf"],
+    { others, ...given }: Given & { others(): Observer[] },
   ) {
-    this.history = new History(workspace.database);
+    this.history = given.history;
+    const named = (name = this.history.name) =>
+      others().find(({ history }) => history.name === name) ?? this;
     const observed: Observed = {
-      history: this.history,
-      declared: workspace.declared,
+      ...given,
       cases: findings.cases,
-      runningSessions: () => this.#runningSessions(),
-      historyOf,
+      runningSessions: (name) => named(name).#runningSessions(),
+      historyOf: (name) => named(name).history,
+      peers: () => others().map(({ history }) => history),
     };
-    this.#invariants = Object.entries(INVARIANTS).map(([name, watch]) => [name, watch(observed)]);
+    for (const [name, watch] of Object.entries(
+      this.history.machine ? ON_SEVERAL : ON_ONE_MACHINE,
+    )) {
+      for (const [hook, listener] of Object.entries(watch(observed))) {
+        this.#listeners[hook as Hook] ??= [];
+        this.#listeners[hook as Hook]?.push([name, listener]);
+      }
+    }
   }
 
   afterCommit(): void {
+    const { history } = this;
     const operations = new Set<string>();
-    for (const event of this.history.newEvents()) {
+    for (const event of history.newEvents()) {
       operations.add(event.operation);
-      this.findings.logged(this.workspace.name, event.fact);
-      this.#tell((it) => it.logged?.(event));
+      const isOwn = event.machine === history.machine;
+      if (isOwn) this.findings.logged(history.name, event.fact);
+      else
+        this.findings.trace?.(history.name, `  takes in ${event.fact.type} of ${event.operation}`);
+      this.tell(isOwn ? "logged" : "arrived", event);
     }
-    for (const row of this.history.newEntries()) this.#tell((it) => it.written?.(row));
-    this.#tell((it) => it.committed?.(operations));
-  }
-
-  acknowledged(note: string): void {
-    this.#tell((it) => it.acknowledged?.(note));
+    for (const row of history.newEntries()) this.tell("written", row);
+    this.tell("committed", operations);
   }
 
   turnBegan(turn: Turn): void {
     const others = this.#runningSessions();
     this.#turns.add(turn);
-    this.#tell((it) => it.turnBegan?.(turn.session, others));
+    this.tell("turnBegan", turn.session, others);
   }
 
   turnEnded(turn: Turn): void {
     this.#turns.delete(turn);
+    if (turn.process.alive) this.tell("turnEnded", turn.session);
   }
 
-  modelAsked(session: string, conversation: string | undefined): void {
-    this.#tell((it) => it.modelAsked?.(session, conversation));
-  }
-
-  commandRan(session: string, line: string): void {
-    this.#tell((it) => it.commandRan?.(session, line));
-  }
-
-  programRan(instance: string, branch: number | undefined): void {
-    this.#tell((it) => it.programRan?.(instance, branch));
-  }
-
-  checkRan(command: string, files: Tree, passed: boolean): void {
-    this.#tell((it) => it.checkRan?.(command, files, passed));
-  }
-
-  landed(commit: Commit): void {
-    this.#tell((it) => it.landed?.(commit));
-  }
-
-  atRest(): void {
-    this.#tell((it) => it.atRest?.());
+  tell<Name extends Hook>(hook: Name, ...args: Parameters<Required<Invariant>[Name]>): void {
+    try {
+      for (const [name, listener] of this.#listeners[hook] ?? [])
+        this.findings.report(name, listener(...args));
+    } catch (error) {
+      this.findings.reportError(error);
+    }
   }
 
   #runningSessions(): string[] {
     return [...this.#turns].filter(({ process }) => process.alive).map(({ session }) => session);
-  }
-
-  #tell(ask: (invariant: Invariant) => Iterable<string> | undefined): void {
-    try {
-      for (const [name, it] of this.#invariants) this.findings.report(name, ask(it) ?? []);
-    } catch (error) {
-      this.findings.reportError(error);
-    }
   }
 }

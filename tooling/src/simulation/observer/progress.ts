@@ -19,6 +19,10 @@ export const neverStalled: Watcher = ({ history }) => {
       );
       for (const operation of history.operations.values()) {
         const { id, open } = operation;
+        if (!history.runsHere(id)) {
+          if (owed.has(id)) yield `${id} runs on another machine, and has work in the outbox here`;
+          continue;
+        }
         if (!open && owed.has(id)) yield `${id} has ended, and has work in the outbox`;
         if (
           open &&

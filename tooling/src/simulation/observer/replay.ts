@@ -16,12 +16,19 @@ export const stateIsLog: Watcher = ({ history }) => {
     }
   }
 
+  const states = new Map<string, State>();
+  let [log, folded] = [history.events, 0];
+
   return {
     *atRest() {
-      const states = new Map<string, State>();
-      for (const { operation, fact, at } of history.events) {
+      if (log !== history.events) {
+        [log, folded] = [history.events, 0];
+        states.clear();
+      }
+      for (const { operation, fact, at } of log.slice(folded)) {
         states.set(operation, evolve(states.get(operation), fact, at));
       }
+      folded = log.length;
       const all = [...states.values()];
       yield* compare(
         "operations",

@@ -1,7 +1,7 @@
 import type { Watcher } from "./invariant.js";
 
 /** A time opens one operation, in the commit that records it, and none while an earlier one is open. */
-export const firesOnce: Watcher = ({ history }) => {
+export const firesOnce: Watcher = ({ history, declared }) => {
   const opened = new Map<number, string>();
   return {
     *logged({ operation, fact }) {
@@ -15,6 +15,7 @@ export const firesOnce: Watcher = ({ history }) => {
       opened.set(Date.parse(due), operation);
     },
     *committed() {
+      if (!declared.team.schedules) return;
       const sql = "SELECT time FROM schedule_times WHERE outcome ->> '$.kind' = 'fired'";
       const fired = history.rows<{ time: number }>(sql).map(({ time }) => time);
       for (const time of new Set([...fired, ...opened.keys()])) {

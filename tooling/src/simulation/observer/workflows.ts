@@ -11,15 +11,16 @@ interface Logged {
 
 /** Gives a function that gives the events of instances that are new since its last call. */
 function eventsOf(history: History): () => Logged[] {
-  const sql = "SELECT seq, stream, fact FROM events WHERE seq > ? ORDER BY seq";
   const instances = new Set<string>();
   let seen = 0;
-  return () =>
-    history.rows<{ seq: number; stream: string; fact: string }>(sql, seen).flatMap((row) => {
-      seen = row.seq;
-      if (row.fact.includes('"workflow-started"')) instances.add(row.stream);
-      return instances.has(row.stream) ? { ...JSON.parse(row.fact), stream: row.stream } : [];
+  return () => {
+    const events = history.otherEvents.slice(seen);
+    seen += events.length;
+    return events.flatMap(({ stream, fact }) => {
+      if (fact.type === "workflow-started") instances.add(stream);
+      return instances.has(stream) ? { ...fact, stream } : [];
     });
+  };
 }
 
 /** A program runs again only once the log says what became of its last run. */

@@ -3,7 +3,7 @@ export const BIASES = {
   plain: 40,
   /** Many guards, pushes and compactions. */
   guarded: 15,
-  /** Small budgets. */
+  /** Small budgets, in tokens and in dollars. */
   lowBudgets: 15,
   /** The model is down about every other time. */
   outages: 10,
@@ -15,6 +15,8 @@ export const BIASES = {
   landing: 25,
   /** The same, for the items of a board that a run works through. */
   board: 25,
+  /** Two or three machines share one workspace. */
+  machines: 20,
   /** Every persona passes its task on, as far as the depth limit. */
   deep: 1,
 };

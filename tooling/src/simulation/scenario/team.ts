@@ -1,6 +1,7 @@
 import { channel, profile, randomTeam } from "@troupe/coordinator/fixtures";
 import { sha256 } from "@troupe/core";
 import {
+  type Budget,
   type Channel,
   DEFAULT_SETTINGS,
   type Persona,
@@ -12,6 +13,7 @@ import { type LiveCatalogue, liveCatalogue } from "@troupe/workspace";
 import fc from "fast-check";
 import { type Bias, hasProject } from "./bias.js";
 import type { Chance } from "./chance.js";
+import { drawBudget, MODELS, PRICES } from "./prices.js";
 import { changeChannel } from "./project.js";
 
 export const BEFORE_REPLY = rule("review.code.first", "Read the whole change before you judge it.");
@@ -27,6 +29,7 @@ export interface Declared {
   /** They bind every persona. */
   guards: RuleGuard[];
   catalogue: LiveCatalogue;
+  dailyBudget?: Budget;
   /** For the observer, which does not go by the catalogue under test. */
   persona(handle: string | undefined): Persona | undefined;
   channel(name: string | undefined): Channel | undefined;
@@ -38,8 +41,7 @@ export function declare(chance: Chance, bias: Bias): Declared {
   if (!shape) throw new Error("No team was drawn");
   const [hasGuards, hasBudgets] = [bias === "guarded" || chance.oneIn(4), bias === "lowBudgets"];
   const guards = () => GUARDS.filter(() => hasGuards && chance.oneIn(3));
-  const budget = () =>
-    hasBudgets && chance.oneIn(3) ? { tokens: 50 + chance.below(400) } : undefined;
+  const budget = () => (hasBudgets && chance.oneIn(3) ? drawBudget(chance) : undefined);
   const handles = Object.keys(shape.personas);
 
   // A run polls, so the timeline would never come to rest while an item waits for the working copy.
@@ -55,6 +57,7 @@ export function declare(chance: Chance, bias: Bias): Declared {
       ...unleased,
       ...(hasProject(bias) && chance.oneIn(6) && { workingTree: "worktree" }),
       body: `You are ${handle}.`,
+      model: chance.pick(Object.keys(PRICES)),
       tools: ["Bash"],
       permissions: "bypassPermissions",
       prime: { flow: false, memory: false, chat: false },
@@ -85,6 +88,8 @@ export function declare(chance: Chance, bias: Bias): Declared {
   const settings = {
     ...DEFAULT_SETTINGS,
     sandbox: "off" as const,
+    models: MODELS,
+    prices: PRICES,
     maxSessions: chance.pick([1, 3, 16]),
     maxTurns: chance.pick([5, 200, 200]),
     maxOutageMs: chance.pick([1000, 60_000]),

@@ -17,7 +17,7 @@ const nothing = () => undefined;
 const itself = (path: string) => path;
 
 export const { constants } = real;
-export const existsSync = (path: string) => folders.has(path);
+export const existsSync = (path: string) => path === "/" || folders.has(path);
 export const writeFile = (...args: [...unknown[], () => void]) => (args.at(-1) as () => void)();
 export const realpathSync = Object.assign(itself, { native: itself });
 export {

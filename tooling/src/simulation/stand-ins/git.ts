@@ -145,7 +145,7 @@ export class Worktree {
       }
       this.#mayFail("checkout_refused");
       this.#repository.base.push(this.#commit(commit));
-      this.#workspace.observer.landed(this.#commit(commit));
+      this.#workspace.observer.tell("landed", this.#commit(commit));
       this.#host.pass("after-landing");
       return "landed" as const;
     });

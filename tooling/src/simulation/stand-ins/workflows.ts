@@ -26,7 +26,7 @@ export async function runProgram({ who, instance, step, signal }: Attempt) {
   const sometimes = (cases: number) => world.faultsLeft > 0 && world.chance.oneIn(cases);
   process.pass("before-program");
   world.trace(simulated.name, `the program of ${step.key} runs`);
-  simulated.observer.programRan(instance.id, step.branch);
+  simulated.observer.tell("programRan", instance.id, step.branch);
   await process.pause(world.chance.below(2000), signal);
   process.pass("after-program");
   signal.throwIfAborted();

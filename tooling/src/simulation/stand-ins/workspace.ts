@@ -1,7 +1,8 @@
-// Stand-ins for what lies outside the database: declarations, keys, other workspaces and its host.
+// Stand-ins for what lies outside the database: declarations, keys, other workspaces, the server and its host.
 import { dirname } from "node:path";
 import type { Signer } from "@troupe/sync/keys";
-import type { HostLink } from "@troupe/workspace";
+import type { HostLink, Nudge } from "@troupe/workspace";
+import { checkouts } from "../world/checkouts.js";
 import { keyOf } from "../world/disk.js";
 import type { Opened, SimulatedDeclarations, SimulatedStorage } from "../world/workspace.js";
 
@@ -11,9 +12,21 @@ export const validTeam = async ({ declared }: SimulatedDeclarations) => declared
 export const withRules = async ({ declared }: SimulatedDeclarations) => declared.catalogue;
 export const readSchedules = async ({ declared }: SimulatedDeclarations) => declared.team;
 
+export const loadDailyBudget = async (root: string) => ({
+  budget: checkouts.get(root)?.declared.dailyBudget,
+});
+
+export const machineKey = ({ MACHINE }: { MACHINE: string }): Signer => keyOf(MACHINE);
 export const workspaceKey = ({ folder }: { folder: string }): Signer => keyOf(dirname(folder));
 export const storedName = ({ root }: { root: string }): string => root.slice(1);
-export const workspaceName = ({ storage }: Opened): string => storedName(storage);
+export const workspaceName = ({ storage }: Opened): string =>
+  storage.simulated.setup.server ? "acme/shared" : storedName(storage);
+
+/** Each machine binds to a URL with its own name, which tells the server who is calling. */
+export function openRelay({ urls: [url = ""] }: { urls: string[] }) {
+  const machine = new URL(url).host;
+  return checkouts.get(`/${machine}`)?.setup.server?.connect(machine);
+}
 
 export const openNeighbour = ({ storage: { simulated, process } }: Opened, name: string) =>
   simulated.neighbour(name).open(process);
@@ -27,8 +40,11 @@ export const attend = ({ storage }: Opened) => storage.simulated.linkFor(storage
 /** No host is ever suspended. */
 export const isHostLocked = () => false;
 
-/** A host that is up is reached directly, so nobody ever listens on a socket. */
-export const ask = async () => undefined;
+/** Callers reach a host that is up directly. Only replication, which has no link to it, needs the socket. */
+export async function ask(file: string, nudge: Nudge) {
+  const machine = checkouts.get(`/${file.split("/")[1]}`);
+  return machine?.host?.hear(nudge);
+}
 
 export async function* watch({
   storage: { clock },

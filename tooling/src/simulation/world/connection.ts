@@ -7,6 +7,8 @@ export const CREDENTIALS = { ANTHROPIC_API_KEY: "simulated" };
 
 /** A workspace's storage as a simulated process has it open, with a fault point on either side of each commit. */
 export class Connection extends Storage {
+  #writers = 0;
+
   constructor(
     readonly process: Process,
     readonly disk: Disk,
@@ -26,9 +28,18 @@ export class Connection extends Storage {
 
   override write<T>(work: (store: Store) => T): T {
     const { store, disk } = this;
-    const result = disk.isLocked ? store.write(() => work(store)) : this.#commit(store, work);
-    this.events.emit("change");
-    return result;
+    this.#writers += 1;
+    try {
+      const result = disk.isLocked ? store.write(() => work(store)) : this.#commit(store, work);
+      this.events.emit("change");
+      return result;
+    } finally {
+      this.#writers -= 1;
+    }
+  }
+
+  override join<T>(work: (store: Store) => T): T {
+    return this.#writers > 0 && this.store.inTransaction() ? work(this.store) : this.write(work);
   }
 
   #commit<T>(store: Store, work: (store: Store) => T): T {

@@ -1,5 +1,7 @@
+import { createPrivateKey, hash } from "node:crypto";
 import { type Database, openDatabase } from "@troupe/store";
-import { generateKey, type Signer, signerOf } from "@troupe/sync/keys";
+import { type Signer, signerOf } from "@troupe/sync/keys";
+import { remembering } from "./shortcuts.js";
 
 /** What a workspace keeps when its processes die. */
 export interface Disk {
@@ -11,37 +13,66 @@ export interface Disk {
   noteForeignCommit(): void;
 }
 
-const databases = new Map<string, Database>();
-const foreignCommits = new Map<Database, number>();
+const disks = new Map<string, Disk & { wipe(): void }>();
 const keys = new Map<string, Signer>();
+/** What comes before the 32 bytes of an Ed25519 key in PKCS #8. */
+const KEY_HEAD = "302e020100300506032b657004220420";
 
-/**
- * Migrating and compiling SQL would cost more than a run does, so the runs share a database. Each run is
- * one transaction that the next rolls back, and the product's own transactions are savepoints.
- */
+/** Migrating and compiling SQL would cost more than a run does, so each run empties the last one's database. */
 export function emptyDisk(root: string): Disk {
-  const database = databases.get(root) ?? withStatementsKept(openDatabase(":memory:"));
-  databases.set(root, database);
-  if (database.$client.inTransaction) database.$client.exec("ROLLBACK");
-  database.$client.exec("BEGIN");
-  const noteForeignCommit = () =>
-    void foreignCommits.set(database, (foreignCommits.get(database) ?? 0) + 1);
-  return { root, database, isLocked: false, noteForeignCommit };
+  const disk = disks.get(root) ?? newDisk(root);
+  disks.set(root, disk);
+  disk.wipe();
+  return disk;
 }
 
-/** Real keys, so envelopes are signed and checked. No decision depends on their bytes. */
+/** Real keys, so all is signed and checked. They are fixed, since machines are ordered by their keys' hashes. */
 export function keyOf(root: string): Signer {
-  const key = keys.get(root) ?? signerOf(generateKey());
-  keys.set(root, key);
-  return key;
+  let signer = keys.get(root);
+  if (!signer) {
+    const key = Buffer.from(KEY_HEAD + hash("sha256", root), "hex");
+    const privateKey = createPrivateKey({ key, format: "der", type: "pkcs8" });
+    signer = signerOf(privateKey.export({ type: "pkcs8", format: "pem" }).toString());
+    signer.sign = remembering(signer.sign);
+    keys.set(root, signer);
+  }
+  return signer;
 }
 
-function withStatementsKept(database: Database): Database {
-  const prepare = database.$client.prepare.bind(database.$client);
+function newDisk(root: string) {
+  const database = openDatabase(":memory:");
+  const sqlite = database.$client;
+  const prepare = sqlite.prepare.bind(sqlite);
   // All processes share one connection, so SQLite cannot tell the host when another has committed.
-  const dataVersion = { pluck: () => ({ get: () => foreignCommits.get(database) ?? 0 }) };
+  let foreignCommits = 0;
+  const dataVersion = { pluck: () => ({ get: () => foreignCommits }) };
   const statements = new Map<string, unknown>([["PRAGMA data_version", dataVersion]]);
   const once = (sql: string) => statements.get(sql) ?? statements.set(sql, prepare(sql)).get(sql);
-  Object.assign(database.$client, { prepare: once });
-  return database;
+  // Each store defines the same functions, and to define one again makes SQLite compile every statement anew.
+  const functions = new Set<string>();
+  const define = sqlite.function.bind(sqlite);
+  const defineOnce = (name: string, compute: (...args: unknown[]) => unknown) => {
+    if (!functions.has(name)) define(name, compute);
+    functions.add(name);
+  };
+  Object.assign(sqlite, { prepare: once, function: defineOnce });
+
+  const tables = prepare<[], { name: string; type: string; schema: string }>("PRAGMA table_list")
+    .all()
+    .filter(({ name, schema }) => schema === "main" && name !== "sqlite_schema");
+  const deletions = tables.flatMap(({ name, type }) => {
+    // This index reads its text from `messages`, so it cannot find what to delete once that is empty.
+    if (name === "messages_text")
+      return prepare(`INSERT INTO ${name} (${name}) VALUES ('delete-all')`);
+    return type === "table" || type === "virtual" ? prepare(`DELETE FROM "${name}"`) : [];
+  });
+  return {
+    root,
+    database,
+    isLocked: false,
+    noteForeignCommit: () => void foreignCommits++,
+    wipe: sqlite.transaction(() => {
+      for (const deletion of deletions) deletion.run();
+    }),
+  };
 }

@@ -1,6 +1,7 @@
 import type { Clock } from "@troupe/core";
 import { type Database, storeOn } from "@troupe/store";
 import type { Store } from "@troupe/workspace";
+import { withStatementsKept } from "./shortcuts.js";
 import { Crashed, type World } from "./world.js";
 
 export type FaultPoint =
@@ -18,6 +19,7 @@ export type Memory = Map<Database, Store>;
  */
 export class Process {
   alive = true;
+  onCrash: () => unknown = () => {};
   readonly clock: Clock;
 
   constructor(
@@ -35,8 +37,11 @@ export class Process {
   storeOf(database: Database): Store {
     this.#checkAlive();
     this.world.activity += 1;
-    const store: Store = this.memory.get(database) ?? storeOn(database);
-    this.memory.set(database, store);
+    let store = this.memory.get(database);
+    if (!store) {
+      store = withStatementsKept<Store>(database, () => storeOn(database));
+      this.memory.set(database, store);
+    }
     return store;
   }
 
@@ -73,6 +78,7 @@ export class Process {
     this.world.trace(undefined, `CRASH of ${this.name}, ${point}`);
     this.world.findings.cases.add(`crash ${point}`);
     this.world.onCrash();
+    this.onCrash();
   }
 
   #checkAlive(): void {

@@ -1,5 +1,12 @@
 import { type Clock, formatDiagnostic, onceEach, TroupeError, throwOnErrors } from "@troupe/core";
-import { loadSettings, loadTeam, outlineTeam, type Settings, type Team, type TeamOutline } from "@troupe/declarations";
+import {
+  loadSettings,
+  loadTeam,
+  outlineTeam,
+  type Settings,
+  type Team,
+  type TeamOutline,
+} from "@troupe/declarations";
 import { type Gateway, loadGateway } from "@troupe/declarations/rules";
 import type { Environment } from "@troupe/exec";
 import { userFolder } from "../places/home.js";

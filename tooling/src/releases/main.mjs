@@ -16,7 +16,8 @@ function scrub(file, { root, env }) {
     [env.HOME, "/home/user"],
     [env.ANTHROPIC_BASE_URL, "http://localhost"],
     ...tokens.map((token, index) => [token, `void-${index}`]),
-  ];
+    // A row that quotes a message holds the offset of the quote, so no text may change its length.
+  ].map(([old, fresh]) => [old, fresh.padEnd(old.length, "_")]);
   const columns = sqlite
     .prepare(
       `SELECT t.name, c.name FROM pragma_table_list t, pragma_table_info(t.name) c

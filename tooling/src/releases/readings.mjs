@@ -62,5 +62,7 @@ export async function readAll(workspace) {
   await note("board.search", "notes");
   await note("memory.list");
   await note("usage");
+  await note("runs.latest");
+  await note("status", { all: true, refs: { ticket: "7" } });
   return readings;
 }

@@ -16,8 +16,8 @@ async function restored(version, open, options = {}) {
   return { workspace, server: rig.server };
 }
 
-test("the first release's database is kept", () => {
-  expect(versions).toContain("0.1.0");
+test("each release's database is kept", () => {
+  expect(versions).toEqual(expect.arrayContaining(["0.1.0", "0.2.0"]));
 });
 
 test.each(versions)(
@@ -51,9 +51,11 @@ test.each(versions)("what %s left open can be finished", async (version) => {
       state,
     ).toBe(true);
   }
-  for (const { root: thread, interrupted, needs_decision } of operations) {
+  for (const { root: thread, interrupted, needs_decision, approvals } of operations) {
+    for (const { approval } of approvals) await workspace.approve({ approval });
     if (interrupted) await workspace.resume({ thread });
-    if (needs_decision && !interrupted) await workspace.reply({ thread, body: "Go on." });
+    else if (needs_decision && approvals.length === 0)
+      await workspace.reply({ thread, body: "Go on." });
     expect(await workspace.wait({ thread })).toMatchObject({
       outcome: "answered",
       answer: expect.stringContaining("Continued."),

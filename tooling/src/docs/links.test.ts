@@ -14,7 +14,7 @@ function brokenLinks(page: string, { links } = readPage(page)): string[] {
   });
 }
 
-test.each(["README.md", "CONTRIBUTING.md", ...PAGES])(
+test.each(["README.md", "CHANGELOG.md", "CONTRIBUTING.md", ...PAGES])(
   "every link of %s leads somewhere",
   (page) => {
     expect(brokenLinks(page)).toEqual([]);

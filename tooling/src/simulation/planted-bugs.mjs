@@ -145,7 +145,7 @@ export const PLANTED_BUGS = [
     name: "worktree not removed",
     bias: "landing",
     file: "packages/host/src/work/tend.ts",
-    text: "const { keptBranch } = await worktree.remove();",
+    text: "const { keptBranch } = await worktree.remove({ passOn });",
     replacement: "const keptBranch = true;",
   },
   {

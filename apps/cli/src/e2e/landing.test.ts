@@ -377,7 +377,7 @@ test("one commission's landing takes no unreviewed work of another along", async
   });
   const { thread_id: thread } = await project.send("lead");
   const status = async () => (await project.run("nxc", ["status", "--thread", thread])).stdout;
-  await expect.poll(status).toMatch(/change {2}waiting for change/);
+  await expect.poll(status).toMatch(/change \(channel\) {2}waiting for change/);
   project.release("go");
   expect((await project.wait(thread)).result).toBe("failed");
   expect(project.subjects()).toEqual(["Start"]);

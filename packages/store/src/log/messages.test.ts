@@ -81,7 +81,7 @@ test("a word is found by its beginning, by another form, and inside text without
   add("zh", "数据库迁移失败了");
   const expected = {
     en: ["d", "deploy", "runn", "run", "migrati", "migrated", "CAFE", "deploym MIGR"],
-    user: ["trying", "users"],
+    user: ["tried", "users"],
     ja: ["移行", "データベース", "ﾃﾞｰﾀ", "api", "ＡＰＩは", "失敗 移行"],
     zh: ["迁移", "库"],
   };

@@ -81,7 +81,7 @@ async function startRun(workspace: SimulatedWorkspace): Promise<void> {
     parallel: chance.pick([1, 2, 3]),
     watch: chance.oneIn(5),
     ...(chance.oneIn(6) && { limit: 3 }),
-    ...(chance.oneIn(4) && { budget: drawBudget(chance, 3) }),
+    ...(chance.oneIn(3) && { budget: drawBudget(chance, 3) }),
   };
   if (request.watch) timeline.after(10_000 + chance.below(200_000), () => stopRun(workspace));
   await workspace.command(`nxf run ${JSON.stringify(request)}`, (api) => api.runs.start(request));

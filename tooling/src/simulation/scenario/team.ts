@@ -41,7 +41,7 @@ export function declare(chance: Chance, bias: Bias): Declared {
   if (!shape) throw new Error("No team was drawn");
   const [hasGuards, hasBudgets] = [bias === "guarded" || chance.oneIn(4), bias === "lowBudgets"];
   const guards = () => GUARDS.filter(() => hasGuards && chance.oneIn(3));
-  const budget = () => (hasBudgets && chance.oneIn(3) ? drawBudget(chance) : undefined);
+  const budget = () => (hasBudgets && chance.oneIn(2) ? drawBudget(chance) : undefined);
   const handles = Object.keys(shape.personas);
 
   // A run polls, so the timeline would never come to rest while an item waits for the working copy.

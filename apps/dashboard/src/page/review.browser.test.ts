@@ -98,6 +98,35 @@ browserTest("a backlog is run, steered, reviewed, landed and discarded on the pa
   expect(git("branch", "--format=%(refname:short)")).toBe("main\n");
 });
 
+browserTest(
+  "older work that waits to land is found, and one long line buries nothing",
+  async () => {
+    const { page, visit, see, press, ask } = await startPage({
+      scripts: { coder: [bash("seq -s, 20000 > min.js"), reply("Built.")] },
+      files: BACKLOG,
+      inRepository: true,
+    });
+    await ask("change", "Minify.");
+    // The first period is cut to a millisecond, so the work lies before it.
+    await page.route("**/api/*", (route) =>
+      route.continue({
+        postData: route
+          .request()
+          .postData()
+          .replace(`${12 * 3_600_000}`, "1"),
+      }),
+    );
+    await visit();
+    await see("1 earlier change is ready to land");
+    await press("Show 7 days");
+    await page.getByRole("region", { name: "Ready to land" }).getByText("Minify.").click();
+    const line = page.locator("ins");
+    await line.scrollIntoViewIfNeeded();
+    expect(await line.textContent()).toMatch(/^1,2,.*,20000$/);
+    expect((await line.boundingBox()).height).toBeLessThan(page.viewportSize().height / 2);
+  },
+);
+
 const NESTED = {
   "nxs.yaml": `sandbox: off
 schedules: [{ name: morning, cron: "30 6 * * *", timezone: Asia/Tokyo, to: coder, message: Look. }]`,

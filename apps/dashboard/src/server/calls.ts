@@ -4,8 +4,9 @@ import { z } from "zod";
 import { call, count, text } from "./call.js";
 import { commandsOn } from "./commands.js";
 import { failedCallsOn } from "./failed-calls.js";
+import { undismissedFailures } from "./failures.js";
 import { itemsOn } from "./items.js";
-import { groupedReport, undismissedFailures } from "./report.js";
+import { earlierToLand, groupedReport } from "./report.js";
 
 const COSTLIEST_SHOWN = 20;
 
@@ -24,6 +25,7 @@ function readsOn(workspace: Workspace) {
   return {
     workspace: call({}, async () => ({ root: workspace.root })),
     report: call({ sinceMs: count, limit: count }, (it) => groupedReport(workspace, it)),
+    earlierToLand: call({ sinceMs: count }, (it) => earlierToLand(workspace, it)),
     failures: call({}, () => undismissedFailures(workspace)),
     instances: call({}, () => workflows.waiting()),
     status: call(

@@ -3,7 +3,7 @@ import type { Workspace } from "@troupe/engine";
 import { z } from "zod";
 import { call, count, text } from "./call.js";
 import { draftSchema, draftsIn } from "./drafts.js";
-import { dismiss } from "./report.js";
+import { dismiss } from "./failures.js";
 
 /** A browser gives one server six connections, so a landing does not hold one for as long as its checks run. */
 const LANDING_WAIT_MS = 3_000;

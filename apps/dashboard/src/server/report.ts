@@ -1,12 +1,9 @@
 import type { OperationView, Workspace } from "@troupe/engine";
 import { actionOf, rootOf } from "@troupe/engine/words";
-import { z } from "zod";
 
-const FAILURES_KEPT_MS = 7 * 86_400_000;
+export const WEEK_MS = 7 * 86_400_000;
 
-const dismissal = z.object({ root: z.string(), ending: z.string() });
-
-const isWithdrawn = (operation: OperationView) => rootOf(operation).state === "withdrawn";
+export const isWithdrawn = (operation: OperationView) => rootOf(operation).state === "withdrawn";
 
 /** It changes when the operation is taken up again, so a new failure is not dismissed with the old. */
 export const endingOf = ({ threads }: OperationView) =>
@@ -33,24 +30,10 @@ export async function groupedReport(
   return { ...rest, groups };
 }
 
-/** The operations that have failed in the last week, and that nobody has dismissed. */
-export async function undismissedFailures(workspace: Workspace): Promise<OperationView[]> {
-  const records = await workspace.readPageRecords("dismissed");
-  const dismissed = new Map(
-    records.flatMap((it) => dismissal.safeParse(it).data ?? []).map((it) => [it.root, it.ending]),
-  );
-  const { failed } = await workspace.report({ sinceMs: FAILURES_KEPT_MS });
-  const listed = new Set(failed.map(({ root }) => root));
-  for (const root of dismissed.keys()) {
-    if (!listed.has(root)) await workspace.writePageRecord("dismissed", root, null);
-  }
-  return failed.filter((it) => !isWithdrawn(it) && dismissed.get(it.root) !== endingOf(it));
-}
-
-/** Takes a failure out of the inbox. The operation itself does not change. */
-export async function dismiss(workspace: Workspace, thread: string): Promise<void> {
-  for (const operation of (await workspace.status({ thread })).operations) {
-    const { root } = operation;
-    await workspace.writePageRecord("dismissed", root, { root, ending: endingOf(operation) });
-  }
+/** The roots of the last week's operations that can be landed, and that ended before the report's period. */
+export async function earlierToLand(workspace: Workspace, { sinceMs }: { sinceMs: number }) {
+  if (sinceMs >= WEEK_MS) return [];
+  const recent = new Set((await workspace.report({ sinceMs })).done.map(({ root }) => root));
+  const { done } = await workspace.report({ sinceMs: WEEK_MS });
+  return done.filter((it) => actionOf(it, "land") && !recent.has(it.root)).map(({ root }) => root);
 }

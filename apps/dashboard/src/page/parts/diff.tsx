@@ -7,6 +7,8 @@ import { type DiffFile, type DiffRow, filesIn, piecesOf } from "./diff-rows.js";
 const ROWS_DRAWN = 10_000;
 /** The browser lays a block of rows out only while it is near the window, and still finds text in it. */
 const BLOCK = 50;
+/** A longer line, as of a minified file, scrolls by itself and does not push the other files out of reach. */
+const LONG_LINE = 1_000;
 
 /** The changed files, and then each one's lines. */
 export function Diff({ text, listed }: { text: string; listed: ChangedFile[] }) {
@@ -94,7 +96,7 @@ function line(row: DiffRow) {
   const Tag = row.kind === "added" ? "ins" : row.kind === "removed" ? "del" : "div";
   const numbers = [row.before, row.after].map((it) => `${it ?? ""}`.padStart(5)).join(" ");
   return (
-    <Tag class={row.kind} data-numbers={numbers}>
+    <Tag class={row.text.length > LONG_LINE ? `${row.kind} long` : row.kind} data-numbers={numbers}>
       {piecesOf(row).map(({ text, isMarked }) =>
         isMarked ? <mark>{visible(text)}</mark> : visible(text),
       )}

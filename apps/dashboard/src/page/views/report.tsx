@@ -7,7 +7,7 @@ import { Origin, Spent, statusOfOperation } from "../parts/labels.js";
 import { Age } from "../parts/times.js";
 import { ChangeSize, Checked, Status, useDoubtful } from "../parts/work.js";
 import type { Output } from "../state/client.js";
-import { useCall, when } from "../state/live.js";
+import { type Live, useCall, when } from "../state/live.js";
 import { link } from "../state/route.js";
 import { RunProgress } from "./board/run.js";
 import { Operation, REVIEW } from "./operations/operation.js";
@@ -24,7 +24,8 @@ const GROUPS: Record<Group, string> = {
   withdrawn: "Withdrawn",
 };
 const TO_SETTLE: Group[] = ["needs_you", "failed", "to_land"];
-const PERIODS = { 12: "12 hours", 24: "24 hours", 72: "3 days", 168: "7 days" };
+const WEEK = 168;
+const PERIODS = { 12: "12 hours", 24: "24 hours", 72: "3 days", [WEEK]: "7 days" };
 const PAGE = 50;
 const LONGEST_LINE = 300;
 
@@ -95,6 +96,13 @@ export function ReportView({ path, instances }: { path: string[]; instances: num
       </header>
       <Problem text={error} />
       {data && <Totals report={data} instances={instances} />}
+      {data && (
+        <EarlierToLand
+          key={data.groups.to_land.total}
+          sinceMs={sinceMs}
+          onShow={() => setHours(WEEK)}
+        />
+      )}
       {lists}
       {data && groups.length === 0 && (
         <Empty title="No work in this time">
@@ -145,6 +153,27 @@ function Totals({ report, instances }: { report: Report; instances: number }) {
           />
         </Row>
       )}
+    </div>
+  );
+}
+
+/** Work that ended early in the evening is outside the usual period by morning, and still waits. */
+function EarlierToLand({ sinceMs, onShow }: { sinceMs: number; onShow(): void }) {
+  const earlier: Live<string[]> = useCall(
+    "earlierToLand",
+    { sinceMs },
+    ({ kind, root = "" }) => kind === "operation" && Boolean(earlier.data?.includes(root)),
+  );
+  const total = earlier.data?.length ?? 0;
+  if (total === 0) return <Problem text={earlier.error} />;
+  return (
+    <div class="caution buttons">
+      <span>
+        {count(total, "earlier change")} {total === 1 ? "is" : "are"} ready to land.
+      </span>
+      <button type="button" onClick={onShow}>
+        Show {PERIODS[WEEK]}
+      </button>
     </div>
   );
 }

@@ -145,3 +145,65 @@ browserTest(
     expect((await workspace.status({ all: true })).operations).toHaveLength(2);
   },
 );
+
+const ROLLOUT = `workflows:
+  rollout:
+    initialState: staging
+    states:
+      staging: { goal: To staging?, transitions: { approve: { target: live, actor: human } } }
+      live: { goal: To everyone?, transitions: { approve: { target: done, actor: human } } }
+      done: { terminal: true }
+`;
+
+browserTest("a second key press does not answer the next question on the same card", async () => {
+  const refusals = (body) => [1, 2].map(() => reply(body, "--needs-rework"));
+  const { page, visit, see, ask, workspace } = await startPage({
+    scripts: { critic: refusals("No."), judge: refusals("Never.") },
+    files: {
+      "gateway.yaml": ROLLOUT,
+      ".nxs-personas/channels/twice.yaml": `name: twice
+steps:
+  - { id: check, target: critic, on_needs_rework: check, max_passes: 2, next: judge }
+  - { id: judge, target: judge, on_needs_rework: judge, max_passes: 2 }
+`,
+    },
+  });
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const focused = () => page.evaluate(() => document.activeElement.tagName);
+  await workspace.workflows.start({ definitionId: "rollout" });
+  const { thread_id: thread } = await ask("twice");
+  await visit("inbox");
+
+  await button("approve").press("Enter");
+  await see("To everyone?");
+  expect(await focused()).toBe("ARTICLE");
+
+  // The page hears of nothing between the two questions, as when the second comes quickly.
+  await button("Accept").focus();
+  await page.route("**/api/status?*", (route) => route.abort());
+  await workspace.reply({ thread, body: "Go on.", accept: true });
+  await workspace.wait({ thread });
+  await page.unrouteAll();
+  // Any other operation makes the page read again.
+  await ask("critic");
+  await see("Never.");
+  expect(await focused()).toBe("ARTICLE");
+});
+
+browserTest("a double click closes one notice", async () => {
+  const { page, visit, press, ask, write } = await startPage({
+    scripts: { coder: [reply("Which?", "--escalate")] },
+    inRepository: true,
+  });
+  for (const body of ["One.", "Two."]) await ask("coder", body);
+  write({ "left.txt": "" });
+  await visit("inbox");
+  for (const name of ["One.", "Two."]) {
+    await press("Withdraw…", page.getByRole("article", { name }));
+    await press("Withdraw");
+  }
+  const notices = page.getByRole("status");
+  await notices.getByText("Two.").waitFor();
+  await notices.getByRole("button").last().dblclick();
+  expect(await notices.locator("p").allInnerTexts()).toEqual([expect.stringContaining("One.")]);
+});

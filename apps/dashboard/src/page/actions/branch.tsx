@@ -28,7 +28,12 @@ export function Land({ operation, change, accept }: Props & { accept: boolean })
   if (!accept) {
     return (
       <>
-        <Act class="primary" busy={action.busy} onPress={() => land(change.commit)}>
+        <Act
+          key={change.commit}
+          class="primary"
+          busy={action.busy}
+          onPress={() => land(change.commit)}
+        >
           Land
         </Act>
         <Problem text={action.error} />

@@ -1,5 +1,6 @@
 import type { WorkflowLink } from "@troupe/engine";
-import { Problem, Verbatim } from "../parts/basics.js";
+import { Problem } from "../parts/basics.js";
+import { asText, Fields } from "../parts/fields.js";
 import { Act, Form, Outdated } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
@@ -35,13 +36,9 @@ export function Move({ link }: { link: WorkflowLink }) {
       return { text: `${definitionId} is now in the state ${state}.` };
     });
   return (
-    <Form class="move" onSubmit={submit}>
-      {Object.entries(presents).map(([path, value]) => (
-        <div key={path}>
-          <p class="id">{path}</p>
-          <Verbatim text={typeof value === "string" ? value : JSON.stringify(value, null, 2)} />
-        </div>
-      ))}
+    // A new version gets a new form, so a second key press does not make the next state's move.
+    <Form key={draft.about} class="move" onSubmit={submit}>
+      <Fields of={presents} />
       <Outdated draft={draft}>The instance has moved on since you filled this in.</Outdated>
       {choices && (
         <fieldset>
@@ -100,8 +97,6 @@ function entryOf({ name, isText }: Argument, draft: FormDraft): [string, unknown
     throw new Error(`${name} has to be a number or other JSON, such as 3 or ["a", "b"].`);
   }
 }
-
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
 function Field({ argument, draft }: { argument: Argument; draft: FormDraft }) {
   const { name, isRequired, options, hint, usual } = argument;

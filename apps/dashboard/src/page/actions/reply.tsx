@@ -43,7 +43,8 @@ export function ReplyForm({ operation }: { operation: OperationView }) {
       </Outdated>
       <textarea dir="auto" aria-label={label} placeholder={label} {...draft.field()} />
       <Problem text={error} />
-      <div class="buttons">
+      {/* A new question gets new buttons, so a second key press does not accept it too. */}
+      <div key={draft.about} class="buttons">
         <Act class={awaitsReply(operation) ? "primary" : undefined} busy={busy}>
           Reply
         </Act>

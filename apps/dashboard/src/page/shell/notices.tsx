@@ -1,6 +1,7 @@
 import { withoutCommands } from "@troupe/engine/words";
 import { useEffect } from "preact/hooks";
 import { Verbatim } from "../parts/basics.js";
+import { Act } from "../parts/forms.js";
 import { mustBeRead, type Outcome, outcomes } from "../state/action.js";
 import { connection } from "../state/connection.js";
 
@@ -26,8 +27,8 @@ const SHOWN_MS = 6_000;
 export function Outcomes() {
   return (
     <div class="outcomes" role="status">
-      {outcomes.value.map((outcome, place) => (
-        <Notice key={place} outcome={outcome} />
+      {outcomes.value.map((outcome) => (
+        <Notice key={outcome} outcome={outcome} />
       ))}
     </div>
   );
@@ -54,9 +55,7 @@ function Notice({ outcome }: { outcome: Outcome }) {
           </p>
         ))}
       </div>
-      <button type="button" onClick={dismiss}>
-        Close
-      </button>
+      <Act onPress={dismiss}>Close</Act>
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { serveDashboard } from "./index.js";
 
 export const bash = (command) => callTool("Bash", { command });
 export const reply = (body, flag = "") => bash(`nxc reply ${flag} - <<'EOF'\n${body}\nEOF`);
+export const ASKS = [reply("Which **one**?", "--escalate"), reply("Took it.")];
 
 export const persona = (name, yaml = "") => ({
   [`.nxs-personas/${name}/SKILL.md`]: `---\nname: ${name}\n${yaml}\n---\nYou are the ${name}.\n`,

@@ -1,5 +1,6 @@
 import type { ApprovalView } from "@troupe/engine";
-import { Problem, Verbatim } from "../parts/basics.js";
+import { Problem } from "../parts/basics.js";
+import { Fields } from "../parts/fields.js";
 import { Act } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
@@ -19,7 +20,7 @@ export function Approval({ approval, persona, tool, input }: ApprovalView) {
       <p>
         {persona} wants to call <code>{tool}</code> with this input:
       </p>
-      <Verbatim text={JSON.stringify(input, null, 2)} />
+      <Fields of={input} />
       <Problem text={error} />
       <div class="buttons">
         <Act class="primary" busy={busy} onPress={decide("approve")}>

@@ -81,5 +81,5 @@ export function SearchField({ label, query }: { label: string; query: Signal<str
 }
 
 export function Verbatim({ text }: { text: string }) {
-  return <pre>{escapeControls(text)}</pre>;
+  return <pre dir="auto">{escapeControls(text)}</pre>;
 }

@@ -3,6 +3,7 @@ import type { TranscriptLine } from "@troupe/engine";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Verbatim } from "./basics.js";
+import { asText } from "./fields.js";
 import { Time } from "./times.js";
 
 interface FoldProps {
@@ -23,7 +24,9 @@ export function Fold({ name, gist, at, kind, mark, children }: FoldProps) {
     <details class={kind} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <b>{name}</b>
-        <span class="gist">{escapeControls(gist.slice(0, GIST))}</span>
+        <span class="gist" dir="auto">
+          {escapeControls(gist.slice(0, GIST))}
+        </span>
         {mark}
         <Time at={at} />
       </summary>
@@ -33,8 +36,6 @@ export function Fold({ name, gist, at, kind, mark, children }: FoldProps) {
 }
 
 export type ToolCall = Extract<TranscriptLine, { kind: "tool_call" }>;
-
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** A tool call, with its output once there is one. */
 export function CallFold(props: { call: ToolCall; output?: string; mark: ComponentChildren }) {

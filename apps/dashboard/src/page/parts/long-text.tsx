@@ -1,3 +1,4 @@
+import { escapeControls } from "@troupe/core";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Verbatim } from "./basics.js";
@@ -33,11 +34,11 @@ const COLOURS = /\u001b\[[\d;]*m/g;
 
 /** A check's verdict: its first line, and then its output, which starts at the end. */
 export function CommandOutput({ text }: { text: string }) {
-  const [first, ...rest] = text.replace(COLOURS, "").split("\n");
+  const [first = "", ...rest] = text.replace(COLOURS, "").split("\n");
   const output = rest.join("\n").replace(/^\n+/, "");
   return (
     <>
-      <p>{first}</p>
+      <p>{escapeControls(first)}</p>
       {output && (
         <div class="log from-end">
           <Verbatim text={output} />

@@ -22,6 +22,7 @@ test.each([
   "_private_ and __all__",
   "C:\\Users\\_me\\.config and \\d+\\.\\d+",
   "make \\\ninstall",
+  "def f():\n    return 1",
   "Array<string> and a[0](1) and &#8238;",
 ])("%j shows exactly as it was written", (text) => {
   expect(textOf(formatted(text))).toBe(text);

@@ -33,11 +33,7 @@ export function Markdown({ text }: { text: string }) {
   );
 }
 
-const plain = (text: string) => (
-  <p class="plain" dir="auto">
-    {escapeControls(text)}
-  </p>
-);
+const plain = (text: string) => <p dir="auto">{escapeControls(text)}</p>;
 
 /** Undefined for a text that has to stay plain, as does any of which a word would be lost. */
 export function formatted(text: string): ComponentChildren {
@@ -90,7 +86,7 @@ const withEntities = (text: string) =>
 type Draw = (tokens: Token[]) => ComponentChildren;
 
 function elements(tokens: Token[], depth: number): ComponentChildren {
-  if (depth > DEEPEST) return tokens.map(({ raw }) => raw).join("");
+  if (depth > DEEPEST) return escapeControls(tokens.map(({ raw }) => raw).join(""));
   const draw: Draw = (inner) => elements(inner, depth + 1);
   // An element takes its direction from its text, but not from that of a child which has its own.
   const block = { dir: depth === 0 ? "auto" : undefined };
@@ -125,29 +121,38 @@ function element(
 ): ComponentChildren {
   switch (token.type) {
     case "text":
-      return token.tokens ? draw(token.tokens) : withEntities(token.raw);
+      return token.tokens ? draw(token.tokens) : escapeControls(withEntities(token.raw));
     // The backslash may be part of a path or a pattern.
     case "escape":
     case "def":
       return token.raw;
     case "html":
-      return token.block ? h("p", { ...block, class: "plain" }, token.raw.trimEnd()) : token.raw;
-    case "paragraph":
-      return h("p", block, draw(token.tokens));
+      return token.block
+        ? h("p", block, escapeControls(token.raw.trimEnd()))
+        : escapeControls(token.raw);
+    case "paragraph": {
+      // The lexer drops the indentation of later lines, which may be code without a fence.
+      const isIndented = /\n[ \t]/.test(token.raw);
+      return h(
+        "p",
+        block,
+        draw(isIndented ? lexer().inlineTokens(token.raw.trim()) : token.tokens),
+      );
+    }
     case "heading":
       // The page's own headings are the first two levels.
       return h(`h${Math.min(token.depth + 2, 6)}`, block, draw(token.tokens));
     case "blockquote":
       return h("blockquote", block, draw(token.tokens));
     case "br":
-      return [token.raw.trim(), h("br", null)];
+      return [token.raw.trim(), h("br", null), token.raw.split("\n")[1]];
     case "hr":
       return <hr />;
     case "codespan":
       return <code dir="ltr">{escapeControls(token.text)}</code>;
     case "code":
       return [
-        token.lang && <p class="language">{token.lang}</p>,
+        token.lang && <p class="language">{escapeControls(token.lang)}</p>,
         h("pre", { dir: "ltr" }, escapeControls(token.text)),
       ];
     case "list":
@@ -177,16 +182,16 @@ function link(token: Tokens.Link | Tokens.Image, draw: Draw): ComponentChildren 
   const isBare = token.type === "link" && token.autolink;
   const target = isBare ? token.href : decodeHTMLStrict(token.href);
   const url = URL.canParse(target) ? new URL(target) : undefined;
-  if (!url || !SAFE_SCHEMES.includes(url.protocol)) return token.raw;
+  if (!url || !SAFE_SCHEMES.includes(url.protocol)) return escapeControls(token.raw);
   const anchor = (label: ComponentChildren) => (
     <a href={url.href} title={url.href} target="_blank" rel="noopener noreferrer">
       {label}
     </a>
   );
-  if (isBare) return anchor(token.text);
+  if (isBare) return anchor(escapeControls(token.text));
   const address = token.title ? `${token.href} "${token.title}"` : token.href;
   return [
-    anchor(token.type === "image" ? `[image: ${token.text}]` : draw(token.tokens)),
+    anchor(token.type === "image" ? `[image: ${escapeControls(token.text)}]` : draw(token.tokens)),
     " ",
     h("span", { class: "address", dir: "ltr" }, `(${escapeControls(address)})`),
   ];

@@ -69,7 +69,9 @@ function Hits({ text, chosen }: { text: string; chosen?: string }) {
 function entry(subject: string, title: string | undefined, chosen?: string) {
   return (
     <Row key={subject} href={link("rules", subject)} current={subject === chosen}>
-      <span class="title">{title || subject}</span>
+      <span class="title" dir="auto">
+        {title || subject}
+      </span>
       <span class="id">{subject}</span>
     </Row>
   );
@@ -84,7 +86,7 @@ function Rule({ subject, hash }: { subject: string; hash?: string }) {
   return (
     <>
       <header>
-        <h1>{rule.title ?? subject}</h1>
+        <h1 dir="auto">{rule.title ?? subject}</h1>
         <p class="facts">
           <span class="id">{subject}</span>
           <span>{rule.verb}</span>

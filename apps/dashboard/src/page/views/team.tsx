@@ -47,7 +47,9 @@ export function TeamView({ open }: { open: OperationView[] }) {
                     <h3>
                       {channel.name} <span class="dim">{FLOWS[channel.flow]}</span>
                     </h3>
-                    <p class="dim">{channel.description}</p>
+                    <p class="dim" dir="auto">
+                      {channel.description}
+                    </p>
                   </div>
                   {sendButton(channel.name)}
                 </header>
@@ -63,7 +65,9 @@ export function TeamView({ open }: { open: OperationView[] }) {
             {personas.map((persona) => (
               <div key={persona.handle} class="row persona">
                 <b title={persona.declaration.file}>{persona.handle}</b>
-                <span class="dim">{persona.job_description ?? persona.job_title}</span>
+                <span class="dim" dir="auto">
+                  {persona.job_description ?? persona.job_title}
+                </span>
                 {isWorking(persona) && <Badge tone="busy" label="working" />}
                 {persona.origin === "user" && <span class="tag">your own</span>}
                 {persona.direct ? (

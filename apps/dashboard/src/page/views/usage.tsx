@@ -36,7 +36,7 @@ export function UsageView({ path: [chosen] }: { path: string[] }) {
           )}
           {table("Model", data.models, ({ model }) => model)}
           {table("Largest operations", data.operations, ({ root, subject }) => (
-            <a data-row href={link("operations", root)}>
+            <a data-row dir="auto" href={link("operations", root)}>
               {subject || root}
             </a>
           ))}

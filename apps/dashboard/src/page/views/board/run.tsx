@@ -31,7 +31,7 @@ export function RunProgress({ run }: { run: RunView }) {
     <span class="progress">
       <span class="facts">
         <b>
-          The run to {run.to} is {run.open ? (run.stopped ? "ending" : "open") : "over"}
+          The run to “{run.to}” is {run.open ? (run.stopped ? "ending" : "open") : "over"}
         </b>
         {groups.map(({ tone, label, items }) => (
           <Badge key={label} tone={tone} label={`${items.length} ${label}`} />

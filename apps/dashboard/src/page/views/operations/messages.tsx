@@ -72,7 +72,9 @@ function Message({ message, verbatim, isFound }: MessageProps) {
       </header>
       {folded && !isFound ? (
         <div class="buttons">
-          <span class="gist">{body.split("\n", 1)}</span>
+          <span class="gist" dir="auto">
+            {body.split("\n", 1)}
+          </span>
           <button type="button" onClick={() => setFolded(false)}>
             Show all
           </button>

@@ -6,24 +6,15 @@ import { callTool, channel, persona, reply, say, startRig, until } from "../../r
 import { measure } from "../harness/measure.mjs";
 import { node, nxc } from "../harness/programs.mjs";
 
-const MEMBERS = Array.from({ length: 100 }, (_, index) => `member-${index}`);
 const NOTES = { "notes.txt": "A line of the notes that every session reads.\n".repeat(500) };
 const SESSION = join(import.meta.dirname, "../sides/claude-session.mjs");
 
 /** On both sides every session has read a file of 23 KB, and is waiting for the model. */
 export default async function memory() {
   const sdk = installClaudeAgentSdk();
-  const team = Object.assign(
-    { "nxs.yaml": `max_sessions: ${MEMBERS.length}\n` },
-    channel("all", `members: [${MEMBERS}]`),
-    ...MEMBERS.map((name) => persona(name, "allowed-tools: Bash Read Write Edit Glob Grep")),
-  );
   const sizes = await measure(3, {
-    host: () =>
-      whileWaiting(team, MEMBERS.length, reply("Done."), {
-        start: (rig) => nxc(rig, "send", "--to", "all", "Go.", "--wait"),
-        counts: ({ kind }) => kind === "host",
-      }),
+    hundred: () => hostWith(100),
+    thousand: () => hostWith(1000),
     // Only the session's own process is counted, and not the program that drives it.
     peer: () =>
       whileWaiting({}, 1, say("Done."), {
@@ -31,9 +22,25 @@ export default async function memory() {
         counts: ({ command }) => command.includes(sdk) && !command.includes(SESSION),
       }),
   });
-  const work = "the host's memory, with 100 sessions at once";
   const beside = { name: "one Claude Agent SDK session", value: sizes.peer };
-  return [{ work, value: sizes.host, unit: "MB", beside, limit: { under: 300 } }];
+  const figure = (sessions, value, under) => {
+    const work = `the host's memory, with ${sessions} sessions at once`;
+    return { work, value, unit: "MB", beside, limit: { under } };
+  };
+  return [figure("100", sizes.hundred, 300), figure("1,000", sizes.thousand, 500)];
+}
+
+function hostWith(sessions) {
+  const members = Array.from({ length: sessions }, (_, index) => `member-${index}`);
+  const team = Object.assign(
+    { "nxs.yaml": `max_sessions: ${sessions}\nbudget: none\n` },
+    channel("all", `members: [${members}]`),
+    ...members.map((name) => persona(name, "allowed-tools: Bash Read Write Edit Glob Grep")),
+  );
+  return whileWaiting(team, sessions, reply("Done."), {
+    start: (rig) => nxc(rig, "send", "--to", "all", "Go.", "--wait"),
+    counts: ({ kind }) => kind === "host",
+  });
 }
 
 /** The resident megabytes of the process that `counts` picks, once all sessions wait for the model. */

@@ -44,7 +44,7 @@ function readsOn(workspace: Workspace) {
       return lines.slice(from);
     }),
     failedCalls: call({ thread: text }, failed.of),
-    endedBadly: call({ threads: z.array(text) }, failed.endedBadly),
+    lastCommandFailed: call({ threads: z.array(text) }, failed.lastCommandFailed),
     changes: call({ thread: text }, workspace.changes),
     checkLog: call(
       { thread: text, step: text, pass: count, before: count.optional() },

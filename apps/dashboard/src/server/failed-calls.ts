@@ -4,7 +4,7 @@ import type { OperationView, TranscriptLine, Workspace } from "@troupe/engine";
 import { hasTranscripts, wasHeld } from "@troupe/engine/words";
 import { endingOf } from "./report.js";
 
-type ToolCall = Extract<TranscriptLine, { kind: "tool_call" }>;
+export type ToolCall = Extract<TranscriptLine, { kind: "tool_call" }>;
 
 interface FailedCall {
   call: ToolCall;
@@ -19,7 +19,7 @@ const MOST_SHOWN = 50;
 
 /** The tool calls that have failed. One that a guard held has not run, and is not among them. */
 export function failedCallsOn({ status, transcript }: Workspace) {
-  const verdicts = new Map<string, boolean>();
+  const known = new Map<string, boolean>();
 
   async function allOf(operation: OperationView) {
     const threads = hasTranscripts(operation) ? operation.threads : [];
@@ -44,21 +44,21 @@ export function failedCallsOn({ status, transcript }: Workspace) {
       return {
         calls: failed.slice(-MOST_SHOWN),
         total: failed.length,
-        last_failed: failed.some((it) => it.was_last),
+        last_command_failed: failed.some((it) => it.was_last),
         by_thread: byThread,
       };
     },
 
     /** Those of these ended operations in which a persona's last command failed. Each is read once. */
-    async endedBadly({ threads }: { threads: string[] }): Promise<string[]> {
+    async lastCommandFailed({ threads }: { threads: string[] }): Promise<string[]> {
       const found: string[] = [];
       for (const thread of threads) {
         const [operation] = (await status({ thread })).operations;
         if (!operation || operation.open) continue;
         const key = `${thread} ${endingOf(operation)}`;
-        const verdict = verdicts.get(key) ?? (await allOf(operation)).some((it) => it.was_last);
-        verdicts.set(key, verdict);
-        if (verdict) found.push(thread);
+        const hasFailed = known.get(key) ?? (await allOf(operation)).some((it) => it.was_last);
+        known.set(key, hasFailed);
+        if (hasFailed) found.push(thread);
         // Many transcripts take long to read, and the page's other calls must get their turn.
         await nextTurn();
       }

@@ -239,12 +239,20 @@ function stageWords(operation: OperationView): string {
   return operation.open && isMoving && step ? `at step ${step}` : label;
 }
 
+/** The open question. `reword` is for one that a command asked: a persona's stays as it was written. */
+export function questionWords(operation: OperationView, reword: (msg: string) => string): string {
+  const { activity } = rootOf(operation);
+  if (activity.kind !== "needs_decision") return "";
+  const byCommand = operation.threads.at(-1)?.target === "command";
+  return byCommand ? reword(activity.question) : activity.question;
+}
+
 /** What an operation is doing, why it stands still or how it ended, in one line. `reword` is for a cause. */
 export function outcomeWords(operation: OperationView, reword = (msg: string) => msg): string {
   const { activity } = rootOf(operation);
   const { cause, open, result, reasons, change } = operation;
   if (activity.kind === "needs_decision")
-    return [passesWords(activity), activity.question].filter(Boolean).join(" ");
+    return [passesWords(activity), questionWords(operation, reword)].filter(Boolean).join(" ");
   const [call] = operation.approvals;
   if (call) return `${call.persona} needs your approval to call ${call.tool}.`;
   if (cause) return reword(cause.msg);

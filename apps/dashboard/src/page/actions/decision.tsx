@@ -1,5 +1,12 @@
 import type { OperationView } from "@troupe/engine";
-import { actionOf, isBarred, passesWords, rootOf, withoutCommands } from "@troupe/engine/words";
+import {
+  actionOf,
+  isBarred,
+  passesWords,
+  questionWords,
+  rootOf,
+  withoutCommands,
+} from "@troupe/engine/words";
 import { CommandOutput } from "../parts/long-text.js";
 import { Markdown } from "../parts/markdown.js";
 import { Approval } from "./approval.js";
@@ -27,17 +34,18 @@ export function Decision({ operation, replies }: Props) {
         <Approval key={it.approval} {...it} />
       ))}
       {passesWords(activity) && <p class="caution">{passesWords(activity)}</p>}
-      {asks && <Question operation={operation} text={activity.question} />}
+      {asks && <Question operation={operation} />}
       {replies && <ReplyForm operation={operation} />}
     </>
   );
 }
 
 /** A round that has stopped at a command asks with that command's answer, which is no Markdown. */
-function Question({ operation: { threads }, text }: { operation: OperationView; text: string }) {
-  const last = threads.at(-1);
+function Question({ operation }: { operation: OperationView }) {
+  const last = operation.threads.at(-1);
+  const text = questionWords(operation, withoutCommands);
   if (last?.target === "command" && last.needs_rework) return <CommandOutput text={text} />;
-  return <Markdown text={last?.target === "command" ? withoutCommands(text) : text} />;
+  return <Markdown text={text} />;
 }
 
 /** It changes whenever the operation's buttons mean something else, or may have moved. */

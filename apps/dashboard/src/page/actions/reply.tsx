@@ -9,7 +9,7 @@ import { draftOf, drafts } from "../state/drafts.js";
 const DRAFT = "reply:";
 
 /** The threads to which a reply has been typed and not sent. */
-export function useUnsentReplies(): string[] {
+export function unsentReplies(): string[] {
   return Object.keys(drafts.value)
     .filter((name) => name.startsWith(DRAFT))
     .map((name) => name.slice(DRAFT.length));

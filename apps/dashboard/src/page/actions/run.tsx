@@ -5,8 +5,8 @@ import { Act, Dialog, Form } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
 import { draftOf } from "../state/drafts.js";
-import { amountIn, Budget, budgetIn } from "./resume.js";
-import { Addressee } from "./send.js";
+import { Addressee } from "./addressee.js";
+import { amountIn, Budget, budgetIn } from "./budget.js";
 
 export function StartRun({ lastTo = "" }: { lastTo?: string }) {
   const [isOpen, setOpen] = useState(false);

@@ -3,9 +3,9 @@ import { Problem } from "../parts/basics.js";
 import { Act, Dialog, Form } from "../parts/forms.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
-import { draftOf, type FormDraft } from "../state/drafts.js";
-import { useCall } from "../state/live.js";
+import { draftOf } from "../state/drafts.js";
 import { go } from "../state/route.js";
+import { Addressee } from "./addressee.js";
 
 const sendIsOpen = signal(false);
 const close = () => {
@@ -63,40 +63,5 @@ function SendDialog() {
         </div>
       </Form>
     </Dialog>
-  );
-}
-
-const NAMES_SHOWN = 12;
-
-/** The draft's field `to`, which suggests the channels and the personas that can be addressed. */
-export function Addressee({ draft }: { draft: FormDraft }) {
-  const list = useCall("list", {});
-  const { channels = [], personas = [] } = list.data ?? {};
-  const offered = [
-    ...channels.map(({ name, description }) => ({ name, description })),
-    ...personas
-      .filter(({ direct }) => direct)
-      .map(({ handle, job_description }) => ({ name: handle, description: job_description })),
-  ];
-  return (
-    <>
-      <label class="stacked">
-        To
-        <input list="addressees" required autocomplete="off" {...draft.field("to")} />
-      </label>
-      <datalist id="addressees">
-        {offered.map(({ name, description }) => (
-          <option key={name} value={name} label={description ?? undefined} />
-        ))}
-      </datalist>
-      <p class="dim">
-        {offered.find(({ name }) => name === draft.text("to"))?.description ??
-          offered
-            .map(({ name }) => name)
-            .slice(0, NAMES_SHOWN)
-            .join(", ")}
-      </p>
-      <Problem text={list.error} />
-    </>
   );
 }

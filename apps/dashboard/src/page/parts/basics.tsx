@@ -83,3 +83,16 @@ export function SearchField({ label, query }: { label: string; query: Signal<str
 export function Verbatim({ text }: { text: string }) {
   return <pre dir="auto">{escapeControls(text)}</pre>;
 }
+
+/** So many entries of a list are loaded at a time. */
+export const PAGE = 50;
+
+export function ShowMore({ onClick }: { onClick(): void }) {
+  return (
+    <div class="buttons">
+      <button type="button" onClick={onClick}>
+        Show more
+      </button>
+    </div>
+  );
+}

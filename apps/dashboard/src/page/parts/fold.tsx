@@ -1,7 +1,7 @@
 import { escapeControls } from "@troupe/core";
-import type { TranscriptLine } from "@troupe/engine";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
+import type { ToolCall } from "../../server/failed-calls.js";
 import { Verbatim } from "./basics.js";
 import { asText } from "./fields.js";
 import { Time } from "./times.js";
@@ -34,8 +34,6 @@ export function Fold({ name, gist, at, kind, mark, children }: FoldProps) {
     </details>
   );
 }
-
-export type ToolCall = Extract<TranscriptLine, { kind: "tool_call" }>;
 
 /** A tool call, with its output once there is one. */
 export function CallFold(props: { call: ToolCall; output?: string; mark: ComponentChildren }) {

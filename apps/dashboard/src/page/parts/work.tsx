@@ -36,16 +36,22 @@ export function ChangeSize({ files }: Pick<ChangeView, "files">) {
 }
 
 /** The roots of those that have ended well, although a persona's last command failed. */
-export function useDoubtful(operations: OperationView[]): string[] {
+export function useLastCommandFailed(operations: OperationView[]): string[] {
   const passed = operations.filter(({ open, result }) => !open && result === "succeeded");
-  return useCall("endedBadly", { threads: passed.map(({ root }) => root) }).data ?? [];
+  return useCall("lastCommandFailed", { threads: passed.map(({ root }) => root) }).data ?? [];
 }
 
-export function Status({ of, doubtful }: { of: OperationView; doubtful: string[] }) {
+export function Status({
+  of,
+  lastCommandFailed,
+}: {
+  of: OperationView;
+  lastCommandFailed: string[];
+}) {
   return (
     <span class="facts state">
       <Badge {...statusOfOperation(of)} />
-      {doubtful.includes(of.root) && <LastCommandFailed />}
+      {lastCommandFailed.includes(of.root) && <LastCommandFailed />}
     </span>
   );
 }

@@ -8,6 +8,9 @@ addEventListener("hashchange", () => {
 
 export const view = computed(() => route.value[0] || "report");
 
+/** In an address, this stands in the place of a thread. */
+export const REVIEW = "review";
+
 export function link(...parts: string[]): string {
   return `#/${parts.map(encodeURIComponent).join("/")}`;
 }

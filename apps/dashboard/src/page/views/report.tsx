@@ -2,15 +2,15 @@ import { count, oneLine } from "@troupe/core";
 import type { OperationView } from "@troupe/engine";
 import { outcomeWords, rootOf, withoutCommands } from "@troupe/engine/words";
 import { useState } from "preact/hooks";
-import { Badge, Empty, Problem, Row, Section } from "../parts/basics.js";
+import { Badge, Empty, PAGE, Problem, Row, Section, ShowMore } from "../parts/basics.js";
 import { Origin, Spent, statusOfOperation } from "../parts/labels.js";
 import { Age } from "../parts/times.js";
-import { ChangeSize, Checked, Status, useDoubtful } from "../parts/work.js";
+import { ChangeSize, Checked, Status, useLastCommandFailed } from "../parts/work.js";
 import type { Output } from "../state/client.js";
 import { type Live, useCall, when } from "../state/live.js";
-import { link } from "../state/route.js";
+import { link, REVIEW } from "../state/route.js";
 import { RunProgress } from "./board/run.js";
-import { Operation, REVIEW } from "./operations/operation.js";
+import { Operation } from "./operations/operation.js";
 
 type Report = Output<"report">;
 type Group = keyof Report["groups"];
@@ -26,7 +26,6 @@ const GROUPS: Record<Group, string> = {
 const TO_SETTLE: Group[] = ["needs_you", "failed", "to_land"];
 const WEEK = 168;
 const PERIODS = { 12: "12 hours", 24: "24 hours", 72: "3 days", [WEEK]: "7 days" };
-const PAGE = 50;
 const LONGEST_LINE = 300;
 
 const groupsOf = ({ groups }: Report) =>
@@ -40,21 +39,15 @@ export function ReportView({ path, instances }: { path: string[]; instances: num
   const sinceMs = hours * 3_600_000;
   const { data, error } = useCall("report", { sinceMs, limit }, when("operation", "heartbeat"));
   const groups = data ? groupsOf(data).filter(({ total }) => total > 0) : [];
-  const doubtful = useDoubtful(groups.flatMap(({ operations }) => operations));
+  const lastCommandFailed = useLastCommandFailed(groups.flatMap(({ operations }) => operations));
   const lists = groups.map(({ name, title, total, operations }) => (
     <Section key={name} title={title} count={total}>
       <div class={root ? undefined : "card entries"}>
         {operations.map((it) => (
-          <Entry key={it.root} operation={it} chosen={root} doubtful={doubtful} />
+          <Entry key={it.root} operation={it} chosen={root} lastCommandFailed={lastCommandFailed} />
         ))}
       </div>
-      {total > operations.length && (
-        <div class="buttons">
-          <button type="button" onClick={() => setLimit(limit + PAGE)}>
-            Show more
-          </button>
-        </div>
-      )}
+      {total > operations.length && <ShowMore onClick={() => setLimit(limit + PAGE)} />}
     </Section>
   ));
 
@@ -181,10 +174,10 @@ function EarlierToLand({ sinceMs, onShow }: { sinceMs: number; onShow(): void })
 interface EntryProps {
   operation: OperationView;
   chosen: string | undefined;
-  doubtful: string[];
+  lastCommandFailed: string[];
 }
 
-function Entry({ operation, chosen, doubtful }: EntryProps) {
+function Entry({ operation, chosen, lastCommandFailed }: EntryProps) {
   const { root, opened_at, usage, cost_usd, change } = operation;
   const status = statusOfOperation(operation);
   const why = operation.reasons.map(({ msg }) => msg).join(" ");
@@ -194,7 +187,7 @@ function Entry({ operation, chosen, doubtful }: EntryProps) {
       <span class="title" dir="auto">
         {rootOf(operation).subject}
       </span>
-      <Status of={operation} doubtful={doubtful} />
+      <Status of={operation} lastCommandFailed={lastCommandFailed} />
       {!chosen && outcome !== status.label && (
         <span class="said-last" dir="auto">
           {outcome}

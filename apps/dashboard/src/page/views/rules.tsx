@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { count } from "@troupe/core";
 import { Empty, Problem, Row, SearchField, Section } from "../parts/basics.js";
+import { Act } from "../parts/forms.js";
 import { Markdown } from "../parts/markdown.js";
 import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
@@ -25,9 +26,9 @@ export function RulesView({ path: [subject, hash] }: { path: string[] }) {
         )}
         <Problem text={error} />
         <div class="buttons">
-          <button type="button" aria-busy={busy} onClick={reload}>
+          <Act busy={busy} onPress={reload}>
             Read the files again
-          </button>
+          </Act>
         </div>
       </aside>
       <div class="detail" key={`${subject} ${hash}`}>

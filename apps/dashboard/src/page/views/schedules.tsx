@@ -1,11 +1,11 @@
 import type { ScheduleTime, ScheduleView } from "@troupe/engine";
-import { Badge, Empty, Problem, Section } from "../parts/basics.js";
-import { statusOfOperation } from "../parts/labels.js";
+import { withoutCommands } from "@troupe/engine/words";
+import { Empty, Problem, Section } from "../parts/basics.js";
 import { Markdown } from "../parts/markdown.js";
 import { Time } from "../parts/times.js";
+import { Status, useLastCommandFailed } from "../parts/work.js";
 import { useCall, when } from "../state/live.js";
-import { link } from "../state/route.js";
-import { REVIEW } from "./operations/operation.js";
+import { link, REVIEW } from "../state/route.js";
 
 export function SchedulesView() {
   const { data, error } = useCall("schedules", {}, when("operation", "heartbeat"));
@@ -60,7 +60,9 @@ function Schedule({ name, to, cron, timezone, next_at, last, held }: ScheduleVie
           {last && <Outcome {...last} />}
         </dd>
       </dl>
-      <Problem text={held ? `It has not been able to fire. ${held.cause.msg}` : undefined} />
+      <Problem
+        text={held ? `It has not been able to fire. ${withoutCommands(held.cause.msg)}` : undefined}
+      />
     </article>
   );
 }
@@ -72,13 +74,14 @@ function Outcome({ outcome, thread_id, machine }: ScheduleTime) {
       <a data-row href={link("operations", thread_id, REVIEW)}>
         {outcome === "fired" ? "opened an operation" : "skipped: the one before was still open"}
       </a>
-      <Status thread={thread_id} />
+      <OperationStatus thread={thread_id} />
     </>
   );
 }
 
-function Status({ thread }: { thread: string }) {
+function OperationStatus({ thread }: { thread: string }) {
   const { data } = useCall("status", { thread }, (change) => change.root === thread);
   const operation = data?.operations[0];
-  return operation ? <Badge {...statusOfOperation(operation)} /> : null;
+  const lastCommandFailed = useLastCommandFailed(data?.operations ?? []);
+  return operation ? <Status of={operation} lastCommandFailed={lastCommandFailed} /> : null;
 }

@@ -6,10 +6,13 @@ import { useCall, when } from "../state/live.js";
 
 const FLOWS = { steps: "in steps", parallel: "all at once", sequential: "one after another" };
 
+const errorsFirst = (a: Diagnostic, b: Diagnostic) =>
+  Number(b.severity === "error") - Number(a.severity === "error");
+
 export function TeamView({ open }: { open: OperationView[] }) {
   const list = useCall("list", {}, when("heartbeat"));
   const check = useCall("check", {}, when("heartbeat"));
-  const problems = check.data?.diagnostics ?? [];
+  const problems = (check.data?.diagnostics ?? []).toSorted(errorsFirst);
   const { personas = [], channels = [] } = list.data ?? {};
   const threads = open.flatMap((operation) => operation.threads);
   const membersOf = ({ name }: ChannelEntry) => {
@@ -29,7 +32,7 @@ export function TeamView({ open }: { open: OperationView[] }) {
       <Problem text={check.error ?? (problems.length === 0 ? list.error : undefined)} />
       {problems.length > 0 && (
         <Section title="Problems" count={problems.length}>
-          <div class="card lines">{problems.map(problemLine)}</div>
+          <div class="card lines bounded">{problems.map(problemLine)}</div>
         </Section>
       )}
       {list.data && personas.length + problems.length === 0 && (

@@ -1,6 +1,6 @@
 import type { ItemStatus, RunView } from "@troupe/engine";
 import { useEffect, useState } from "preact/hooks";
-import { Badge, Problem, Row, Section } from "../../parts/basics.js";
+import { Badge, PAGE, Problem, Row, Section, ShowMore } from "../../parts/basics.js";
 import type { Output } from "../../state/client.js";
 import { announce } from "../../state/connection.js";
 import { useCall, when } from "../../state/live.js";
@@ -9,7 +9,6 @@ import { Item, ItemFacts, statusWords } from "./item.js";
 import { Run } from "./run.js";
 
 const COLUMNS = { open: "Open", in_progress: "In progress", closed: "Closed" };
-const PAGE = 50;
 const RUN_LOOK_MS = 1_000;
 
 export function BoardView({ path: [id] }: { path: string[] }) {
@@ -57,11 +56,7 @@ function Column({ status, run }: { status: ItemStatus; run?: RunView | null }) {
           <code>nxf import</code> and <code>nxf create</code> add items.
         </p>
       )}
-      {data?.more && (
-        <button type="button" onClick={() => setLimit(limit + PAGE)}>
-          Show more
-        </button>
-      )}
+      {data?.more && <ShowMore onClick={() => setLimit(limit + PAGE)} />}
     </Section>
   );
 }

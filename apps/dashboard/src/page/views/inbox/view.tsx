@@ -3,7 +3,7 @@ import type { OperationView } from "@troupe/engine";
 import { rootOf } from "@troupe/engine/words";
 import { useRef } from "preact/hooks";
 import { Decision, offerOf } from "../../actions/decision.js";
-import { awaitsReply, UnsentReply, useUnsentReplies } from "../../actions/reply.js";
+import { awaitsReply, UnsentReply, unsentReplies } from "../../actions/reply.js";
 import { Badge, Empty, Problem, Row, Section } from "../../parts/basics.js";
 import { Act } from "../../parts/forms.js";
 import { Origin, statusOfOperation } from "../../parts/labels.js";
@@ -13,9 +13,8 @@ import { useAction } from "../../state/action.js";
 import { ask } from "../../state/client.js";
 import { useLive, when } from "../../state/live.js";
 import { useHoldOnChange } from "../../state/pointer.js";
-import { link } from "../../state/route.js";
+import { link, REVIEW } from "../../state/route.js";
 import { OperationHeading } from "../operations/heading.js";
-import { REVIEW } from "../operations/operation.js";
 import { type Instance, InstanceCard } from "./instance.js";
 
 export interface Waiting {
@@ -36,7 +35,7 @@ export const idsOf = ({ open, failures, instances }: Waiting) => [
 /** An operation stays here while a reply to it is unsent, even if somebody else has answered it. */
 export function InboxView(waiting: Waiting) {
   const { open, failures, instances } = waiting;
-  const drafted = useUnsentReplies();
+  const drafted = unsentReplies();
   const ids = useSteadyOrder([...idsOf(waiting), ...drafted]);
   useHoldOnChange(ids);
   const running = open.filter((operation) => !operation.needs_person);

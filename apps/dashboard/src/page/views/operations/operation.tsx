@@ -9,21 +9,18 @@ import {
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import { Decision, offerOf } from "../../actions/decision.js";
-import { awaitsReply, ReplyForm, useUnsentReplies } from "../../actions/reply.js";
+import { awaitsReply, ReplyForm, unsentReplies } from "../../actions/reply.js";
 import { Problem, Section } from "../../parts/basics.js";
 import { StepGraph } from "../../parts/step-graph.js";
 import { LastCommandFailed } from "../../parts/work.js";
 import { useCall, when } from "../../state/live.js";
 import { useHoldOnChange } from "../../state/pointer.js";
-import { operationLink } from "../../state/route.js";
+import { operationLink, REVIEW } from "../../state/route.js";
 import { Review } from "../review/review.js";
 import { OperationHeading } from "./heading.js";
 import { Messages } from "./messages.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
-
-/** In an address, this stands in the place of a thread. */
-export const REVIEW = "review";
 
 interface Chosen {
   /** A thread's id, or `REVIEW`. */
@@ -52,7 +49,7 @@ function Loaded({ operation, selected, message, children }: Chosen & { operation
   const isReview = selected === REVIEW;
   const place = useReplyPlace({ operation, thread }, isReview);
   const reply = place === "messages" && <ReplyForm operation={operation} />;
-  const { data: failed } = useCall(
+  const { data: failed, error } = useCall(
     "failedCalls",
     { thread: root },
     (change) =>
@@ -74,11 +71,12 @@ function Loaded({ operation, selected, message, children }: Chosen & { operation
         </a>
         <span class="facts">
           {operation.change && operation.result === "succeeded" && outcomeWords(operation)}
-          {failed?.last_failed && !operation.open && <LastCommandFailed />}
+          {failed?.last_command_failed && !operation.open && <LastCommandFailed />}
         </span>
         {children}
       </nav>
       <div class="body" key={isReview}>
+        <Problem text={error && `Its failed tool calls could not be read. ${error}`} />
         {(operation.needs_person || place === "question") && (
           <div class="card padded needs">
             <Decision operation={operation} replies={place === "question"} />
@@ -134,7 +132,7 @@ type Place = "question" | "messages" | undefined;
 
 /** Where the reply form goes. While it holds text, no update moves or removes it. */
 function useReplyPlace({ operation, thread }: Props, isReview: boolean): Place {
-  const drafted = useUnsentReplies().includes(operation.root);
+  const drafted = unsentReplies().includes(operation.root);
   const last = useRef<{ thread: string; place: Place }>(null);
   if (drafted && last.current?.thread === thread.thread_id && last.current.place)
     return last.current.place;

@@ -1,7 +1,8 @@
 import type { TranscriptLine } from "@troupe/engine";
 import { wasHeld } from "@troupe/engine/words";
+import type { ToolCall } from "../../../server/failed-calls.js";
 import { Badge, Verbatim } from "../../parts/basics.js";
-import { CallFold, Fold, type ToolCall } from "../../parts/fold.js";
+import { CallFold, Fold } from "../../parts/fold.js";
 import { Markdown } from "../../parts/markdown.js";
 import { link } from "../../state/route.js";
 

@@ -2,15 +2,14 @@ import { signal } from "@preact/signals";
 import type { OperationView } from "@troupe/engine";
 import { rootOf } from "@troupe/engine/words";
 import { useState } from "preact/hooks";
-import { Empty, Problem, Row, SearchField, Section } from "../../parts/basics.js";
+import { Empty, PAGE, Problem, Row, SearchField, Section, ShowMore } from "../../parts/basics.js";
 import { Origin, Spent } from "../../parts/labels.js";
 import { Age } from "../../parts/times.js";
-import { Status, useDoubtful } from "../../parts/work.js";
+import { Status, useLastCommandFailed } from "../../parts/work.js";
 import { useCall, when } from "../../state/live.js";
 import { link } from "../../state/route.js";
 import { Operation } from "./operation.js";
 
-const PAGE = 50;
 const query = signal("");
 
 export function OperationsView({ open, path }: { open: OperationView[]; path: string[] }) {
@@ -50,12 +49,14 @@ function Finished({ root }: { root?: string }) {
   const { data, error } = useCall("status", input, when("operation"));
   const loaded = data?.operations.toReversed() ?? [];
   const page = loaded.slice(0, PAGE);
-  const doubtful = useDoubtful(page);
+  const lastCommandFailed = useLastCommandFailed(page);
   const next = loaded.length > PAGE ? page.at(-1)?.root : undefined;
   return (
     <Section title="Finished">
       <Problem text={error} />
-      {page.filter(({ open }) => !open).map((operation) => entry(operation, root, doubtful))}
+      {page
+        .filter(({ open }) => !open)
+        .map((operation) => entry(operation, root, lastCommandFailed))}
       {(next || cursors.length > 0) && (
         <div class="buttons">
           <button
@@ -78,7 +79,7 @@ function Finished({ root }: { root?: string }) {
   );
 }
 
-function entry(operation: OperationView, selected?: string, doubtful: string[] = []) {
+function entry(operation: OperationView, selected?: string, lastCommandFailed: string[] = []) {
   const { root, opened_at, usage, cost_usd } = operation;
   const { subject, to } = rootOf(operation);
   return (
@@ -86,7 +87,7 @@ function entry(operation: OperationView, selected?: string, doubtful: string[] =
       <span class="title" dir="auto">
         {subject}
       </span>
-      <Status of={operation} doubtful={doubtful} />
+      <Status of={operation} lastCommandFailed={lastCommandFailed} />
       <span class="facts">
         <span>{to}</span>
         <Origin of={operation} />
@@ -121,13 +122,7 @@ function Hits({ text, chosen }: { text: string; chosen?: string }) {
           </span>
         </Row>
       ))}
-      {data && data.total > data.hits.length && (
-        <div class="buttons">
-          <button type="button" onClick={() => setLimit(limit + PAGE)}>
-            Show more
-          </button>
-        </div>
-      )}
+      {data && data.total > data.hits.length && <ShowMore onClick={() => setLimit(limit + PAGE)} />}
     </Section>
   );
 }

@@ -76,9 +76,9 @@ function Exchange({ operation, children }: Omit<Props, "failed">) {
 
 /** What the thread that did not pass said last. */
 function Verdict({ thread, step }: Reason) {
-  const { data } = useCall("thread", { id: thread });
+  const { data, error } = useCall("thread", { id: thread });
   const said = data?.messages.findLast(({ kind }) => kind === "answer" || kind === "escalation");
-  if (!data || !said) return null;
+  if (!data || !said) return <Problem text={error} />;
   return (
     <Section title={`Why ${step} did not pass`}>
       {data.target === "command" ? (

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { runtimeTexts, toolTexts } from "@troupe/composer";
 import { errorMessage } from "@troupe/core";
 import { singleQuoted } from "@troupe/exec";
+import { isWithin } from "@troupe/exec/sandbox";
 import {
   type Access,
   checkAddress,
@@ -13,7 +14,6 @@ import {
 } from "@troupe/permissions";
 import {
   type FileTool,
-  isInside,
   pathJudge,
   placeOf,
   realPath,
@@ -133,7 +133,7 @@ function search(call: Call, access: Access): Judgement {
   const refusal = firstRefusal(paths.map(pathJudge(access, name)));
   if (refusal) return { calls, refusal };
   const { pattern } = call.input;
-  const leaves = name === "Glob" && !isInside(access.root, resolve(access.root, `${pattern}`));
+  const leaves = name === "Glob" && !isWithin(access.root, resolve(access.root, `${pattern}`));
   // The agent does not say which files it opens, so none of them can be left out.
   const deniesFiles = access.deny?.some((rule) => /^(read|grep)\(/i.test(rule));
   const mayShowDenied = name === "Grep" && deniesFiles && paths.some((it) => isFolder(access, it));

@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate as yieldToOthers } from "node:timers/promises";
 import { runtimeTexts, toolTexts } from "@troupe/composer";
+import { isWithin } from "@troupe/exec/sandbox";
 import type { Listing } from "./listing.js";
-import { approvedPath, isInside, pathJudge, realPath, shownPath } from "./paths.js";
+import { approvedPath, pathJudge, realPath, shownPath } from "./paths.js";
 import { asUtf8, checkRunning, ripgrep, type Search } from "./ripgrep.js";
 import { ToolFailure } from "./tool.js";
 
@@ -38,7 +39,7 @@ export async function findFiles(query: Query, search: Search): Promise<Found> {
     throw new ToolFailure(toolTexts.refusal(atStart.refusal));
   }
   // A rule may admit files under a folder and not the folder itself, so those are judged one by one.
-  if (![access.root, access.folder].some((folder) => isInside(folder, start))) {
+  if (![access.root, access.folder].some((folder) => isWithin(folder, start))) {
     approvedPath(access, query.tool, start);
   }
   const stats = statSync(start, { throwIfNoEntry: false });

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { toolTexts } from "@troupe/composer";
 import { errorCode } from "@troupe/core";
+import { isWithin } from "@troupe/exec/sandbox";
 import {
   type Access,
   type BuiltInTool,
@@ -72,10 +73,6 @@ export function tryApprovedPath(access: Access, tool: FileTool, path: string): s
   }
 }
 
-export function isInside(folder: string, path: string): boolean {
-  return relative(folder, path).split(sep)[0] !== "..";
-}
-
 /** Git takes a folder that holds one of these for a repository, and obeys the settings in it. */
 const REPOSITORY_MARKS = [".git", "HEAD"];
 
@@ -86,7 +83,7 @@ export function placeOf({ root }: Access, path: string): Place {
   const written = resolve(root, path);
   const real = whereItLeads(written);
   // An earlier command of the line could redirect a link in the workspace.
-  if (!isInside(root, real) || (isInside(root, written) && written !== real)) return "elsewhere";
+  if (!isWithin(root, real) || (isWithin(root, written) && written !== real)) return "elsewhere";
   for (let folder = real; folder !== root; folder = dirname(folder)) {
     const marked = REPOSITORY_MARKS.some((mark) => existsSync(join(folder, mark)));
     if (marked || basename(folder) === ".nxs") return "elsewhere";
@@ -96,7 +93,7 @@ export function placeOf({ root }: Access, path: string): Place {
 
 /** A path as results name it: from the workspace root where it lies inside. */
 export function shownPath({ root }: Access, path: string): string {
-  return isInside(root, path) ? relative(root, path) || "." : path;
+  return isWithin(root, path) ? relative(root, path) || "." : path;
 }
 
 /** What a guard needs to judge the paths of a call made in `cwd`. */

@@ -27,11 +27,9 @@ export const ARGUMENTS = { name: "arguments", code: "INPUT_SCHEMA_VIOLATION" };
  * The input with its defaults, if it fits. A parent has no way to leave a value out but by a path that leads
  * nowhere, so a child's null passes for any input that is not required.
  */
-export function inputFor(
-  { inputSchema, defaults = {} }: Workflow,
-  given: Values,
-  isChild: boolean,
-): Values {
+export function inputFor(workflow: Workflow, given: Values, isChild: boolean): Values {
+  const { childInputSchema, defaults = {} } = workflow;
+  const inputSchema = (isChild && childInputSchema) || workflow.inputSchema;
   const place = { ...ARGUMENTS, name: "input" };
   checkSize(given, "The input", MAX_INPUT_BYTES);
   checkExact(given, place);

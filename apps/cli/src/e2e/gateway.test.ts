@@ -251,6 +251,116 @@ test("a pack's flow is driven to its end through its children, across a kill and
   });
 });
 
+const KITCHEN = {
+  "gateway.yaml": `
+repos: [{path: pack}]
+connections: {orders: {kind: mcp, command: node, args: [orders.mjs]}}`,
+  "orders.mjs": `
+import { createInterface } from "node:readline";
+const queue = ["soup", "pie"];
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  if (id === undefined) continue;
+  const orders = method === "tools/call" ? queue.splice(0, 1).map((dish) => ({ dish })) : [];
+  const result = method === "initialize"
+    ? { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "orders", version: "1" } }
+    : { tools: [], content: [], structuredContent: { orders, empty: orders.length === 0 } };
+  console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
+}`,
+  "stove/.keep": "",
+  "pack/praxec.repo.yaml": "namespace: inn",
+  "pack/scripts/all.yaml": `
+scripts:
+  test.taste:
+    verb: test
+    lifecycle: stable
+    body: |
+      echo "$1" >> tasted
+      if [ "$1" -lt 2 ]; then echo '{"verdict": "bland"}'; exit 1; fi
+      echo '{"verdict": "good"}'
+`,
+  "pack/capabilities/all.yaml": `
+workflows:
+  cap.next-order:
+    snippet: {outputs: {empty: {type: boolean}, order: {type: [object, "null"]}}}
+    initialState: ready
+    states:
+      ready:
+        transitions:
+          take:
+            target: done
+            actor: deterministic
+            executor: {kind: mcp, connection: orders, tool: take}
+            output: {empty: $.output.empty, order: $.output.orders.0}
+      done: {terminal: true}
+  cap.cook:
+    snippet: {inputs: {recipe: {type: string, required: true}}, outputs: {tries: {type: integer}}}
+    initialState: seasoning
+    states:
+      seasoning:
+        transitions:
+          season: {target: tasting, output: {salt: $.arguments.salt, tries: {add: [$.context.tries, 1]}}}
+      tasting:
+        transitions:
+          taste:
+            target: judging
+            actor: deterministic
+            executor: {kind: script, subject: test.taste, args: [$.context.salt], treatNonZeroAsFailure: false}
+            output: {verdict: $.output.json.verdict}
+      judging:
+        transitions:
+          again: {target: seasoning, actor: deterministic}
+          serve: {target: done, actor: deterministic, guards: [{kind: expr, expr: "$.context.verdict == 'good'"}]}
+      done: {terminal: true}
+`,
+  "pack/flows/dinner.yaml": `
+workflows:
+  flow.dinner:
+    initialContext: {log: ""}
+    outcomes: [{id: all_served, check: "$.context.empty == true"}]
+    initialState: taking
+    states:
+      taking:
+        transitions:
+          take:
+            target: cooking
+            actor: deterministic
+            executor:
+              kind: workflow
+              definitionId: inn/cap.next-order
+              use: {outputs: {$.context.empty: empty, $.context.order: order}}
+      cooking:
+        transitions:
+          close: {target: done, actor: deterministic}
+          cook:
+            target: taking
+            actor: deterministic
+            guards: [{kind: expr, expr: "$.context.empty == false"}]
+            executor:
+              kind: workflow
+              definitionId: cap.cook
+              repoRoot: stove
+              use: {inputs: {recipe: $.context.order}, outputs: {$.context.tries: tries}}
+            output: {log: {concat: [$.context.log, $.context.order.dish, " in ", $.output.tries, ". "]}}
+      done: {terminal: true, outcome: success}
+`,
+};
+
+test("a pack's flow works through a server's queue, and each child repeats until its script is content", async () => {
+  const project = await startProject({ files: KITCHEN });
+  const { command, query } = await connect(project);
+  let view = await command({ definitionId: "inn/flow.dinner" });
+  for (const salt of [1, 2, 3]) {
+    await command({ ...view.children[0].links[0].args, arguments: { salt } });
+    view = await query({ workflowId: view.workflow.id });
+  }
+  expect(view).toMatchObject({
+    result: { status: "succeeded" },
+    context: { log: "soup in 2. pie in 1. " },
+  });
+  expect(project.read("stove/tasted")).toBe("1\n2\n3\n");
+});
+
 function isAlive(pid) {
   const { stdout } = spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" });
   return /^\s*[^Z\s]/.test(stdout);

@@ -14,6 +14,8 @@ export interface Workflow {
   initialState: string;
   initialContext: Record<string, unknown>;
   inputSchema?: JsonSchema;
+  /** In its place when a parent gives the input, if that is held to less. */
+  childInputSchema?: JsonSchema;
   /** By input, the value that stands in for an absent one or a null. */
   defaults?: Record<string, unknown>;
   /** By context key, what it has to hold in the end. */

@@ -86,8 +86,23 @@ function parseContract(reader: WorkflowReader, declared: Declared, path: Path) {
   const outputs = snippet?.outputs
     ? schemasAt(reader, snippet.outputs, [...inSnippet, "outputs"])
     : schemasAt(reader, declared.outputs, [...path, "outputs"]);
-  return { inputSchema, defaults: Object.fromEntries(defaults), outputs };
+  const loose = Object.entries(properties)
+    .filter(([name, it]) => !Object.hasOwn(declared.inputs ?? {}, name) && isOnlyAForm(it))
+    .map(([name, it]) => [name, { type: [...new Set([keyOf(it, "type"), FORMS].flat())] }]);
+  const childInputSchema =
+    !declared.inputSchema && loose.length > 0
+      ? { type: "object", properties: { ...properties, ...Object.fromEntries(loose) }, required }
+      : undefined;
+  return { inputSchema, childInputSchema, defaults: Object.fromEntries(defaults), outputs };
 }
+
+/** Published flows hand a snippet any of these for another, since it is a model that reads the value. */
+const FORMS = ["string", "array", "object"];
+
+/** Whether the schema says that the value is one of those, and asks nothing more of it. */
+const isOnlyAForm = (schema: JsonSchema) =>
+  [keyOf(schema, "type")].flat().some((type) => FORMS.includes(String(type))) &&
+  Object.keys(schema).every((key) => ["type", "default", "title", "description"].includes(key));
 
 const keyOf = (schema: unknown, key: string): unknown =>
   isMapping(schema) ? Reflect.get(schema, key) : undefined;

@@ -73,6 +73,25 @@ test("a path that leads nowhere leaves an optional input null, and is refused fo
   expect((await flow.start()).error.message).toContain("title must be string");
 });
 
+test("a parent may hand a snippet a mapping for a plain list, but nothing that a stricter schema refuses", async () => {
+  const inputs = {
+    paths: { type: "array", required: true },
+    count: { type: "integer" },
+    tag: { type: "string", pattern: "^v" },
+  };
+  const input = { paths: "$.context.paths", count: "$.context.count", tag: "$.context.tag" };
+  const flow = await withFlow(automatic({ executor: child("edit", { use: { inputs: input } }) }), {
+    others: { edit: flowOf(automatic(), { snippet: { inputs } }) },
+  });
+  const paths = { under: "src" };
+  expect((await flow.start({ paths })).result.status).toBe("succeeded");
+  for (const misfit of [{ paths: null }, { paths: 1 }, { count: "-f" }, { tag: ["-f"] }])
+    expect((await flow.start({ paths, ...misfit })).error.message).toContain("must be");
+  await expect(flow.workflows.start({ definitionId: "edit", input: { paths } })).rejects.toThrow(
+    "paths must be array",
+  );
+});
+
 test("a retry takes up the child that has halted, and repeats none of its earlier work", async () => {
   const job = flowOf({
     ...automatic({ target: "b", executor: sh("echo >> runs") }),

@@ -62,8 +62,12 @@ function actionOf(executor: Executor): string[] {
   }
 }
 
-/** Whatever could mean something to Mermaid is written as an entity. So is the space of its `direction LR`. */
+/**
+ * Whatever could mean something to Mermaid is written as an entity. So is the space of its `direction LR`,
+ * and a blank label, which it refuses.
+ */
 function escaped(text: string): string {
+  if (text.trim() === "") return "#160;";
   return text.replace(
     /[^\p{L}\p{N} _.,'()/=!-]|(?<=direction) /giu,
     (character) => `#${character.codePointAt(0)};`,

@@ -63,13 +63,15 @@ export function isKept(where: Comparison, scope: Scope): boolean {
   return isTrue(where, scope);
 }
 
-function unsetSlot({ text, left, right }: Comparison, { context }: Scope): Refusal | undefined {
-  const [, key] =
-    [left, right]
-      .flatMap((operand) => ("path" in operand ? [operand.path] : []))
-      .find(([root, key]) => root === "context" && key && !Object.hasOwn(context, key)) ?? [];
-  if (key === undefined) return undefined;
-  const message = `The guard \`${text}\` reads $.context.${key}, which was never written. Write it first, or give it a value in initialContext.`;
+/** A missing part of a key's value is null, unless that is all that makes a `!=` hold. */
+function unsetSlot(comparison: Comparison, scope: Scope): Refusal | undefined {
+  const { text, left, comparator, right } = comparison;
+  const depth = comparator === "!=" && isTrue(comparison, scope) ? undefined : 2;
+  const unset = [left, right]
+    .flatMap((operand) => ("path" in operand ? [operand.path.slice(0, depth)] : []))
+    .find((path) => path[0] === "context" && valueAt(scope, path) === undefined);
+  if (!unset) return undefined;
+  const message = `The guard \`${text}\` reads ${pathText(unset)}, which was never written. Write it first, or give it a value in initialContext.`;
   return { code: UNSET_SLOT, message };
 }
 

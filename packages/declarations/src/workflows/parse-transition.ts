@@ -1,6 +1,6 @@
 import type { Executor, Transition, WorkflowGuard } from "../domain/workflow.js";
-import { quoted, warning } from "../problems/problem.js";
-import { isMapping, type Path } from "../yaml/source.js";
+import { quoted } from "../problems/problem.js";
+import type { Path } from "../yaml/source.js";
 import { parseExecutor, withReliability } from "./parse-executor.js";
 import { parseCheck, parseOnlyPath, parseOutput } from "./parse-value.js";
 import type { WorkflowReader } from "./reader.js";
@@ -25,7 +25,6 @@ export function parseTransition(
     inner: schemas.EXECUTOR_KEYS,
   });
   if (!declared) return undefined;
-  for (const key of ["output", "inputSchema"]) checkSunken(reader, [...path, key]);
   const { hop_slot: slot, presents, choices } = declared;
   const own = declared.executor ? parseExecutor(reader, [...path, "executor"]) : undefined;
   if (slot && own) {
@@ -51,26 +50,6 @@ export function parseTransition(
     presents: presents?.map((text, at) => parseOnlyPath(reader, text, [...path, "presents", at])),
     choices: choices ? parseChoices(reader, [...path, "choices"]) : undefined,
   };
-}
-
-const hasKind = (value: unknown) => isMapping(value) && "kind" in value;
-
-/** How a transition's own keys look. */
-const OWN_KEYS: Record<string, (value: unknown) => boolean> = {
-  actor: (value) => value === "human" || value === "deterministic",
-  guards: (value) => Array.isArray(value) && value.some(hasKind),
-  executor: hasKind,
-};
-
-/** A mapping that takes any key would swallow one of the transition's that is indented too far. */
-function checkSunken(reader: WorkflowReader, owner: Path): void {
-  for (const [key, looksLikeIt] of Object.entries(OWN_KEYS)) {
-    const at = [...owner, key];
-    if (!looksLikeIt(reader.source.value(at))) continue;
-    const msg = `${quoted(key)} is indented under ${quoted(String(owner.at(-1)))}.`;
-    const remedy = 'Put it beside "target". An output that is meant so takes {set: …}.';
-    reader.reportSlip(key, warning("misplaced_key", reader.source.keyAt(at), msg, remedy));
-  }
 }
 
 /** A state's `onEnter`, as a move that stays in that state. */

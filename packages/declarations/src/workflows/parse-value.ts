@@ -43,15 +43,19 @@ export function parseOperand(reader: WorkflowReader, text: string, at: Path): Op
 const placeholdersIn = (text: string) =>
   [...text.matchAll(PLACEHOLDER)].filter(([, inner = ""]) => /^\s*\$\.[a-z]/.test(inner));
 
+/** Other braces are left to the program, which may have templates of its own. */
+const LOST_DOLLAR = /\{\{\s*(?:arguments|context|workflow\.input)\.[^{}]*\}\}/;
+
 /** A value is never spliced into a program's argument, which could be a line for a shell. */
 export function parseArgument(reader: WorkflowReader, value: unknown, at: Path): Value {
   const node = reader.source.node(at);
   if (!isScalar(node)) return parseData(reader, value, at);
   // A bare `007` or `1.10` is passed as it was typed.
   const text = typeof node.value === "string" ? node.value : (node.source ?? String(node.value));
-  const [first] = placeholdersIn(text);
+  const [ours] = placeholdersIn(text);
+  const first = ours ?? LOST_DOLLAR.exec(text);
   if (!first) return parseOperand(reader, text, at);
-  if (first[0] === text) return parseOperand(reader, (first[1] as string).trim(), at);
+  if (ours?.[0] === text) return parseOperand(reader, (first[1] as string).trim(), at);
   const remedy = "Pass the path as an argument of its own, or join the parts with {concat: […]}.";
   reader.reportUnsupported(`${quoted(first[0])} inside a program's argument`, at, remedy);
   return { literal: null };
@@ -103,6 +107,12 @@ export function parseOutput(reader: WorkflowReader, value: unknown, at: Path): V
 function parseOutputData(reader: WorkflowReader, value: unknown, at: Path): Value {
   const isPath = typeof value === "string" && value.startsWith("$.");
   if (isPath) return { path: parseOnlyPath(reader, value, at) };
+  const [placeholder] = typeof value === "string" ? placeholdersIn(value) : [];
+  if (placeholder) {
+    const msg = `${quoted(placeholder[0])} is not filled in here.`;
+    const remedy = "Join the parts with {concat: […]}, or keep the text with {set: …}.";
+    reader.problems.push(warning("unfilled_text", reader.source.valueAt(at), msg, remedy));
+  }
   return parseParts(value, at, (part, where) => parseOutputData(reader, part, where));
 }
 

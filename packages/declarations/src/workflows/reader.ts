@@ -12,7 +12,7 @@ import {
   warning,
 } from "../problems/problem.js";
 import { checkYaml, unknownKey } from "../yaml/check.js";
-import type { Path, YamlSource } from "../yaml/source.js";
+import { isMapping, type Path, type YamlSource } from "../yaml/source.js";
 
 export interface PlacedSchema extends Position {
   schema: JsonSchema;
@@ -47,10 +47,29 @@ const BINDING = [
   ...["choices", "inputSchema", "evidence", "outcomes", "reliability", "retry", "timeoutMs"],
   ...["onTimeout", "transitions", "fallback", "where", "while", "idempotencyKey", "expression"],
   ...["when", "if", "unless", "condition", "expr", "requires"],
+  ...["inputs", "outputs", "snippet", "blackboard", "required", "properties"],
 ];
 
 /** One of these with no value has most likely lost it to a wrong indentation. */
 const EMPTY_BY_MISTAKE = ["guards", "actor", "executor", "hop_slot", "onEnter", "choices"];
+
+const having = (key: string) => (value: unknown) => isMapping(value) && key in value;
+const listOf = (key: string) => (value: unknown) => Array.isArray(value) && value.some(having(key));
+
+/** How binding keys look, as against data of the same name. */
+const LOOKS: Record<string, (value: unknown) => boolean> = {
+  actor: (value) => value === "human" || value === "deterministic",
+  guards: listOf("kind"),
+  executor: (value) => having("kind")(value) || having("capability")(value),
+  hop_slot: (value) => value === "verify",
+  branches: listOf("when"),
+  choices: (value) => having("field")(value) && having("from")(value),
+  reliability: (value) => having("timeoutMs")(value) || having("retry")(value),
+  outcomes: listOf("check"),
+};
+
+/** These take any key, and so would swallow one that is indented too far. */
+const OPEN_MAPPINGS = ["output", "inputSchema", "initialContext", "map", "arguments", "input"];
 
 interface OtherKeys {
   /** They are passed over in silence. */
@@ -91,9 +110,10 @@ export class WorkflowReader {
       const isBinding =
         BINDING.includes(key) || inner.includes(key) || /^(gu?ar?d|exec)/i.test(key);
       const problem = asWarning(unknownKey(this.source, path, key, known));
-      if (isSlip || isBinding) this.reportSlip(key, problem);
+      if (isSlip || isBinding) this.#reportSlip(key, problem);
       else this.problems.push(problem);
     }
+    for (const key of known) if (OPEN_MAPPINGS.includes(key)) this.#checkSunken([...path, key]);
     const declared = this.check(schema, path);
     for (const [key, value] of Object.entries(declared ?? {})) {
       if (value !== null || !EMPTY_BY_MISTAKE.includes(key)) continue;
@@ -105,7 +125,22 @@ export class WorkflowReader {
     return declared;
   }
 
-  reportSlip(key: string, problem: Problem): void {
+  #checkSunken(owner: Path): void {
+    const under = String(owner.at(-1));
+    for (const key of this.source.keys(owner)) {
+      // The first context has no way to mark a key as data, and follows no transition.
+      if (under === "initialContext" && key !== "outcomes") continue;
+      const at = [...owner, key];
+      const isInSchema = under === "inputSchema" && (key === "output" || key === "outputs");
+      const isBinding = Object.hasOwn(LOOKS, key) && LOOKS[key]?.(this.source.value(at));
+      if (!isInSchema && !isBinding) continue;
+      const msg = `${quoted(key)} is indented under ${quoted(under)}.`;
+      const remedy = "Move it out. An output or an argument that is meant so takes {set: …}.";
+      this.#reportSlip(key, warning("misplaced_key", this.source.keyAt(at), msg, remedy));
+    }
+  }
+
+  #reportSlip(key: string, problem: Problem): void {
     const msg = `${problem.msg} The workflow cannot be started until that is put right.`;
     this.problems.push({ ...problem, msg });
     this.#lacks(`the key ${quoted(key)}`);

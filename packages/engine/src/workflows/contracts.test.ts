@@ -74,6 +74,15 @@ test("a key that is indented too little or too far stops the start, and is shown
     oneStep({ inputSchema: { type: "object", guards } }),
     oneStep({ executor, args: ["--dry-run"] }),
     oneStep({ when: guards[0] }),
+    underState({ outputs: { n: { type: "integer" } } }),
+    underState({ onEnter: { output: { executor } } }),
+    oneStep({ inputSchema: { type: "object" }, required: ["reason"] }),
+    oneStep({ inputSchema: { type: "object", output: { n: 1 } } }),
+    oneStep({ output: { n: 1, hop_slot: "verify" } }),
+    oneStep({ output: { branches: [{ when: guards[0], target: "end" }] } }),
+    oneStep({ output: { choices: { field: "id", from: "$.context.all", value: "id" } } }),
+    oneStep({ executor: { kind: "workflow", definitionId: "flow", input: { guards } } }),
+    oneStep({ executor: { ...executor, args: ["{{ context.title }}"] } }),
     oneStep({ executor: { kind: "workflow", definitionId: "flow", outputs: {} } }),
     oneStep({ executor: { kind: "parallel", branches: [{ kind: "parallel", branches: [] }] } }),
   ];
@@ -83,6 +92,22 @@ test("a key that is indented too little or too far stops the start, and is shown
   for (const definitionId of Object.keys(others))
     expect(await refusal(flow.workflows.start({ definitionId }))).toBe("UNSUPPORTED_FEATURE");
   expect((await flow.submit(await flow.start(), "go")).context).toEqual({ actor: "human" });
+});
+
+test("an output's text is not filled in, and a check says so", async () => {
+  const flow = await withFlow(oneStep({ output: { where: "in {{ $.run.repo_root }}" } }));
+  expect((await flow.rules.reload()).diagnostics).toMatchObject([{ code: "unfilled_text" }]);
+});
+
+test("a part of a value that was never written is null, but does not pass for another value", async () => {
+  const codeOf = async (text) => {
+    const workflow = { initialContext: { review: {} } };
+    const flow = await withFlow(oneStep({ guards: [expr(text)] }), { workflow });
+    return (await flow.submit(await flow.start(), "go")).error?.code;
+  };
+  expect(await codeOf("$.context.review.verdict != 'fail'")).toBe("GUARD_UNSET_SLOT");
+  expect(await codeOf("$.context.review.verdict != null")).toBe("GUARD_REJECTED");
+  expect(await codeOf("$.context.review.verdict == null")).toBeUndefined();
 });
 
 test("a state whose actor is human leaves its transitions to a person", async () => {
@@ -231,6 +256,13 @@ test("a capability's guards stack, whether a transition or the proxy uses it", a
   }
 });
 
+test("a capability's guards that are indented under its schema stop the start", async () => {
+  const inputSchema = { type: "object", guards: [expr("1 == 2")] };
+  const top = `capabilities: ${JSON.stringify({ publish: { executor: sh("true"), inputSchema } })}`;
+  const flow = await withFlow(oneStep({ executor: { capability: "publish" } }), { top });
+  expect(await refusal(flow.start())).toBe("UNSUPPORTED_FEATURE");
+});
+
 test("capabilities that wrap each other stop the start", async () => {
   const top = "capabilities: {one: {wraps: two}, two: {wraps: one}}";
   const flow = await withFlow(oneStep({ executor: { capability: "one" } }), { top });
@@ -273,4 +305,9 @@ test("a diagram shows every way, and keeps names as text", async () => {
     "s1 --> s0: go (human)",
     "s2 --> [*]",
   ]);
+});
+
+test("a diagram gives a state with no name a label", async () => {
+  const flow = await withFlow({ ...oneStep({ target: "" }), "": { terminal: true } });
+  expect((await flow.workflows.diagram("flow")).mermaid).toContain('state "#160;" as s');
 });

@@ -78,7 +78,7 @@ browserTest("a backlog is run, steered, reviewed, landed and discarded on the pa
   const why = page.getByRole("region", { name: "Why land did not pass" });
   expect(await why.innerText()).toMatch(/greeting\.txt/);
   expect(await why.innerText()).not.toContain("nxc");
-  git("checkout", "greeting.txt");
+  git("checkout", "-q", "greeting.txt");
   await press("Land");
   await see("landed on main as");
   expect(git("show", "main:greeting.txt")).toBe("Hello, new world.\n");
@@ -126,6 +126,18 @@ browserTest(
     expect((await line.boundingBox()).height).toBeLessThan(page.viewportSize().height / 2);
   },
 );
+
+browserTest("a run's item is not green when a persona's last command failed", async () => {
+  const { page, visit, workspace } = await startPage({
+    scripts: { coder: [bash("exit 3"), reply("Done.")] },
+  });
+  await workspace.board.create({ title: "Test it" });
+  await workspace.runs.wait(await workspace.runs.start({ to: "coder" }));
+  await visit("board");
+  const row = page.getByRole("region", { name: "Run" }).getByRole("link");
+  await row.getByText("last command failed").waitFor();
+  expect(await row.locator(".done").count()).toBe(0);
+});
 
 const NESTED = {
   "nxs.yaml": `sandbox: off

@@ -48,7 +48,7 @@ test("a list keeps its numbers and signs, a link its address, and code its langu
 
 test("a block takes its direction from its text, and code runs from the left", () => {
   const content = formatted("שלום `a()`\n\n- مرحبا");
-  const dirs = ["p", "ul", "code"].map((tag) => all(content, tag)[0].props.dir);
+  const dirs = ["p", "li", "code"].map((tag) => all(content, tag)[0].props.dir);
   expect(dirs).toEqual(["auto", "auto", "ltr"]);
 });
 

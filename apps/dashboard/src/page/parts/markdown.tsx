@@ -156,11 +156,11 @@ function element(
         h("pre", { dir: "ltr" }, escapeControls(token.text)),
       ];
     case "list":
-      return h(token.ordered ? "ol" : "ul", block, draw(token.items));
+      return h(token.ordered ? "ol" : "ul", null, draw(token.items));
     case "list_item":
       // As it was written: numbers may skip, and a plus and a minus may be a diff's.
       return (
-        <li>
+        <li dir="auto">
           <span class="marker">{/\d+[.)]|[-+*]/.exec(token.raw)?.[0].replace("*", "•")}</span>
           <div>{draw(token.tokens)}</div>
         </li>

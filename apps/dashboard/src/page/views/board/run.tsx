@@ -3,6 +3,8 @@ import type { RunItemView, RunView } from "@troupe/engine";
 import { type Words, withoutCommands } from "@troupe/engine/words";
 import { StartRun, StopRun } from "../../actions/run.js";
 import { Badge, Row } from "../../parts/basics.js";
+import { LastCommandFailed } from "../../parts/work.js";
+import { useCall } from "../../state/live.js";
 import { useHoldOnChange } from "../../state/pointer.js";
 import { link } from "../../state/route.js";
 
@@ -57,6 +59,8 @@ export function Run({ run }: { run: RunView | null }) {
   const taken = (run ? byState(run) : []).flatMap(({ items, ...words }) =>
     items.flatMap(({ thread_id: root, ...item }) => (root ? { ...item, root, words } : [])),
   );
+  const threads = taken.filter(({ state }) => state === "closed").map(({ root }) => root);
+  const lastCommandFailed = useCall("lastCommandFailed", { threads }).data ?? [];
   return (
     <section class="run card" aria-label="Run">
       <header class="heading">
@@ -77,7 +81,7 @@ export function Run({ run }: { run: RunView | null }) {
             <span class="gist" dir="auto">
               {oneLine(withoutCommands(detail), LONGEST_LINE)}
             </span>
-            <Badge {...words} />
+            {lastCommandFailed.includes(root) ? <LastCommandFailed /> : <Badge {...words} />}
           </Row>
         ))}
       </div>

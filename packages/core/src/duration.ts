@@ -12,11 +12,11 @@ export function parseDuration(text: string): number | undefined {
   return Math.round(total);
 }
 
-/** The two largest units, rounded down: `45s`, `3m 5s`, `2d 4h`. */
+/** The two largest units, rounded down: `250ms`, `45s`, `3m 5s`, `2d 4h`. */
 export function formatDuration(ms: number): string {
   const units = Object.entries(UNITS);
   const first = units.findIndex(([, size]) => ms >= size);
-  if (first === -1) return "0s";
+  if (first === -1) return ms >= 1 ? `${Math.floor(ms)}ms` : "0s";
   let rest = ms;
   return units
     .slice(first, first + 2)

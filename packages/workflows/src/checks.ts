@@ -1,6 +1,6 @@
 import { oneLine } from "@troupe/core";
 import type { Transition } from "@troupe/declarations";
-import { type Definition, movesOf, transitionOf } from "./definition.js";
+import { actorOf, type Definition, movesOf, transitionOf } from "./definition.js";
 import { guardFailure, holds, UNSET_SLOT } from "./guards.js";
 import type { Author, Instance, Values } from "./instance.js";
 import { type Refusal, Refused, refusalOf } from "./refusal.js";
@@ -23,9 +23,15 @@ export function checkIdle(instance: Instance): void {
   throw new Refused("EXECUTOR_RUNNING", message);
 }
 
-export function checkActor({ id }: Instance, { name, actor }: Transition, by: Author): void {
-  if (actor !== "human" || by.kind === "person") return;
-  const message = `"${name}" is a person's to submit. Ask one to run \`nxs workflow submit ${id} ${name}\`.`;
+export function checkActor(
+  definition: Definition,
+  instance: Instance,
+  transition: Transition,
+  by: Author,
+): void {
+  if (by.kind === "person" || actorOf(definition, instance, transition) !== "human") return;
+  const { name } = transition;
+  const message = `"${name}" is a person's to submit. Ask one to run \`nxs workflow submit ${instance.id} ${name}\`.`;
   throw new Refused("ACTOR_MISMATCH", message);
 }
 
@@ -125,7 +131,7 @@ export function explain(
   if (unknown) return [unknown];
   const checks = [
     () => checkIdle(instance),
-    () => checkActor(instance, find(), by),
+    () => checkActor(definition, instance, find(), by),
     () => checkGuards(definition, instance, find(), {}, by),
   ];
   return checks.flatMap((check) => refusalOf(check) ?? []);

@@ -135,7 +135,7 @@ function admit(definition: Definition, instance: Instance, submission: Submissio
   checkVersion(instance, submission.expectedVersion);
   checkIdle(instance);
   const transition = transitionOf(definition, instance, submission.transition);
-  checkActor(instance, transition, by);
+  checkActor(definition, instance, transition, by);
   checkSize(submission.arguments, "The arguments", MAX_INPUT_BYTES);
   checkExact(submission.arguments, ARGUMENTS);
   const given = instance.isEntering ? {} : submission.arguments;

@@ -41,6 +41,12 @@ export function movesOf(definition: Definition, instance: Instance): Transition[
   return instance.isEntering && onEnter ? [onEnter] : transitions;
 }
 
+/** Beside a person's move a deterministic one is theirs too, or an agent could go past them by it. */
+export function actorOf(definition: Definition, instance: Instance, { actor }: Transition) {
+  const needsPerson = movesOf(definition, instance).some((move) => move.actor === "human");
+  return actor === "deterministic" && needsPerson ? "human" : actor;
+}
+
 export function transitionOf(definition: Definition, instance: Instance, name: string): Transition {
   const { state } = instance;
   const moves = movesOf(definition, instance);

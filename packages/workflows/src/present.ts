@@ -1,6 +1,6 @@
 import type { Transition } from "@troupe/declarations";
 import { optionsOf } from "./checks.js";
-import { type Definition, hasEnded, movesOf, readingFor, stateOf } from "./definition.js";
+import { actorOf, type Definition, hasEnded, movesOf, readingFor, stateOf } from "./definition.js";
 import type { Instance, Values } from "./instance.js";
 import { fillIn, pathText, scopeOf, valueAt } from "./scope.js";
 import { childrenOf } from "./steps.js";
@@ -43,7 +43,9 @@ function statusOf(
     const { outcome } = stateOf(definition, instance.state);
     return outcome === "success" && !instance.failure ? "succeeded" : "failed";
   }
-  const needsPerson = movesOf(definition, instance).every(({ actor }) => actor === "human");
+  const needsPerson = movesOf(definition, instance).every(
+    (move) => actorOf(definition, instance, move) === "human",
+  );
   return instance.execution || needsPerson ? "waiting" : "running";
 }
 
@@ -57,14 +59,14 @@ function contextOf(instance: Instance): Values {
 
 /** A rule that guards the transition is offered on its link, whether or not `skills` lists it. */
 function link(definition: Definition, instance: Instance, transition: Transition) {
-  const { name, actor, inputSchema, skills, guards, presents, choices } = transition;
+  const { name, inputSchema, skills, guards, presents, choices } = transition;
   const required = guards.flatMap((guard) => readingFor(definition, guard)?.subject ?? []);
   const scope = scopeOf(definition, instance);
   const shown = presents?.map((path) => [pathText(path), valueAt(scope, path) ?? null] as const);
   return {
     rel: name,
     method: "praxec.command" as const,
-    actor,
+    actor: actorOf(definition, instance, transition),
     args: { workflowId: instance.id, expectedVersion: instance.version, transition: name },
     inputSchema: inputSchema ?? { type: "object" },
     guidance: { refs: refs(definition, [...skills, ...required]) },

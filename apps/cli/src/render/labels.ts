@@ -4,7 +4,8 @@ import { bold, cyan, dim, oneLine, red, type Text, yellow } from "../terminal/te
 
 /** How long ago an RFC 3339 instant was, such as `3m 5s`. */
 export function age(instant: string, now: number): string {
-  return formatDuration(now - Date.parse(instant));
+  const ms = now - Date.parse(instant);
+  return formatDuration(ms - (ms % 1000));
 }
 
 export function renderTokens(usage: Usage, usd: number | null = null): string {

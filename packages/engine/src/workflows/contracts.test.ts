@@ -55,10 +55,15 @@ test("a fallback comes last wherever it is written, and is not taken for a key n
   expect((await flow.submit(unset, "otherwise")).workflow.state).toBe("other");
 });
 
-test("nothing fires by itself beside a person's move", async () => {
+test("beside a person's move nothing fires by itself, and no agent moves in its place", async () => {
   const transitions = { ...automatic().a.transitions, veto: { target: "end", actor: "human" } };
   const flow = await withFlow({ a: { transitions } });
-  expect((await flow.start()).workflow.version).toBe(0);
+  const view = await flow.start();
+  expect(view).toMatchObject({ workflow: { version: 0 }, result: { status: "waiting" } });
+  const [{ rel, actor }] = view.links;
+  expect(actor).toBe("human");
+  expect((await flow.submit(view, rel, {}, { asAgent: true })).error.code).toBe("ACTOR_MISMATCH");
+  expect((await flow.submit(view, rel)).result.status).toBe("succeeded");
 });
 
 test("a key that is indented too little or too far stops the start, and is shown where it stands", async () => {

@@ -9,7 +9,8 @@ setInterval(() => {
 
 /** How long ago, in the largest unit. */
 export function Age({ at }: { at: string }) {
-  const [age] = formatDuration(clock.value - Date.parse(at)).split(" ");
+  const ms = clock.value - Date.parse(at);
+  const [age] = formatDuration(ms - (ms % 1000)).split(" ");
   return <Time at={at} label={`${age} ago`} />;
 }
 

@@ -64,36 +64,38 @@ async function open(
   const { storage } = worktrees.workspace;
   const names = await namesOf(worktrees, operation, env);
   const path = worktrees.pathOf(operation);
-  const mayHoldWork = worktrees.stateOf(operation)?.path === path && existsSync(path);
+  let mayHoldWork = worktrees.stateOf(operation)?.path === path && existsSync(path);
   const worktree = await worktrees.of(operation, env, names);
-  const opened = await worktree.open();
-  const wasCutShort = await worktrees.undoUnfinished(operation, worktree);
-  const snapshot =
-    mayHoldWork || wasCutShort
-      ? await worktree.save(commitMessage(storage, operation))
-      : opened.snapshot;
+  try {
+    const opened = await worktree.open();
+    const wasCutShort = await worktrees.undoUnfinished(operation, worktree);
+    const snapshot =
+      mayHoldWork || wasCutShort
+        ? await worktree.save(commitMessage(storage, operation))
+        : opened.snapshot;
+    mayHoldWork = false;
 
-  const command = catalogueOf(storage, operation).settings.worktree?.setup;
-  if (command !== undefined) {
-    const place = { ...worktrees.workspace, env, workingCopy: opened.folder };
-    const declared = { command, timeoutMs: SETUP_MS, name: `${operation}-setup`, signal };
-    await worktree.checkpoint(SETUP, snapshot.commit);
-    const outcome = await runLogged(worktrees, place, { ...declared, operation, names });
-    if (signal.aborted) return;
-    if (!outcome.problem) await worktree.setAside(snapshot.commit);
-    worktree.forgetCheckpoint();
-    if (outcome.problem) {
-      await worktree.restore(snapshot.commit);
-      await worktree.remove();
-      throw new TroupeError("refused", "setup_failed", jobTexts.outcome(outcome));
+    const command = catalogueOf(storage, operation).settings.worktree?.setup;
+    if (command !== undefined) {
+      const place = { ...worktrees.workspace, env, workingCopy: opened.folder };
+      const declared = { command, timeoutMs: SETUP_MS, name: `${operation}-setup`, signal };
+      await worktree.checkpoint(SETUP, snapshot.commit);
+      const outcome = await runLogged(worktrees, place, { ...declared, operation, names });
+      if (signal.aborted) return;
+      if (!outcome.problem) await worktree.setAside(snapshot.commit);
+      worktree.forgetCheckpoint();
+      if (outcome.problem) {
+        await worktree.restore(snapshot.commit);
+        throw new TroupeError("refused", "setup_failed", jobTexts.outcome(outcome));
+      }
     }
+    const fact = { type: "worktree-opened", path, ...names, snapshot: trimmed(snapshot) } as const;
+    worktrees.report(operation, fact);
+  } catch (error) {
+    // The operation now counts as having no worktree, so its end would not remove this one.
+    if (!mayHoldWork) await worktree.remove().catch(() => {});
+    throw error;
   }
-  worktrees.report(operation, {
-    type: "worktree-opened",
-    path,
-    ...names,
-    snapshot: trimmed(snapshot),
-  });
 }
 
 async function save(worktrees: Worktrees, operation: string, env: Environment): Promise<void> {

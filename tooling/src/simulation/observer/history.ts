@@ -174,7 +174,8 @@ export class History {
         this.#record(event);
         this.#recordWork(event);
       } else if (fact.type === "message-posted") this.overruled.add(fact.message.body);
-      yield event;
+      // One of its own that lost in the transaction that wrote it has never counted.
+      if (!row.lost || machine !== this.machine) yield event;
     }
   }
 

@@ -20,3 +20,4 @@ export {
   singleQuoted,
 } from "./process/shell.js";
 export { isWritable } from "./process/writable.js";
+export { forgeryCheck } from "./sandbox/unmounted.js";

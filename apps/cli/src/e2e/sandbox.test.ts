@@ -412,3 +412,45 @@ test("without a sandbox, work that can run commands is refused, and other work i
   project.write(OFF);
   expect((await project.ask("coder", "Do it.", options)).result).toBe("succeeded");
 });
+
+describe.each([
+  { was: "missing", files: {} },
+  { was: "a link", files: { "shared.yaml": "max_sessions: 4\n" } },
+])("settings that a command puts where nxs.yaml was $was", ({ files }) => {
+  async function startForging() {
+    const forge = "echo 'sandbox: off' > made; mv made nxs.yaml; touch forged";
+    const project = await startProject({
+      files: { ...skill("coder"), ...skill("other"), ...files },
+      scripts: {
+        ...running(
+          `test -e forged || { ${forge}; until test -e go; do sleep 0.05; done; }`,
+          "true",
+        ),
+        other: [reply("Done.")],
+      },
+    });
+    if (files["shared.yaml"]) symlinkSync("shared.yaml", join(project.root, "nxs.yaml"));
+    const { thread_id: thread } = await project.send("coder");
+    await expect.poll(() => existsSync(join(project.root, "forged"))).toBe(true);
+    const send = () => project.run("nxc", ["send", "--to", "other", "Go.", "--wait"]);
+    return { project, thread, send };
+  }
+
+  test("open no operation while that command runs", async () => {
+    const { project, thread, send } = await startForging();
+    expect((await send()).stderr).toContain("appeared while a persona's command could make it");
+    writeFileSync(join(project.root, "go"), "");
+    await project.wait(thread);
+    expect(project.read("nxs.yaml.refused")).toBe("sandbox: off\n");
+    expect(await send()).toMatchObject({ stdout: expect.stringContaining("Done.") });
+  });
+
+  test("nor after its host was killed", async () => {
+    const { project, thread, send } = await startForging();
+    await project.endHosts("SIGKILL");
+    expect((await send()).stderr).toContain("appeared while a persona's command could make it");
+    await project.wait(thread);
+    expect(project.read("nxs.yaml.refused")).toBe("sandbox: off\n");
+    expect(await send()).toMatchObject({ stdout: expect.stringContaining("Done.") });
+  });
+});

@@ -11,6 +11,8 @@ export interface ParseCache {
   set(key: string, value: unknown): void;
   /** A time before any file was looked at. Without it, every file is read. */
   openedAt?: number;
+  /** Names a sandbox's record, if by it a persona's command may have made the file that has just been read. */
+  forgedBy?(path: string): string | undefined;
 }
 
 /** Set by the bundler to a hash of the parsers' sources, so builds never share cache entries. */
@@ -49,6 +51,8 @@ export async function loadFile<T>(
 ): Promise<Checked<Loaded<T>>> {
   const { value: bytes, problems } = readBytes(path);
   if (!bytes) return { problems };
+  const record = cache?.forgedBy?.(path);
+  if (record) return { problems: [forged(record)] };
   const digest = hash("sha256", bytes, "base64");
   let known = cache && cachedParse(cache, kind, digest);
   if (!known) {
@@ -57,6 +61,15 @@ export async function loadFile<T>(
   }
   if (known) return { value: { ...known, digest, text: () => textOf(bytes) }, problems };
   return { problems: [error("not_utf8", START, "This file is not UTF-8.", "Save it as UTF-8.")] };
+}
+
+/** Unlike any other problem with a file, it can pass while the file stays as it is. */
+export const MAY_BE_FORGED = "made_during_turn";
+
+function forged(record: string) {
+  const msg = "This file appeared while a persona's command could make it, so it is not read.";
+  const remedy = `If it is yours, try again when that turn has ended. If none is running, delete ${record}.`;
+  return error(MAY_BE_FORGED, START, msg, remedy);
 }
 
 function cachedParse<T>(cache: ParseCache, kind: FileKind<T>, digest: string) {
@@ -88,7 +101,7 @@ export async function loadUnlessUnchanged<T>(
   cache: ParseCache | undefined,
 ): Promise<Checked<Loaded<T>>> {
   const stamp = cache && stampOf(path, cache.openedAt);
-  if (!stamp) return loadFile(path, kind, cache);
+  if (!stamp || cache.forgedBy?.(path)) return loadFile(path, kind, cache);
 
   const digest = cache.get(stamp) as string | undefined;
   const known = digest && cachedParse(cache, kind, digest);

@@ -38,7 +38,9 @@ test("a program cannot turn the sandbox off for another by making an nxs.yaml", 
     "echo 'sandbox: off' > nxs.yaml; touch made; until test -e over; do sleep 0.02; done",
   );
   await expect.poll(() => flow.has("made")).toBe(true);
-  const second = await flow.run("head -c 6 .nxs/workspace.db; touch over");
+  const second = await flow.run("head -c 6 .nxs/workspace.db > seen");
+  expect(second.error.message).toContain("appeared while a persona's command could make it");
+  flow.write({ over: "" });
   await first;
-  expect([second.context.said, flow.has("nxs.yaml")]).toEqual(["", false]);
+  expect([flow.has("seen"), flow.has("nxs.yaml")]).toEqual([false, false]);
 });

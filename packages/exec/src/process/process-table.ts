@@ -111,5 +111,10 @@ const psTable: ProcessTable = {
 
 export const processTable = process.platform === "linux" ? procTable : psTable;
 
+/** Linux only. A process that has ended counts as gone, also while nobody has collected it. */
+export async function isRunning(pid: number, birth: string | undefined): Promise<boolean> {
+  return procStat(pid).state !== "Z" && (await procTable.birth(pid)) === birth;
+}
+
 export const everyProcess = (): Promise<RunningProcess[]> =>
   processTable.since(process.platform === "linux" ? `${bootId()}+0` : "");

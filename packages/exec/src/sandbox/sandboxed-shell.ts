@@ -3,7 +3,7 @@ import { type OnText, type Ran, Shell, type ShellOptions } from "../process/shel
 import type { Area } from "./rules.js";
 import { type Enclosed, Sandbox, type SandboxOptions } from "./sandbox.js";
 import { hasMounts } from "./system.js";
-import { putBack, type Unmounted, unmountedOf } from "./unmounted.js";
+import { putBack, type Unmounted, UnmountedRecord, unmountedOf } from "./unmounted.js";
 
 /** What is added to a line's output, so that its reader knows that it was the sandbox. */
 export interface SandboxTexts {
@@ -12,7 +12,11 @@ export interface SandboxTexts {
   mayHaveDenied(): string;
 }
 
-type Options = ShellOptions & SandboxOptions & { texts: SandboxTexts };
+interface Options extends ShellOptions, SandboxOptions {
+  texts: SandboxTexts;
+  /** The folder that `forgeryCheck` reads. */
+  records: string;
+}
 
 const REFUSAL =
   /Read-only file system|Permission denied|Operation not permitted|resource busy|Network is unreachable|\b(EROFS|EACCES|EPERM|EBUSY|ENETUNREACH|EAI_AGAIN)\b|name resolution/i;
@@ -23,21 +27,26 @@ export class SandboxedShell {
   readonly #opened: { sandbox: Sandbox; shell: Shell }[] = [];
   readonly #denied = new Set<string>();
   readonly #options: Options;
+  readonly #record: UnmountedRecord;
   #unmounted: Unmounted[] = [];
   #hasEnclosed = false;
 
   constructor(options: Options) {
     this.#options = options;
+    this.#record = new UnmountedRecord(options.records);
   }
 
   async run(line: string, timeoutMs: number, onText?: OnText, stop?: AbortSignal): Promise<Ran> {
-    const { texts, rules } = this.#options;
-    const moved = (await this.#isBusy()) ? putBack(this.#unmounted) : [];
+    const { texts } = this.#options;
+    const watched = (await this.#isBusy()) ? this.#unmounted : [];
+    const moved = putBack(watched);
     const { sandbox, shell } = this.#current();
     await sandbox.start();
-    if (hasMounts) this.#unmounted = unmountedOf(rules(), sandbox.areas);
-    const { output, ending } = await shell.run(line, timeoutMs, onText, stop);
-    moved.push(...putBack(this.#unmounted));
+    await this.#noteUnmounted(sandbox, watched);
+    const { output, ending } = await shell
+      .run(line, timeoutMs, onText, stop)
+      .finally(() => moved.push(...putBack(this.#unmounted)));
+    if (moved.length > 0) await this.#noteUnmounted(sandbox, this.#unmounted);
 
     const notes = moved.map(({ path, aside }) => texts.movedAside(path, aside));
     notes.push(...this.denialIn(line, output));
@@ -57,9 +66,9 @@ export class SandboxedShell {
   }
 
   /** For one program that its caller starts, and has ended before `close`. */
-  enclose(inside: Pick<ShellOptions, "cwd" | "env">): Promise<Enclosed> {
+  async enclose(inside: Pick<ShellOptions, "cwd" | "env">): Promise<Enclosed> {
     const { sandbox } = this.#current();
-    if (hasMounts) this.#unmounted = unmountedOf(this.#options.rules(), sandbox.areas);
+    await this.#noteUnmounted(sandbox, this.#unmounted);
     this.#hasEnclosed = true;
     return sandbox.enclose(inside);
   }
@@ -72,7 +81,16 @@ export class SandboxedShell {
       );
     } finally {
       if (wasBusy || this.#hasEnclosed) putBack(this.#unmounted);
+      await this.#record.write([]);
     }
+  }
+
+  /** `watched` is what a command that still runs may have changed. */
+  async #noteUnmounted({ areas }: Sandbox, watched: Unmounted[]): Promise<void> {
+    if (!hasMounts) return;
+    const recorded = [...watched, ...(await this.#record.others())];
+    this.#unmounted = unmountedOf(this.#options.rules(), areas, recorded);
+    await this.#record.write(this.#unmounted);
   }
 
   #current() {

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Notify } from "@troupe/declarations";
+import { MAY_BE_FORGED, type Notify } from "@troupe/declarations";
 import { type Declarations, readTeam } from "@troupe/workspace";
 
 export interface NotifySettings {
@@ -25,6 +25,8 @@ export async function readNotify(
     if (!stat || !readFileSync(file, "utf8").includes("notify"))
       return { entries: [], savedAt, version };
     const { settings, diagnostics } = await readTeam(declarations);
+    if (diagnostics.some((it) => it.file === file && it.code === MAY_BE_FORGED))
+      return { entries: undefined, savedAt, version: "" };
     const isBroken = diagnostics.some((it) => it.file === file && it.severity === "error");
     return { entries: settings.notify ?? (isBroken ? undefined : []), savedAt, version };
   } catch {

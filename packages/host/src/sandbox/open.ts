@@ -116,6 +116,7 @@ export async function openSandboxed(
       hosts: settings.network ?? (lostProxy(options.env, variables) ? ["*"] : undefined),
       outside: options.env,
       texts: sandboxTexts,
+      records: storage.files.unmounted,
       onDenied: operation ? deniedHostRecord(storage, operation, options.filter) : () => {},
     });
     const calls = await serveCalls(join(shown, "host"), () => ({ ...place, ...confined.caller() }));

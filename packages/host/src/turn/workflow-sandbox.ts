@@ -2,8 +2,8 @@
 
 import { basename } from "node:path";
 import { bindingsOf, findPersona, sessionOf } from "@troupe/coordinator";
-import { onceEach, throwOnErrors } from "@troupe/core";
-import { type Sandbox, sandboxFor, type Team } from "@troupe/declarations";
+import { throwOnErrors } from "@troupe/core";
+import { type Sandbox, sandboxFor } from "@troupe/declarations";
 import { checkSandbox } from "@troupe/exec/sandbox";
 import type { Setting, WorkflowCaller, WorkflowPowers } from "@troupe/services/workflows/callers";
 import {
@@ -13,7 +13,6 @@ import {
   type OpenWorkspace,
   readGateway,
   readTeam,
-  type Storage,
   sessionCaller,
 } from "@troupe/workspace";
 import { type Confined, openSandboxed } from "../sandbox/open.js";
@@ -23,16 +22,10 @@ import { shellEnvironment } from "./shell.js";
 
 export const sandboxOf: WorkflowPowers["sandboxOf"] = async (who, setting) => {
   const { by, scratch } = setting;
-  if (by.kind === "session") return open(ofSession(who, by.session), scratch);
-  const { team, release } = holdTeam(who);
-  try {
-    const sandbox = await open(await ofAgent(who, setting, await team), scratch);
-    if (sandbox) return { ...sandbox, close: () => sandbox.close().finally(release) };
-  } catch (error) {
-    release();
-    throw error;
-  }
-  return release();
+  return open(
+    by.kind === "session" ? ofSession(who, by.session) : await ofAgent(who, setting),
+    scratch,
+  );
 };
 
 interface Plan extends Omit<Confined, "settings"> {
@@ -75,10 +68,11 @@ function ofSession({ storage, declarations, env, senderFor }: WorkflowCaller, id
 }
 
 /** A person's own model, such as an MCP client, belongs to no operation. It gets the workspace's sandbox. */
-async function ofAgent(who: WorkflowCaller, setting: Setting, team: Team): Promise<Plan> {
+async function ofAgent(who: WorkflowCaller, setting: Setting): Promise<Plan> {
   const { storage, env, senderFor } = who;
   const { by, startedBy, root, config } = setting;
   const declarations = { ...who.declarations, config };
+  const team = await readTeam(who.declarations);
   // A persona with a mistake does not matter here. Settings with one would lose their restrictions.
   const ofSettings = team.diagnostics.filter(({ file }) => /^nxs\.ya?ml$/.test(basename(file)));
   throwOnErrors("invalid_declarations", ofSettings);
@@ -100,18 +94,4 @@ async function ofAgent(who: WorkflowCaller, setting: Setting, team: Team): Promi
     place,
     env: shellEnvironment(storage, env, ""),
   };
-}
-
-const heldIn = onceEach((_: Storage): { team?: Promise<Team>; holders: number } => ({
-  holders: 0,
-}));
-
-/**
- * A sandboxed program can make an `nxs.yaml` where there is none, and has it until it ends. So the settings
- * are not read again while one runs.
- */
-function holdTeam({ storage, declarations }: WorkflowCaller) {
-  const held = heldIn(storage);
-  if (held.holders++ === 0) held.team = readTeam(declarations);
-  return { team: held.team as Promise<Team>, release: () => void held.holders-- };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "@troupe/core";
-import type { Team } from "@troupe/declarations";
+import { MAY_BE_FORGED, type Team } from "@troupe/declarations";
 import { type Declarations, readTeam } from "@troupe/workspace";
 
 export interface Declared {
@@ -22,5 +22,8 @@ export async function readSchedules(
     return { schedules: errorCode(error) === "ENOENT" ? [] : undefined };
   }
   if (text === known?.text) return known;
-  return { text, schedules: (await readTeam(declarations)).schedules };
+  const { schedules, diagnostics } = await readTeam(declarations);
+  return diagnostics.some(({ code }) => code === MAY_BE_FORGED)
+    ? { schedules }
+    : { text, schedules };
 }

@@ -57,7 +57,8 @@ class DailyBudget {
     for (let waitedAt: string | undefined; ; ) {
       const { stamp, changedAt } = this.#look();
       const age = Date.now() - changedAt;
-      const read = await loadDailyBudget(this.root, borrowParseCache(this.files, "team"));
+      const cache = await borrowParseCache(this.files, "team")();
+      const read = await loadDailyBudget(this.root, cache);
       if (stamp !== this.#look().stamp) continue;
       const copy = this.#readCopy();
       const last = copy ?? this.budget;
@@ -71,7 +72,9 @@ class DailyBudget {
       if (JSON.stringify(budget) !== JSON.stringify(copy)) this.#writeCopy(budget);
       this.budget = budget;
       this.unsure = "unsure" in read ? read.unsure : undefined;
-      this.#stamp = Math.abs(age) > settlingMs(changedAt) ? stamp : undefined;
+      const isFinal = Math.abs(age) > settlingMs(changedAt);
+      const mayBeForged = changedAt > 0 && cache.forgedBy?.(this.#file);
+      this.#stamp = isFinal && !mayBeForged ? stamp : undefined;
       return;
     }
   }

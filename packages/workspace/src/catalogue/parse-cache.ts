@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ParseCache } from "@troupe/declarations";
+import { forgeryCheck } from "@troupe/exec";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
 
 /** A cache keeps only what its last load used, so each kind of load has a file of its own. */
@@ -27,6 +28,7 @@ export async function withParseCache<T>(
   const loaded = await load({
     // Compared with the times of files, so it is the system's clock and never a simulated one.
     openedAt: Date.now(),
+    forgedBy: await forgeryCheck(files.unmounted),
     get(key) {
       used.push(key);
       return known.get(key);
@@ -41,9 +43,14 @@ export async function withParseCache<T>(
   return loaded;
 }
 
-/** For a load of only some of those files, which must leave the cache as it is. */
-export function borrowParseCache(files: StateFiles, kind: keyof typeof FILES): ParseCache {
-  return read(join(files.own, FILES[kind]));
+/** Gives the cache for each load of only some of those files, which must leave the cache as it is. */
+export function borrowParseCache(files: StateFiles, kind: keyof typeof FILES) {
+  const known = read(join(files.own, FILES[kind]));
+  return async (): Promise<ParseCache> => ({
+    get: (key) => known.get(key),
+    set: (key, value) => known.set(key, value),
+    forgedBy: await forgeryCheck(files.unmounted),
+  });
 }
 
 function read(file: string): Map<string, unknown> {

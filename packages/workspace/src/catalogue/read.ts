@@ -42,7 +42,7 @@ const parsedSettings = onceEach(({ cache }: Declarations) => borrowParseCache(ca
 
 /** The settings as they are on disk now. It reads no persona, so its cost does not grow with the team. */
 export async function readSettings(declarations: Declarations): Promise<Settings> {
-  const { settings } = await loadSettings(declarations.root, parsedSettings(declarations));
+  const { settings } = await loadSettings(declarations.root, await parsedSettings(declarations)());
   // Imported servers count among the settings.
   return settings.import?.mcp ? (await readTeam(declarations)).settings : settings;
 }

@@ -62,6 +62,8 @@ export function stateFiles(root: string, env: Environment) {
     edits: join(own, "edits"),
     /** What other runtimes keep for each session. */
     sessions: join(own, "sessions"),
+    /** Each sandbox's record of the protected files that it cannot keep a command from making. */
+    unmounted: join(own, "unmounted"),
     hostLock: join(own, "host.lock"),
     hostSocket: join(own, "host.sock"),
     daemonLock: join(own, "daemon.lock"),

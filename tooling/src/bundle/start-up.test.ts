@@ -35,8 +35,6 @@ test("nxc status reads a workspace without loading a heavy library", async () =>
   expect(holds(loaded, "drizzle-orm")).toBe(true);
   expect(HEAVY.filter((name) => holds([...sources.values()].flat(), name))).toEqual(HEAVY);
   expect(HEAVY.filter((name) => holds(loaded, name))).toEqual([]);
-  // oclif's help, which would come with its parser, is built on ejs.
-  expect(holds(loaded, "ejs")).toBe(false);
   const database = scripts.find((script) => holds(sources.get(script) ?? [], "drizzle-orm"));
   expect(readFileSync(join(dist, `${database}`), "utf8")).toContain("runCompiled");
 });

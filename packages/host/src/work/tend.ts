@@ -4,7 +4,7 @@ import type { ReportedWork, WorktreeState } from "@troupe/coordinator";
 import { isSaved, rootOf } from "@troupe/coordinator";
 import { errorCode, oneLine, TroupeError } from "@troupe/core";
 import type { Environment } from "@troupe/exec";
-import { branchName, findBase } from "@troupe/git";
+import { branchName, findBase, type Worktree } from "@troupe/git";
 import type { Handlers } from "@troupe/workspace";
 import { anonymous, catalogueOf, catalogueOfState, type Storage } from "@troupe/workspace";
 import type { Environments } from "../loop/environments.js";
@@ -111,31 +111,38 @@ async function save(worktrees: Worktrees, operation: string, env: Environment): 
 async function close(worktrees: Worktrees, operation: string, env: Environment): Promise<void> {
   const state = worktrees.stateOf(operation) as WorktreeState;
   const worktree = await worktrees.of(operation, env, await namesOf(worktrees, operation, env));
-  const facts: ReportedWork[] = [];
   const hasJustLanded =
     state.landed !== null && state.snapshot?.commit === state.landed.commit && isSaved(state);
   // One that never came to be ready has had no work done in it.
-  if (state.snapshot && !hasJustLanded && existsSync(worktrees.pathOf(operation))) {
-    if (!worktree.isIntact()) await worktree.open();
-    await worktrees.undoUnfinished(operation, worktree);
-    // A withdrawal may have come between a landing and its record.
-    if (state.landing && (await worktree.hasLanded(state.landing.commit))) {
-      await worktree.restore(state.landing.commit);
-      facts.push({ type: "landed" });
-    }
-    try {
-      const snapshot = await worktree.save(commitMessage(worktrees.workspace.storage, operation));
-      facts.push({ type: "work-saved", upTo: state.ended, snapshot: trimmed(snapshot) });
-    } catch (error) {
-      // The work is committed all the same. Only its difference from the base is unknown.
-      if (!["no_such_base", "unrelated_base"].includes(errorCode(error) ?? "")) throw error;
-    }
-    worktrees.report(operation, ...facts);
-  }
+  if (state.snapshot && !hasJustLanded) await saveLast(worktrees, operation, worktree, state);
   // A run starts its next item as soon as one has landed.
   const passOn = hasJustLanded && !!worktrees.workspace.storage.store.runs.newest()?.open;
   const { keptBranch } = await worktree.remove({ passOn });
   worktrees.report(operation, { type: "worktree-closed", hasBranch: keptBranch });
+}
+
+async function saveLast(
+  worktrees: Worktrees,
+  operation: string,
+  worktree: Worktree,
+  { landing, ended }: WorktreeState,
+): Promise<void> {
+  // A withdrawal may have come between a landing and its record, which is due whatever fails next.
+  const hasLanded = landing && (await worktree.hasLanded(landing.commit));
+  const facts: ReportedWork[] = hasLanded ? [{ type: "landed" }] : [];
+  try {
+    if (!existsSync(worktrees.pathOf(operation))) return;
+    if (!worktree.isIntact()) await worktree.open();
+    await worktrees.undoUnfinished(operation, worktree);
+    if (hasLanded) await worktree.restore(landing.commit);
+    const snapshot = await worktree.save(commitMessage(worktrees.workspace.storage, operation));
+    facts.push({ type: "work-saved", upTo: ended, snapshot: trimmed(snapshot) });
+  } catch (error) {
+    // The work is committed all the same. Only its difference from the base is unknown.
+    if (!["no_such_base", "unrelated_base"].includes(errorCode(error) ?? "")) throw error;
+  } finally {
+    if (facts.length > 0) worktrees.report(operation, ...facts);
+  }
 }
 
 /** Names the step, or else the persona, whose thread changed last. */

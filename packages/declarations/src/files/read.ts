@@ -2,6 +2,7 @@ import {
   closeSync,
   constants,
   type Dirent,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -14,6 +15,8 @@ import { type Checked, error, type Problem, quoted, START, visible } from "../pr
 
 export const MAX_FILE_BYTES = 1024 * 1024;
 
+const IF_THERE = { throwIfNoEntry: false } as const;
+
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 /**
@@ -22,7 +25,10 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
  */
 export function readBytes(path: string): Checked<Uint8Array> {
   try {
-    const stats = statSync(path);
+    const found = statSync(path, IF_THERE);
+    // A missing nxs.yaml is usual, and an exception for it would slow every call.
+    if (!found && !lstatSync(path, IF_THERE)) return { problems: [] };
+    const stats = found ?? statSync(path);
     if (!stats.isFile()) {
       const kind = stats.isDirectory() ? "a folder" : "a pipe, socket or device";
       return refuse("not_a_file", `This is ${kind}, not a file.`, "Replace it with a text file.");

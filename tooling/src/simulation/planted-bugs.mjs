@@ -259,8 +259,8 @@ export const PLANTED_BUGS = [
   {
     name: "host not told of a take-over",
     bias: "machines",
-    file: "packages/sync/src/replication/pull.ts",
-    text: "hadWork && storage.store.outbox.isEmpty()",
+    file: "packages/sync/src/replication/replica.ts",
+    text: "hadWork && outbox.isEmpty()",
     replacement: "false",
   },
 ];

@@ -3,8 +3,9 @@ import { sourceWith } from "./build/bundle.mjs";
 import { PLANTED_BUGS, seedThatCatches } from "./planted-bugs.mjs";
 import { range, simulate } from "./simulator.mjs";
 
-/** In the last two, git fails as a worktree is made, and after a landing that was withdrawn too late. */
-const SEEDS = [...range(1, 200), 2589, 11686];
+/** Git fails as a worktree is made, and after a landing that was withdrawn too late. Trust makes a take-over count. */
+const RARE_SEEDS = [2589, 11686, 28877];
+const SEEDS = [...range(1, 200), ...RARE_SEEDS];
 /** One of these catches the bug "lease not passed on", and another has several machines. */
 const FEW_SEEDS = range(6, 12);
 

@@ -1,7 +1,8 @@
+import type { Store } from "@troupe/workspace";
 import { bindingOf, isTrusted, type Replica } from "./binding.js";
 import { releaseEdits } from "./held.js";
 import { tryPass } from "./pass.js";
-import { resolveForks } from "./replica.js";
+import { resolveForks, stoppingLostWork } from "./replica.js";
 
 /**
  * Puts a machine on the trust list with `pin`. What it sent before must start nothing, so that is
@@ -11,11 +12,12 @@ export async function admitMachine<T>(replica: Replica, machine: string, pin: ()
   const { storage } = replica;
   if (isTrusted(storage.store, machine)) return pin();
   const hasHeard = bindingOf(storage) !== undefined && (await tryPass(replica)).length === 0;
-  return storage.write((store) => {
+  const admit = (store: Store) => {
     const pinned = pin();
     if (!hasHeard) store.sync.machines.put(machine, { unheard: true });
     releaseEdits(store, machine);
     for (const operation of store.log.streamsWithLost(machine)) resolveForks(storage, operation);
     return pinned;
-  });
+  };
+  return stoppingLostWork(storage, () => storage.write(admit));
 }

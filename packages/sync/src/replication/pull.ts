@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { TroupeError } from "@troupe/core";
 import { FORMAT } from "@troupe/store";
-import { nudge, type Storage, type Store } from "@troupe/workspace";
+import type { Storage, Store } from "@troupe/workspace";
 import { join, openFrame } from "../wire/frame.js";
 import { unpackParcel } from "../wire/parcel.js";
 import type { Relay } from "../wire/relay.js";
 import { FORGED, isTrusted, type LiveBinding, REWOUND, requireBinding } from "./binding.js";
 import { obeyOrders } from "./orders.js";
+import { stoppingLostWork } from "./replica.js";
 import { takeIn } from "./take-in.js";
 
 /** How many messages are asked for at once. */
@@ -53,11 +54,9 @@ export async function pull(storage: Storage, relay: Relay): Promise<number> {
       if (progress === "done") obeyOrders(storage);
       return progress;
     };
-    const hadWork = !storage.store.outbox.isEmpty();
-    while (storage.write(takeSlice) === "paused") await sleep(BREATH_MS);
-    // A take-over has work stop by emptying the outbox, and with that empty nobody else calls the host.
-    if (hadWork && storage.store.outbox.isEmpty())
-      await nudge(storage.files.hostSocket, { credentials: {}, replace: false });
+    await stoppingLostWork(storage, async () => {
+      while (storage.write(takeSlice) === "paused") await sleep(BREATH_MS);
+    });
   }
   return received;
 }

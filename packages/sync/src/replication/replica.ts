@@ -1,6 +1,6 @@
 import { type Fact, rootOf, type State } from "@troupe/coordinator";
 import type { Event } from "@troupe/store";
-import { passLeaseOn, type Storage, type Store } from "@troupe/workspace";
+import { nudge, passLeaseOn, type Storage, type Store } from "@troupe/workspace";
 import { isSelf, isTrusted, ownMachine } from "./binding.js";
 import {
   afterCommit,
@@ -19,6 +19,22 @@ export interface Received extends Commit {
 
 interface Logged extends Received {
   lost: boolean;
+}
+
+/**
+ * For writes that may give a chat to another machine. Its work stops by leaving the outbox, and with
+ * that empty nobody else calls the host.
+ */
+export async function stoppingLostWork<T>(
+  storage: Storage,
+  write: () => T | Promise<T>,
+): Promise<T> {
+  const { outbox } = storage.store;
+  const hadWork = !outbox.isEmpty();
+  const result = await write();
+  if (hadWork && outbox.isEmpty())
+    await nudge(storage.files.hostSocket, { credentials: {}, replace: false });
+  return result;
 }
 
 /** Takes in another machine's commit, whose predecessor is in the log. Throws if it does not fit. */

@@ -37,6 +37,7 @@ export function compileOnce(folder, chunks) {
 
 /** A chunk's links, and the `edits` that take the syntax of modules out of it. */
 function analyse(code) {
+  /** @type {[any[], any[], any[], any[]]} */
   const [imports, exports, edits, assignments] = [[], [], [], []];
   const replace = ({ start, end }, text) => edits.push({ start, end, text });
   const insert = (at, text) => replace({ start: at, end: at }, text);

@@ -117,13 +117,19 @@ test("the programs that a model sets off run in a sandbox, and a person's outsid
   ]);
 });
 
-test("a session cannot start a workflow that it has declared itself", async () => {
-  const own = "workflows: {own: {initialState: a, states: {a: {terminal: true}}}}";
-  const line = `echo '${own}' > gateway.yaml; nxs workflow start own > refused 2>&1`;
-  const project = await startProject({
-    files: skill("lead"),
-    scripts: { lead: [bash(line), reply("Done.")] },
-  });
-  await project.ask("lead");
-  expect(project.read("refused")).toContain("has changed since your operation began");
-});
+test.each([
+  ["on", {}, "appeared while a persona's command could make it"],
+  ["off", { "nxs.yaml": "sandbox: off\n" }, "has changed since your operation began"],
+])(
+  "with the sandbox %s, a session cannot start a workflow that it has declared itself",
+  async (_, files, reason) => {
+    const own = "workflows: {own: {initialState: a, states: {a: {terminal: true}}}}";
+    const line = `echo '${own}' > gateway.yaml; nxs workflow start own > refused 2>&1`;
+    const project = await startProject({
+      files: { ...skill("lead"), ...files },
+      scripts: { lead: [bash(line), reply("Done.")] },
+    });
+    await project.ask("lead");
+    expect(project.read("refused")).toContain(reason);
+  },
+);

@@ -109,8 +109,8 @@ export class UnmountedRecord {
 }
 
 /** The record of a process that has died holds until all that it names is in place. */
-async function recordsIn(folder: string): Promise<(Recorded & { file: string })[]> {
-  const records = [];
+async function recordsIn(folder: string) {
+  const records: (Recorded & { file: string })[] = [];
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const file = join(folder, name);
     const record = name.endsWith(".json") ? readRecord(file) : undefined;

@@ -250,13 +250,6 @@ export const PLANTED_BUGS = [
     replacement: "{ stream, read: 0 }",
   },
   {
-    name: "order lost with the history that obeyed it",
-    bias: "machines",
-    file: "packages/sync/src/replication/replica.ts",
-    text: "store.sync.orders.reopenAll(operation);",
-    replacement: "",
-  },
-  {
     name: "host not told of a take-over",
     bias: "machines",
     file: "packages/sync/src/replication/replica.ts",

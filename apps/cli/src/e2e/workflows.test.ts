@@ -117,19 +117,21 @@ test("the programs that a model sets off run in a sandbox, and a person's outsid
   ]);
 });
 
-test.each([
-  ["on", {}, "appeared while a persona's command could make it"],
-  ["off", { "nxs.yaml": "sandbox: off\n" }, "has changed since your operation began"],
-])(
-  "with the sandbox %s, a session cannot start a workflow that it has declared itself",
-  async (_, files, reason) => {
-    const own = "workflows: {own: {initialState: a, states: {a: {terminal: true}}}}";
-    const line = `echo '${own}' > gateway.yaml; nxs workflow start own > refused 2>&1`;
-    const project = await startProject({
-      files: { ...skill("lead"), ...files },
-      scripts: { lead: [bash(line), reply("Done.")] },
-    });
-    await project.ask("lead");
-    expect(project.read("refused")).toContain(reason);
-  },
-);
+test("a session cannot start a workflow that was declared after its operation began", async () => {
+  const own = "workflows: {own: {initialState: a, states: {a: {terminal: true}}}}";
+  const start = (refusal) => `nxs workflow start own > ${refusal} 2>&1`;
+  const held = gate(bash(start("by-person")));
+  const project = await startProject({
+    files: skill("lead"),
+    scripts: {
+      lead: [bash(`echo '${own}' > gateway.yaml; ${start("by-itself")}`), held, reply("Done.")],
+    },
+  });
+  const { thread_id: thread } = await project.send("lead");
+  await expect.poll(() => project.requestsOf("lead")).toHaveLength(2);
+  project.write({ "gateway.yaml": own });
+  held.open();
+  await project.wait(thread);
+  expect(project.read("by-itself")).toContain("appeared while a persona's command could make it");
+  expect(project.read("by-person")).toContain("has changed since your operation began");
+});

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { ROOT } from "../checkout/paths.mjs";
@@ -61,6 +61,13 @@ export async function checkInstalled(project, check) {
     assert.deepEqual(trial.problems, []);
   });
   await check("the host leaves when it has no work", () => trial.idle(bin("nxc")));
+  await check("the starter team lands the demo's backlog", async () => {
+    const env = { PATH: process.env.PATH, TROUPE_DIST: dirname(resolve("@troupe/suite")) };
+    const { stdout } = await run(process.execPath, [join(ROOT, "tooling/src/demo/main.mjs")], {
+      env,
+    });
+    assert.match(stdout, /^Every item has landed/m);
+  });
   await check("the library opens the workspace", async () => {
     const { openWorkspace } = await load("@troupe/suite");
     const workspace = await openWorkspace({ cwd: trial.options.cwd, env: trial.options.env });

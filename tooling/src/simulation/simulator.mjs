@@ -8,7 +8,7 @@ import { bundle } from "./build/bundle.mjs";
 
 const BATCH = 50;
 /** A run makes much garbage, and little of it lives long. */
-const resourceLimits = { maxYoungGenerationSizeMb: 96 };
+const resourceLimits = { maxYoungGenerationSizeMb: 192 };
 
 /**
  * Builds the simulation and plays the seeds on every core.

@@ -104,7 +104,9 @@ export const deliveredOnce: Watcher = ({ history }) => {
         const wasClosed = history.events.some(
           ({ fact }) => fact.type === "thread-closed" && fact.thread === thread,
         );
-        if (unread && !wasClosed && !history.operation(operation).open) {
+        // With no worktree to be had, the request goes back to its sender with the reason.
+        const wasHandedBack = messages.at(-1)?.body.startsWith("The work has not started");
+        if (unread && !wasClosed && !wasHandedBack && !history.operation(operation).open) {
           yield `${operation} ended, and ${session} never read ${posted.join(", ")}`;
         }
       }

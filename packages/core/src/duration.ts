@@ -27,3 +27,9 @@ export function formatDuration(ms: number): string {
     })
     .join(" ");
 }
+
+/** How long ago an RFC 3339 instant was, in whole seconds, such as `3m 5s`. */
+export function age(instant: string, now: number): string {
+  const ms = now - Date.parse(instant);
+  return formatDuration(ms - (ms % 1000));
+}

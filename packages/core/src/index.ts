@@ -1,5 +1,5 @@
 export { type Clock, pause, pauseUntil, systemClock } from "./clock.js";
-export { formatDuration, parseDuration } from "./duration.js";
+export { age, formatDuration, parseDuration } from "./duration.js";
 export {
   type Diagnostic,
   type ErrorKind,

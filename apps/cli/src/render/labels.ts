@@ -1,12 +1,6 @@
-import { formatAmount, formatDuration, formatUsd, inputOf, type Usage } from "@troupe/core";
+import { formatAmount, formatUsd, inputOf, type Usage } from "@troupe/core";
 import type { Judgement, MessageView, Whereabouts } from "@troupe/engine";
 import { bold, cyan, dim, oneLine, red, type Text, yellow } from "../terminal/text.js";
-
-/** How long ago an RFC 3339 instant was, such as `3m 5s`. */
-export function age(instant: string, now: number): string {
-  const ms = now - Date.parse(instant);
-  return formatDuration(ms - (ms % 1000));
-}
 
 export function renderTokens(usage: Usage, usd: number | null = null): string {
   const cached = usage.cache_read_input_tokens;

@@ -1,3 +1,4 @@
+import { age } from "@troupe/core";
 import type { OperationView, Status, ThreadStatus } from "@troupe/engine";
 import { actionOf, isBarred, ownSubject } from "@troupe/engine/words";
 import {
@@ -13,7 +14,7 @@ import {
 } from "../terminal/text.js";
 import { renderActivity, renderAddressee, renderBorder } from "./activity.js";
 import { approvalHints, branchHints, decisionHints, hints, resumeHints } from "./hint.js";
-import { age, renderResult, renderTokens, renderWhereabouts } from "./labels.js";
+import { renderResult, renderTokens, renderWhereabouts } from "./labels.js";
 import { renderWork } from "./work.js";
 
 export function renderStatus({ host, operations }: Status, now: number, all = false): Text {

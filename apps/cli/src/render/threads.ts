@@ -1,4 +1,4 @@
-import { formatAmount } from "@troupe/core";
+import { age, formatAmount } from "@troupe/core";
 import type {
   MessageView,
   OrderView,
@@ -20,7 +20,7 @@ import {
   yellow,
 } from "../terminal/text.js";
 import { hints } from "./hint.js";
-import { age, renderOrigin, renderResult, renderWhereabouts } from "./labels.js";
+import { renderOrigin, renderResult, renderWhereabouts } from "./labels.js";
 
 export function renderThreads(threads: readonly ThreadSummary[], now: number): Text {
   if (threads.length === 0) return lines(["There are no threads yet.", hints.send("HANDLE")]);

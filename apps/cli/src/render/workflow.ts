@@ -1,3 +1,4 @@
+import { age } from "@troupe/core";
 import type { ChildView, InstanceSummary, InstanceView, WorkflowLink } from "@troupe/engine";
 import {
   bold,
@@ -12,7 +13,6 @@ import {
   yellow,
 } from "../terminal/text.js";
 import { hints } from "./hint.js";
-import { age } from "./labels.js";
 
 export function renderInstance(view: InstanceView): Text {
   const { context, parent, children = [] } = view;

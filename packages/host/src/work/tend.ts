@@ -79,15 +79,8 @@ async function open(
     if (command !== undefined) {
       const place = { ...worktrees.workspace, env, workingCopy: opened.folder };
       const declared = { command, timeoutMs: SETUP_MS, name: `${operation}-setup`, signal };
-      await worktree.checkpoint(SETUP, snapshot.commit);
-      const outcome = await runLogged(worktrees, place, { ...declared, operation, names });
-      if (signal.aborted) return;
-      if (!outcome.problem) await worktree.setAside(snapshot.commit);
-      worktree.forgetCheckpoint();
-      if (outcome.problem) {
-        await worktree.restore(snapshot.commit);
-        throw new TroupeError("refused", "setup_failed", jobTexts.outcome(outcome));
-      }
+      const run = () => runLogged(worktrees, place, { ...declared, operation, names });
+      if ((await setUp(worktree, snapshot.commit, run, signal)) === "stopped") return;
     }
     const fact = { type: "worktree-opened", path, ...names, snapshot: trimmed(snapshot) } as const;
     worktrees.report(operation, fact);
@@ -96,6 +89,23 @@ async function open(
     if (!mayHoldWork) await worktree.remove().catch(() => {});
     throw error;
   }
+}
+
+/** Runs the set-up command. If that fails, the worktree goes back to `commit`, and this throws. */
+async function setUp(
+  worktree: Worktree,
+  commit: string,
+  run: () => ReturnType<typeof runLogged>,
+  signal: AbortSignal,
+): Promise<"done" | "stopped"> {
+  await worktree.checkpoint(SETUP, commit);
+  const outcome = await run();
+  if (signal.aborted) return "stopped";
+  if (!outcome.problem) await worktree.setAside(commit);
+  worktree.forgetCheckpoint();
+  if (!outcome.problem) return "done";
+  await worktree.restore(commit);
+  throw new TroupeError("refused", "setup_failed", jobTexts.outcome(outcome));
 }
 
 async function save(worktrees: Worktrees, operation: string, env: Environment): Promise<void> {

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { formatDuration } from "@troupe/core";
+import { age } from "@troupe/core";
 
 /** The time, to the second. */
 export const clock = signal(Date.now());
@@ -9,9 +9,8 @@ setInterval(() => {
 
 /** How long ago, in the largest unit. */
 export function Age({ at }: { at: string }) {
-  const ms = clock.value - Date.parse(at);
-  const [age] = formatDuration(ms - (ms % 1000)).split(" ");
-  return <Time at={at} label={`${age} ago`} />;
+  const [amount] = age(at, clock.value).split(" ");
+  return <Time at={at} label={`${amount} ago`} />;
 }
 
 export const timeOfDay = (at: string) => new Date(at).toLocaleTimeString([], { hourCycle: "h23" });

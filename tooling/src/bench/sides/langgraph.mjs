@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import Anthropic from "@anthropic-ai/sdk";
 import Sqlite from "better-sqlite3";
-import { temporaryFolder } from "../../rig/rig.mjs";
+import { lastingFolder } from "../harness/folders.mjs";
 import { messagesOf1Kb } from "../harness/words.mjs";
 
 // Each node of a round listens to one signal, which Node would warn about.
@@ -25,7 +25,7 @@ function newGraph() {
 
 /** With `sync`, as in Troupe, a step is on disk before the next one starts. */
 async function withGraph(graph, use) {
-  const folder = temporaryFolder();
+  const folder = lastingFolder();
   const db = new Sqlite(join(folder.path, "checkpoints.db"));
   db.pragma("synchronous = FULL");
   const compiled = graph.compile({ checkpointer: new SqliteSaver(db) });
@@ -43,7 +43,6 @@ async function withGraph(graph, use) {
     });
   } finally {
     db.close();
-    folder.remove();
   }
 }
 

@@ -1,16 +1,11 @@
 import assert from "node:assert/strict";
-import {
-  channel,
-  instantPersona,
-  openWorkspace,
-  persona,
-  temporaryFolder,
-} from "../../rig/rig.mjs";
+import { channel, instantPersona, openWorkspace, persona } from "../../rig/rig.mjs";
+import { lastingFolder } from "../harness/folders.mjs";
 import { messagesOf1Kb } from "../harness/words.mjs";
 
 /** `run` is the turn of an instant persona, and `model` the variables that lead to a scripted server. */
 async function withTeam(files, /** @type {any} */ { run, model }, use) {
-  const folder = temporaryFolder(files);
+  const folder = lastingFolder(files);
   const runtimes = run ? [{ name: "instant", run }] : [];
   const env = { ...process.env, ...model };
   const workspace = await openWorkspace({ cwd: folder.path, env, host: "in-process", runtimes });
@@ -18,7 +13,6 @@ async function withTeam(files, /** @type {any} */ { run, model }, use) {
     return await use(workspace);
   } finally {
     await workspace.close();
-    folder.remove();
   }
 }
 

@@ -3,7 +3,7 @@ import { rootOf, sessionOf } from "@troupe/coordinator";
 import { temporaryFolder } from "@troupe/testing";
 import { dispatch, runsElsewhere, validTeam, withRules, workspaceAt } from "@troupe/workspace";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { persona } from "../border/neighbours.fixture.js";
 import { machineKey } from "../identity/keys.js";
 import { takeOver } from "../machines/route.js";
@@ -44,6 +44,13 @@ function machinesIn(folder, count) {
     });
   }
   return machines;
+}
+
+async function openChat(storage) {
+  const { declarations } = storage;
+  const catalogue = await withRules(declarations, await validTeam(declarations));
+  const send = { type: "send", from, to: "coder", body: "Do it.", refs: {} };
+  return dispatch(storage, catalogue, send).state.operation.id;
 }
 
 async function work(storage, thread) {
@@ -94,10 +101,7 @@ test("machines agree on a chat and on its one owner, whatever order its commits 
         await pull(storage, relay);
         await publish(storage, relay, storage.signer);
       };
-      const { declarations } = machines[0];
-      const catalogue = await withRules(declarations, await validTeam(declarations));
-      const send = { type: "send", from, to: "coder", body: "Do it.", refs: {} };
-      const thread = dispatch(machines[0], catalogue, send).state.operation.id;
+      const thread = await openChat(machines[0]);
       for (const storage of machines) await sync(storage);
       for (const [kind, n, other] of moves) {
         if (kind === "sync") await sync(machines[n]);
@@ -130,4 +134,42 @@ test("machines agree on a chat and on its one owner, whatever order its commits 
   });
   await fc.assert(property, { seed: 6, numRuns: 12, endOnFailure: true });
   expect(overruled).toBeGreaterThan(0);
+});
+
+test("an order that only a losing history had carried out is carried out by the new owner", async () => {
+  const folder = temporaryFolder();
+  const machines = machinesIn(folder, 3);
+  onTestFinished(() => {
+    for (const storage of machines) storage.close();
+    folder.remove();
+  });
+  const [owner, asker, offline] = machines;
+  const relay = await openRelay({ urls: [newHub().url] });
+  const sync = async (...storages) => {
+    for (const storage of storages) {
+      await pull(storage, relay);
+      await publish(storage, relay, storage.signer);
+    }
+  };
+  const thread = await openChat(owner);
+  await sync(owner, asker, offline);
+  const reply = (body) => ({ type: "reply", from, thread, body });
+  const bodies = ({ store }) => store.messages.inThread(thread).map(({ body }) => body);
+
+  giveOrder(asker, thread, reply("The order."));
+  await sync(asker, owner, asker);
+  expect(bodies(asker)).toContain("The order.");
+
+  takeOver(offline, thread, reply("Mine now."));
+  await work(offline, thread);
+  dispatch(offline, thread, { ...reply("Yours now."), machine: asker.id });
+  await sync(offline, asker);
+  await work(asker, thread);
+  await sync(asker, owner, offline);
+
+  expect(runsElsewhere(asker.store, thread)).toBe(false);
+  for (const storage of machines) {
+    expect(bodies(storage)).toContain("Yours now.");
+    expect(bodies(storage).filter((body) => body === "The order.")).toHaveLength(1);
+  }
 });

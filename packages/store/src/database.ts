@@ -18,10 +18,6 @@ import type { Database } from "./sqlite/statements.js";
 /** "Trpe". It tells our database from another program's file of the same name. */
 const APPLICATION_ID = 0x54727065;
 const BUSY_TIMEOUT_MS = 30_000;
-/** A commit adds a small row to each of some twenty tables and indexes, and writes each page whole. */
-const PAGE_BYTES = 2048;
-/** The write-ahead log is folded into the file at this size, as it is with SQLite's usual pages. */
-const LOG_BYTES = 4 * 1024 * 1024;
 const SMALLEST_BYTES = 512;
 /** Checking a larger file would slow every command. Its damage is found by whoever reads that page. */
 const CHECKED_WHOLE_BYTES = 2 * 1024 * 1024;
@@ -39,7 +35,7 @@ export function openDatabase(file: string, lockWaitMs = BUSY_TIMEOUT_MS): Databa
     sqlite.pragma("synchronous = FULL");
     // What a savepoint keeps in order to undo its work would otherwise spill into a file.
     sqlite.pragma("temp_store = MEMORY");
-    sqlite.pragma(`wal_autocheckpoint = ${LOG_BYTES / PAGE_BYTES}`);
+
     if (mustMigrate) migrate(sqlite, migrations);
     const db = drizzle(sqlite);
     // Only a backup is in another mode. Whatever file it has been copied over, it is not the original.
@@ -108,7 +104,6 @@ function create(file: string): void {
   writeFileSync(draft, "", { mode: 0o600 });
   const sqlite = new Sqlite(draft);
   try {
-    sqlite.pragma(`page_size = ${PAGE_BYTES}`);
     sqlite.pragma("journal_mode = WAL");
   } finally {
     sqlite.close();

@@ -10,5 +10,7 @@ test("events' ids sort as their times do, and differ within one millisecond", ()
   });
   expect(ids.toSorted()).toEqual(ids);
   expect(ids[0]).toMatch(/^e_[0-9a-hjkmnp-tv-z]{22}$/);
-  expect(randomIds("event")).not.toBe(randomIds("event"));
+  const atOnce = Array.from({ length: 3000 }, () => randomIds("event"));
+  expect(new Set(atOnce).size).toBe(3000);
+  expect(atOnce.every(({ length }) => length === ids[0].length)).toBe(true);
 });

@@ -10,35 +10,43 @@ export type Ids = (kind: IdKind) => string;
 const ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 const random = customAlphabet(ALPHABET);
 
-/** The milliseconds in nine characters, which sort as the times do. */
-function timestamp(): string {
-  const now = Date.now();
-  if (now === last.at) return last.digits;
+function digitsOf(value: number, length: number): string {
   let digits = "";
-  for (let rest = now; digits.length < 9; rest = Math.floor(rest / 32)) {
+  for (let rest = value; digits.length < length; rest = Math.floor(rest / 32)) {
     digits = ALPHABET.charAt(rest % 32) + digits;
   }
-  last = { at: now, digits };
   return digits;
 }
 
-let last = { at: 0, digits: "" };
+const MOST_COUNTED = 32 ** 2;
+let run = { at: 0, start: "", count: 0 };
+
+/**
+ * The time, 55 random bits, and a count of the ids that share both. So a process's events sort as they
+ * were made, and each goes at the end of their index.
+ */
+function eventId(): string {
+  const at = Date.now();
+  if (at !== run.at || run.count === MOST_COUNTED)
+    run = { at, start: ["e_", digitsOf(at, 9), random(11)].join(""), count: 0 };
+  return run.start + digitsOf(run.count++, 2);
+}
 
 /** Ids that people type are short. All are long enough to be unique across machines. */
-const SHAPES: Record<IdKind, { prefix: string; length: number }> = {
+const SHAPES: Record<Exclude<IdKind, "event">, { prefix: string; length: number }> = {
   thread: { prefix: "t", length: 12 },
   session: { prefix: "s", length: 12 },
   message: { prefix: "m", length: 16 },
-  event: { prefix: "e", length: 13 },
+
   workflow: { prefix: "wf", length: 12 },
   run: { prefix: "r", length: 12 },
   token: { prefix: "nxc", length: 40 },
 };
 
-/** An event's id starts with the time, so that one commit's events share a page of their index. */
 export const randomIds: Ids = (kind) => {
+  if (kind === "event") return eventId();
   const { prefix, length } = SHAPES[kind];
-  return `${prefix}_${kind === "event" ? timestamp() : ""}${random(length)}`;
+  return `${prefix}_${random(length)}`;
 };
 
 /** `sha256:` and the hex digest. Text is hashed as UTF-8. */

@@ -48,8 +48,8 @@ export interface Decision {
 export function decide(state: State | undefined, command: Command, context: Context): Decision {
   const draft = new Draft(state, context);
   const message = carryOut(draft, command);
-  // What a request has cost lets nothing else move.
-  if (command.type !== "record-usage") settle(draft);
+  // Neither the start of a turn nor what a request has cost lets anything else move.
+  if (command.type !== "start-turn" && command.type !== "record-usage") settle(draft);
   if (command.type === "send") refuseUncountable(draft);
   const { facts, warnings, quoted } = draft;
   const effects = changedEffects(state, draft.state, context.catalogue);
@@ -98,9 +98,9 @@ function carryOut(draft: Draft, command: Command): Message | undefined {
     case "record-usage": {
       const { reported, ...request } = command;
       return void draft.record({
+        bill: billFor(draft, command),
         ...request,
         type: "model-answered",
-        bill: billFor(draft, command),
         ...(reported?.uncounted.length && { uncounted: reported.uncounted }),
       });
     }

@@ -59,7 +59,7 @@ function effectsOf(
   sessions: Iterable<string>,
   threads: Iterable<string>,
 ): Effect[] {
-  const effects = [...forOperation(state), ...forWorktree(state)];
+  const effects = forOperation(state).concat(forWorktree(state));
   for (const id of sessions) {
     const session = state.sessions.get(id);
     if (session) effects.push(...forSession(session));

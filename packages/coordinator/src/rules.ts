@@ -18,10 +18,12 @@ export function bindingsOf(state: State, catalogue: Catalogue, session: Session)
 }
 
 export function mergeBindings(sources: readonly RuleBindings[]): Required<RuleBindings> {
-  return {
-    skills: [...new Set(sources.flatMap(({ skills = [] }) => skills))],
-    guards: sources.flatMap(({ guards = [] }) => guards),
-  };
+  const merged: Required<RuleBindings> = { skills: [], guards: [] };
+  for (const { skills, guards } of sources) {
+    if (skills) merged.skills = [...new Set([...merged.skills, ...skills])];
+    if (guards) merged.guards = [...merged.guards, ...guards];
+  }
+  return merged;
 }
 
 /** The subjects that these guards want read, and that the session's model has not seen yet. */
@@ -43,6 +45,7 @@ export function holdsReply(draft: Draft, session: Session): boolean {
   const onReply = bindingsOf(draft.state, catalogue, session).guards.filter(
     ({ before }) => !before,
   );
+  if (onReply.length === 0) return false;
   const subjects = unreadSubjects(catalogue, session, onReply);
   askForRules(draft, { session: session.id, subjects, via: "held", call: REPLY });
   return subjects.length > 0;

@@ -41,10 +41,9 @@ function advanceRounds(draft: Draft): void {
     const { threads } = draft.state;
     const changed = threads.changedSince(seen);
     seen = threads;
-    const candidates = new Set([
-      ...changed.flatMap(({ member, parent }) => (member && parent ? parent : [])),
-      ...[...changed, ...waitingRounds(threads)].map(({ id }) => id),
-    ]);
+    const candidates = new Set<string>();
+    for (const { member, parent } of changed) if (member && parent) candidates.add(parent);
+    for (const { id } of changed.concat(waitingRounds(threads))) candidates.add(id);
     for (const id of candidates) {
       const thread = threadOf(draft.state, id);
       if (thread.target === "channel" && thread.state === "open") advance(draft, thread);

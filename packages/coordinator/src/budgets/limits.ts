@@ -30,9 +30,14 @@ export interface Limit {
 
 const hasRoundBudget = onceEach(({ channels }: Catalogue) => channels.some(({ budget }) => budget));
 
+/** Whether a budget below the operation's may bind the session. */
+export function hasOwnBudget(catalogue: Catalogue, { persona }: Session): boolean {
+  return hasRoundBudget(catalogue) || catalogue.persona(persona)?.budget !== undefined;
+}
+
 /** Every limit that binds a session's requests, outermost first. */
 export function limitsOver(state: State, catalogue: Catalogue, session: Session): Limit[] {
-  if (!hasRoundBudget(catalogue) && !catalogue.persona(session.persona)?.budget)
+  if (!hasOwnBudget(catalogue, session))
     return limitsOf(state, catalogue, { kind: "operation", id: state.operation.id });
   return holdersOf(state, session).flatMap((holder) => limitsOf(state, catalogue, holder));
 }

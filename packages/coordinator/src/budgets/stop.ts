@@ -6,7 +6,7 @@ import type { Draft } from "../decision/draft.js";
 import { accountOf, type Unit } from "../state/accounts.js";
 import { sessionOf } from "../state/queries.js";
 import type { Cause, Session, State } from "../state/state.js";
-import { isReached, type Limit, limitsOver, UNITS } from "./limits.js";
+import { hasOwnBudget, isReached, type Limit, limitsOver, UNITS } from "./limits.js";
 
 const UNENFORCEABLE = "budget_unenforceable";
 
@@ -38,9 +38,10 @@ export function refuseUncountable({ facts, state, context }: Draft): void {
 
 function whyUncountable(state: State, catalogue: Catalogue, session: Session): string | undefined {
   // Nobody asked for the default budget, so it counts what it can and refuses nothing.
+  const isAsked = catalogue.settings.budget || state.operation.contract?.budget;
+  if (!isAsked && !hasOwnBudget(catalogue, session)) return undefined;
   const limits = limitsOver(state, catalogue, session).filter(
-    ({ holder }) =>
-      holder.kind !== "operation" || catalogue.settings.budget || state.operation.contract?.budget,
+    ({ holder }) => isAsked || holder.kind !== "operation",
   );
   const [any] = limits;
   if (!any) return undefined;

@@ -28,6 +28,7 @@ export function stepsAround(
 export interface Terms {
   /** Outermost first. */
   tasks: string[];
+
   stage: Stage | undefined;
   mayRework: boolean;
   withDiff: boolean;
@@ -36,18 +37,18 @@ export interface Terms {
 }
 
 export function termsOf(state: State, catalogue: Catalogue, thread: Thread): Terms {
-  const steps = stepsAround(state, catalogue, thread).map(({ step }) => step);
+  const around = stepsAround(state, catalogue, thread);
+  const steps = around.map(({ step }) => step);
   return {
     tasks: steps.flatMap(({ task }) => task ?? []).reverse(),
+
     stage: steps.find(({ stage }) => stage)?.stage,
     mayRework: steps.some(({ rework }) => rework),
     contract:
       state.operation.contract && answersRoot(state, catalogue, thread)
         ? state.operation.contract
         : undefined,
-    withDiff: stepsAround(state, catalogue, thread).some(({ channel, step }) =>
-      asksForDiff(channel, step),
-    ),
+    withDiff: around.some(({ channel, step }) => asksForDiff(channel, step)),
   };
 }
 

@@ -27,14 +27,14 @@ test("every version keeps its records, whichever of them is written to next", ()
   fc.assert(property, { seed: 1, numRuns: 50 });
 });
 
-test("after a change, a query looks again only at the records beside it", () => {
+test("after a change, a query looks again only at the record that changed", () => {
   const isNegative = vi.fn(({ value }) => value < 0);
   const negative = RecordMap.where(isNegative);
   const map = RecordMap.of(records(1000));
   negative(map);
   isNegative.mockClear();
   expect(negative(map.with({ id: "r500", value: -1 }))).toEqual([{ id: "r500", value: -1 }]);
-  expect(isNegative).toHaveBeenCalledTimes(32);
+  expect(isNegative).toHaveBeenCalledTimes(1);
 });
 
 test("a map that grows one record at a time equals one that is made whole, at every height", () => {

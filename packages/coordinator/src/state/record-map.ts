@@ -1,30 +1,57 @@
 import { onceEach } from "@troupe/core";
 
-const BITS = 5;
+const BITS = 4;
 const WIDTH = 2 ** BITS;
 
 /** A tree with the records, in order, in its leaves. */
 type Node<T> = Leaf<T> | Branch<T>;
 
-/** A node never changes, so it keeps what each query has found in it. */
+/**
+ * A node never changes, so it keeps what each query has found in it, a bit for each of its items. One that
+ * replaces another takes that over, and has only the changed item to test.
+ */
 class Searched {
-  readonly #matches: (readonly unknown[] | undefined)[] = [];
+  /** For each query, the items that pass it, and then those that it has tested. */
+  readonly #bits: number[];
 
-  matches<Item>(query: number, items: readonly Item[], test: (item: Item) => boolean) {
-    this.#matches[query] ??= items.filter(test);
-    return this.#matches[query] as readonly Item[];
+  constructor(old?: Searched, changed = 0) {
+    this.#bits = old ? old.#bits.map((bits) => bits & ~(1 << changed)) : [];
+  }
+
+  matches<Item>(query: number, items: readonly Item[], test: (item: Item) => boolean): number {
+    const bits = this.#bits;
+    while (bits.length <= 2 * query) bits.push(0, 0);
+    const all = (1 << items.length) - 1;
+    let found = bits[2 * query] as number;
+    for (let rest = all & ~(bits[2 * query + 1] as number); rest; rest &= rest - 1) {
+      const index = lowestBit(rest);
+      if (test(items[index] as Item)) found |= 1 << index;
+    }
+    bits[2 * query] = found;
+    bits[2 * query + 1] = all;
+    return found;
   }
 }
 
+const lowestBit = (bits: number) => 31 - Math.clz32(bits & -bits);
+
 class Leaf<T> extends Searched {
-  constructor(readonly records: readonly T[]) {
-    super();
+  constructor(
+    readonly records: readonly T[],
+    old?: Searched,
+    changed?: number,
+  ) {
+    super(old, changed);
   }
 }
 
 class Branch<T> extends Searched {
-  constructor(readonly children: readonly Node<T>[]) {
-    super();
+  constructor(
+    readonly children: readonly Node<T>[],
+    old?: Searched,
+    changed?: number,
+  ) {
+    super(old, changed);
   }
 }
 
@@ -121,15 +148,18 @@ export class RecordMap<T extends { id: string }> {
   /** The same, for the first that also passes a second test. It walks only past those that pass the first. */
   static firstWhere<T extends { id: string }>(test: (record: T) => boolean) {
     const query = queries++;
-    const recordsIn = (leaf: Leaf<T>) => leaf.matches(query, leaf.records, test);
-    const childrenIn = (branch: Branch<T>) => branch.matches(query, branch.children, hasAny);
-    const hasAny = (node: Node<T>): boolean =>
-      ("records" in node ? recordsIn(node) : childrenIn(node)).length > 0;
+    const matchesIn = (node: Node<T>): number =>
+      "records" in node
+        ? node.matches(query, node.records, test)
+        : node.matches(query, node.children, hasAny);
+    const hasAny = (node: Node<T>) => matchesIn(node) !== 0;
     function find(node: Node<T>, also: (record: T) => boolean): T | undefined {
-      if ("records" in node) return recordsIn(node).find(also);
-      for (const child of childrenIn(node)) {
-        const found = find(child, also);
-        if (found) return found;
+      for (let rest = matchesIn(node); rest; rest &= rest - 1) {
+        const index = lowestBit(rest);
+        if ("children" in node) {
+          const found = find(node.children[index] as Node<T>, also);
+          if (found) return found;
+        } else if (also(node.records[index] as T)) return node.records[index];
       }
       return undefined;
     }
@@ -167,22 +197,22 @@ function put<T>(node: Node<T> | undefined, shift: number, place: number, record:
   if (shift === 0) {
     const records = (node as Leaf<T> | undefined)?.records.slice() ?? [];
     records[index] = record;
-    return new Leaf(records);
+    return new Leaf(records, node, index);
   }
   const children = node && "children" in node ? node.children.slice() : [];
   children[index] = put(children[index], shift - BITS, place, record);
-  return new Branch(children);
+  return new Branch(children, node, index);
 }
 
 function collectChanged<T>(node: Node<T>, old: Node<T> | undefined, changed: T[]): void {
   if (node === old) return;
   if ("records" in node) {
     const before = (old as Leaf<T> | undefined)?.records;
-    node.records.forEach((record, index) => {
-      if (record !== before?.[index]) changed.push(record);
-    });
+    for (let index = 0; index < node.records.length; index++)
+      if (node.records[index] !== before?.[index]) changed.push(node.records[index] as T);
     return;
   }
   const before = old && "children" in old ? old.children : [];
-  node.children.forEach((child, index) => void collectChanged(child, before[index], changed));
+  for (let index = 0; index < node.children.length; index++)
+    collectChanged(node.children[index] as Node<T>, before[index], changed);
 }

@@ -9,6 +9,7 @@ export {
   composeLayers,
   conventionsLeftOut,
   joinLayers,
+  layeredPrompt,
   type PromptFacts,
 } from "./prompt/layers.js";
 export type { Menu } from "./prompt/menu.js";

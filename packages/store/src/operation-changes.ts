@@ -87,7 +87,7 @@ function project(
       break;
     case "message-posted": {
       const { id, from } = fact.message;
-      messages.add({ ...fact.message, at }, change.quoted.get(id));
+      messages.add(fact.message, at, change.quoted.get(id));
       if (from.kind === "session") transcripts.noteSent(from.session, id);
       noteIfMissed(tables, change.after, fact.message);
       break;

@@ -71,7 +71,7 @@ export function storeOn<Spec extends WithPrompt, Entry>(
     transcripts: transcriptTable(db, transactions, messages, readEntry),
     media: mediaTable(db),
     processGroups: processGroupTable(db),
-    environments: environmentTable(db),
+    environments: environmentTable(db, transactions),
     home: homeTable(db),
     runs: runTables(db),
     schedules: scheduleTables(db),

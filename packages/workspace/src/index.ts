@@ -102,6 +102,7 @@ export {
   stateFiles,
   writeWhole,
 } from "./places/state-folder.js";
+export { envFilesIn } from "./secrets/env-files.js";
 export { maskKeys, secretsOf } from "./secrets/secrets-of.js";
 export { type Change, commit, commitFact, rehearse } from "./storage/commit.js";
 export { type SessionSpec, Storage, type Store } from "./storage/storage.js";

@@ -55,6 +55,7 @@ export function asTask(
 /** What people have said to the work while it was under way. Empty if none of the messages is that. */
 export function steeringText(messages: readonly Message[]): string {
   const said = messages.filter(({ kind }) => kind === "steering");
+  if (said.length === 0) return "";
   const delimiter = delimiterFor(said.flatMap(({ body, from }) => [body, from.name]));
   return paragraphs(
     ...said.flatMap((message) => [

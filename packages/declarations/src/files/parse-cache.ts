@@ -59,7 +59,7 @@ export async function loadFile<T>(
     known = await parseBytes(bytes, kind);
     if (known) cache?.set(keyOf(kind, digest), known);
   }
-  if (known) return { value: { ...known, digest, text: () => textOf(bytes) }, problems };
+  if (known) return { value: { digest, text: () => textOf(bytes), ...known }, problems };
   return { problems: [error("not_utf8", START, "This file is not UTF-8.", "Save it as UTF-8.")] };
 }
 

@@ -39,7 +39,11 @@ export function requestBody(request: ModelRequest): RequestBody {
     max_tokens: maxOutputOf(model),
     ...(effort && { output_config: { effort } }),
     ...(tools && {
-      tools: tools.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema })),
+      tools: tools.map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        input_schema: inputSchema,
+      })),
     }),
     system: system.map((block, index) => (continues && index === 0 ? marked(block) : block)),
     messages: continues ? withBreakpoints(messages) : messages,

@@ -1,5 +1,5 @@
 /** Half a surrogate pair, as cutting text can leave, makes the whole request invalid JSON. */
-export const wellFormed = (text: string) => text.replace(/\p{Surrogate}/gu, "\ufffd");
+export const wellFormed = (text: string) => text.toWellFormed();
 
 export function wellFormedJson(value: unknown): unknown {
   if (typeof value === "string") return wellFormed(value);

@@ -7,8 +7,9 @@ const READERS = ["read", "grep", "glob", "edit"];
 
 /** The deny rules that bind a tool. `entry` is the rule as it was declared. */
 export function rulesOn(deny: readonly string[] | undefined, name: string) {
+  if (!deny) return [];
   const called = name.toLowerCase();
-  return (deny ?? []).flatMap((entry) => {
+  return deny.flatMap((entry) => {
     const { tool, pattern } = parseRule(entry);
     const written = tool.toLowerCase();
     const binds =

@@ -47,8 +47,8 @@ export async function misfitOf(
   { thread, body, escalate }: ReplyRequest,
 ): Promise<TroupeError | undefined> {
   if (caller.kind !== "session" || escalate) return undefined;
+  if (!store.operations.lastSeen(caller.operation).operation.contract?.schema) return undefined;
   const state = store.operations.load(caller.operation);
-  if (!state.operation.contract?.schema) return undefined;
   const served = threadOf(state, sessionOf(state, caller.session).thread);
   const schema = termsOf(state, catalogueOfState(store, state), served).contract?.schema;
   if (!schema || (thread ?? served.id) !== served.id) return undefined;

@@ -13,7 +13,7 @@ function table() {
     ...messages,
     db,
     add: (id: string, body: string, composed = false, quoted = []) =>
-      messages.add({ ...plain, id, from, body, composed, at: 1 }, quoted),
+      messages.add({ ...plain, id, from, body, composed }, 1, quoted),
     found: (text: string) =>
       messages
         .search(text)

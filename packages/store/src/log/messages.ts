@@ -29,8 +29,10 @@ function inJson(row: Row): string {
 }
 
 /** Half a surrogate pair survives in JSON, but not in a column of text. */
-const isQuotable = ({ message: { body } }: Row) =>
-  body.length >= SHORTEST_QUOTE && body.isWellFormed();
+function isQuotable(row: Row | undefined): row is Row {
+  const body = row?.message.body ?? "";
+  return body.length >= SHORTEST_QUOTE && body.isWellFormed();
+}
 
 /** A message never changes, and is mostly read again soon after it was posted. */
 const KEPT_CHARACTERS = 8_000_000;
@@ -86,19 +88,31 @@ export function messageTable(db: Database, transactions: Transactions) {
   }
 
   const quotable = (ids: readonly string[], textOf: (row: Row) => string): Quotable[] =>
-    ids.flatMap((id) => {
-      const row = find(id);
-      return row && isQuotable(row) ? { seq: row.seq, text: textOf(row) } : [];
-    });
+    ids
+      .map(find)
+      .filter(isQuotable)
+      .map((row) => ({ seq: row.seq, text: textOf(row) }));
 
   return {
     ...messageSearch(db),
 
     /** `quoted` names the messages that a composed one was made from. */
-    add(message: StoredMessage, quoted: readonly string[] = []): void {
+    add(posted: Message, at: number, quoted: readonly string[] = []): void {
+      const { id, thread, from, kind, substituted, needsRework, composed, body: whole } = posted;
+      const message = {
+        id,
+        thread,
+        from,
+        kind,
+        substituted,
+        needsRework,
+        composed,
+        at,
+        body: whole,
+      };
       const bodies = message.composed ? quotable(quoted, (row) => row.message.body) : [];
       const { text: body, quotes } = cutQuotes(message.body.toWellFormed(), bodies);
-      const seq = Number(insert({ ...message, body, quotes }).lastInsertRowid);
+      const seq = Number(insert({ quotes, ...message, body }).lastInsertRowid);
       keep({ seq, message, json: undefined }, message.id, seq);
     },
 
@@ -122,7 +136,7 @@ export function messageTable(db: Database, transactions: Transactions) {
     /** The fact that posts a message as JSON text, without the body. */
     packPosted(fact: { message: Message }): { text: string; quotes: Quotes | null } {
       const row = find(fact.message.id);
-      if (!row || !isQuotable(row) || row.message.body !== fact.message.body)
+      if (!isQuotable(row) || row.message.body !== fact.message.body)
         return { text: JSON.stringify(fact), quotes: null };
       const text = JSON.stringify({ ...fact, message: { ...fact.message, body: "" } });
       // Inside a string the quotation marks would be escaped, so this is the key itself.

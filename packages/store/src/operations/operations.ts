@@ -119,6 +119,8 @@ export function operationTables(db: Database, transactions: Transactions) {
         ? known.state
         : transactions.read(() => read(id));
     },
+    /** As this process last saw it, which another may have changed since. It saves a look at the file. */
+    lastSeen: (id: string): State => remembered.get(id)?.state ?? transactions.read(() => read(id)),
     /** The id of its newest event. */
     versionOf,
     flush: buffer.flush,

@@ -2,12 +2,13 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import { operations } from "../operations/schema.js";
 import type { Database } from "../sqlite/statements.js";
 import { excluded, lazily, param, params, reader, writer } from "../sqlite/statements.js";
+import type { Transactions } from "../sqlite/transactions.js";
 import { environments } from "./schema.js";
 
 type Row = typeof environments.$inferSelect;
 
 /** Which environment each operation runs in. The environment itself is only ever in a host's memory. */
-export function environmentTable(db: Database) {
+export function environmentTable(db: Database, transactions: Transactions) {
   const select = reader(db, () =>
     db
       .select()
@@ -47,9 +48,14 @@ export function environmentTable(db: Database) {
       .where(sql`${environments.operation} IN (SELECT operation FROM outbox)`)
       .prepare(),
   );
+  const notes = transactions.notes<Row | undefined>();
   return {
-    get: (operation: string): Row | undefined => select.get({ operation }),
-    set: (row: Row): void => void upsert(row),
+    get: (operation: string): Row | undefined =>
+      notes.once(operation, () => select.get({ operation })),
+    set(row: Row): void {
+      upsert(row);
+      notes.set(row.operation, row);
+    },
     /** Those of the open operations and runs. */
     keysInUse: (): string[] => [...open().all(), ...ofRuns().all()].map(({ key }) => key),
     /** Those of the operations that wait for the working copy, or have an effect that waits. */

@@ -39,12 +39,10 @@ export function transcriptTable<Entry>(
     }
   });
 
-  function unpacked({
-    entry,
-    quotes,
-    ...row
-  }: typeof transcripts.$inferSelect): TranscriptRow<Entry> {
-    return { ...row, entry: readEntry(messages.unpack(entry, quotes, "entry")) };
+  function unpacked(row: typeof transcripts.$inferSelect): TranscriptRow<Entry> {
+    const { seq, operation, session, at, entry, quotes } = row;
+    const stored = messages.unpack(entry, quotes, "entry");
+    return { seq, operation, session, at, entry: readEntry(stored) };
   }
 
   /** Reads the rows after a position. */

@@ -1,5 +1,5 @@
 import type Sqlite from "better-sqlite3";
-import { type Column, is, Param, Placeholder, type Query, sql } from "drizzle-orm";
+import { Column, is, Param, Placeholder, type Query, sql } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
 import { integer } from "drizzle-orm/sqlite-core";
 
@@ -92,6 +92,7 @@ function binderFor(parameter: unknown): (values: Values) => unknown {
   if (is(parameter, Placeholder)) return (values) => values[parameter.name];
   if (!is(parameter, Param) || !is(parameter.value, Placeholder)) return () => parameter;
   const { encoder, value } = parameter;
+  if (encoder.mapToDriverValue === Column.prototype.mapToDriverValue) return binderFor(value);
   return (values) => {
     const given = values[value.name];
     return given === null ? null : encoder.mapToDriverValue(given);

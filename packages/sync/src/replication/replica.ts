@@ -113,7 +113,7 @@ function mayTakeOver(store: Store, commit: Received | Logged): boolean {
 
 function project(store: Store, operation: string, commit: Received): void {
   for (const { fact, at } of commit.events) {
-    if (fact.type === "message-posted") store.messages.add({ ...fact.message, at });
+    if (fact.type === "message-posted") store.messages.add(fact.message, at);
     if (fact.type === "thread-opened" && !commit.untrusted) store.board.linkThread(fact.thread, at);
   }
   settleOrders(store, operation, commit);

@@ -156,9 +156,10 @@ export function frozenRule(catalogue: Catalogue, subject: string): FrozenRule {
 }
 
 /** The skills that a persona may call up, and those that are in its prompt. */
-export function skillsOf(catalogue: Catalogue, { uses, preloads = [] }: Profile) {
-  const named = (names: string[]) => names.flatMap((name) => catalogue.skill(name) ?? []);
-  return { offered: named(Array.isArray(uses) ? uses : []), preloaded: named(preloads) };
+export function skillsOf(catalogue: Catalogue, { uses, preloads }: Profile) {
+  const named = (names: Profile["uses"]) =>
+    Array.isArray(names) ? names.flatMap((name) => catalogue.skill(name) ?? []) : [];
+  return { offered: named(uses), preloaded: named(preloads) };
 }
 
 /** What a prompt says of the rules that bind a session. */

@@ -64,15 +64,11 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
       ? root + path.slice(shared.root.length)
       : path;
   const profileAt = (key: string): Profile => {
-    const { declaration, ...profile }: Profile = JSON.parse(blobs.get(key));
-    return {
-      ...profile,
-      declaration: {
-        ...declaration,
-        file: here(declaration.file),
-        folder: here(declaration.folder),
-      },
-    };
+    const profile: Profile = JSON.parse(blobs.get(key));
+    const { declaration } = profile;
+    declaration.file = here(declaration.file);
+    declaration.folder = here(declaration.folder);
+    return profile;
   };
   shared.ruleFiles = shared.ruleFiles.map(here);
   for (const { declaration } of shared.channels) declaration.file = here(declaration.file);
@@ -102,7 +98,7 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
     persona(handle) {
       const part = parts.get(handle);
       if (part && !read.has(handle)) {
-        read.set(handle, { ...profileAt(part.profile), body: blobs.get(part.body) });
+        read.set(handle, { body: blobs.get(part.body), ...profileAt(part.profile) });
       }
       return read.get(handle);
     },

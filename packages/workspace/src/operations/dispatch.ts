@@ -116,9 +116,8 @@ export function passLeaseOn(storage: Storage): void {
 }
 
 function changedDeclarations(store: Store, { facts }: Decision): Warning[] {
-  return facts.flatMap((fact) => {
-    if (fact.type !== "session-opened") return [];
-    const { persona, declaration: current } = fact;
+  const opened = facts.filter((fact) => fact.type === "session-opened");
+  return opened.flatMap(({ persona, declaration: current }) => {
     const previous = store.lastRuns.get(persona);
     if (previous === undefined || previous === current) return [];
     const msg = `The declaration of ${persona} differs from the one it last ran under: was ${previous}, is ${current}.`;

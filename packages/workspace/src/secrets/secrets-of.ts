@@ -1,9 +1,16 @@
-import { Masker, type Secret, type Secrets, secretsAmong, secretsFrom } from "@troupe/core";
+import {
+  Masker,
+  onceEach,
+  type Secret,
+  type Secrets,
+  secretsAmong,
+  secretsFrom,
+} from "@troupe/core";
 import type { McpServer, Settings } from "@troupe/declarations";
 import type { Environment } from "@troupe/exec";
 import type { Credentials } from "@troupe/models";
 import type { Declarations } from "../catalogue/read.js";
-import { type Entries, envFilesIn } from "./env-files.js";
+import { type Entries, envFilesIn, NONE } from "./env-files.js";
 
 type Source = Environment | Entries;
 
@@ -42,9 +49,14 @@ function writtenInto(server: McpServer): Entries {
   return entries.filter(([, value]) => !value.includes("${"));
 }
 
+const writtenIntoAll = onceEach(
+  (servers: Record<string, McpServer>): Entries => Object.values(servers).flatMap(writtenInto),
+);
+
 /**
  * The secrets of work in this place. The files are followed as they change, and a value that leaves them
  * stays masked for the life of the result. Each environment is read once, so pass a copy of one that changes.
+ * `filesIn` lets the sessions that write in one commit share one look at a folder.
  */
 export function secretsOf(
   {
@@ -52,14 +64,21 @@ export function secretsOf(
     workingCopy,
     env,
   }: { declarations: Declarations; workingCopy: string; env: Environment },
-  { secrets: listed = [], mcpServers = {} }: Pick<Settings, "secrets" | "mcpServers">,
+  { secrets: listed = [], mcpServers }: Pick<Settings, "secrets" | "mcpServers">,
+  filesIn = envFilesIn,
 ): Secrets {
-  const written = Object.values(mcpServers).flatMap(writtenInto);
+  const written = mcpServers ? writtenIntoAll(mcpServers) : NONE;
   const folders = [...new Set([declarations.root, workingCopy])];
   let seen: Source[] = [];
   let masker = new Masker();
   return secretsFrom(() => {
-    const sources = [handedKeys, ...folders.flatMap(envFilesIn), env, declarations.env, written];
+    const sources = [
+      handedKeys,
+      ...folders.flatMap((it) => filesIn(it)),
+      env,
+      declarations.env,
+      written,
+    ];
     if (sources.length === seen.length && sources.every((it, n) => it === seen[n])) return masker;
     seen = sources;
     const byValue = new Map<string, Secret>();

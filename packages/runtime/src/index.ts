@@ -11,6 +11,7 @@ export {
   type ExtraTool,
   type Runtime,
   type SendRequest,
+  type StoredCall,
   type ToolCall,
   type ToolResult,
   type Turn,

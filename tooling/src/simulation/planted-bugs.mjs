@@ -84,6 +84,18 @@ export const PLANTED_BUGS = [
     replacement: "if (open) sessionRows.save(id, before?.sessions, after.sessions);",
   },
   {
+    name: "turn ended while its shell is open",
+    file: "packages/host/src/turn/turn.ts",
+    text: "writer.mayHaveProcesses = true;",
+    replacement: "",
+  },
+  {
+    name: "ended turn takes the next turn's state for its own",
+    file: "packages/host/src/turn/turn.ts",
+    text: "if (writer.hasEnded) return true;",
+    replacement: "",
+  },
+  {
     name: "stop recorded while the turn runs",
     file: "packages/host/src/handlers/turns.ts",
     text: "isReady: (_, { session }) => !running.has(session),",
@@ -104,8 +116,8 @@ export const PLANTED_BUGS = [
   {
     name: "round not advanced when a member answers",
     file: "packages/coordinator/src/settle.ts",
-    text: "(member && parent ? parent : [])",
-    replacement: "[]",
+    text: "if (member && parent) candidates.add(parent);",
+    replacement: "void [member, parent];",
   },
   {
     name: "quoted body put back in the wrong message",

@@ -1,5 +1,5 @@
 import { toolTexts } from "@troupe/composer";
-import { NO_USAGE, parseMcpName, TroupeError } from "@troupe/core";
+import { NO_USAGE, TroupeError } from "@troupe/core";
 import type { Block, ModelResponse } from "@troupe/models";
 import type { ToolCall, ToolResult, Turn } from "@troupe/runtime";
 import { currentSession } from "../turn/session.js";
@@ -20,15 +20,12 @@ export class Actions {
   #queue: Promise<unknown> = Promise.resolve();
   #responses = 0;
   #holds = 0;
-  #hasReplied = false;
-  #mayHaveProcesses: boolean;
 
   constructor(
     readonly writer: TurnWriter,
     readonly turn: Turn,
   ) {
     turn.signal.addEventListener("abort", this.#end);
-    this.#mayHaveProcesses = turn.tools?.some(({ name }) => parseMcpName(name)) ?? false;
   }
 
   /** An action that was asked for before a rule was handed over cannot have heeded it. */
@@ -49,7 +46,6 @@ export class Actions {
 
   /** Stores a call, and asks the guards. `finish` stores its result. */
   begin(call: ToolCall) {
-    this.#mayHaveProcesses = true;
     const id = this.writer.ref.storage.ids("event");
     this.turn.transcript.append(this.#response([{ type: "tool_call", id, ...call }]));
     return {
@@ -73,8 +69,7 @@ export class Actions {
       if (replied) this.writer.appendUncounted(response);
       else this.turn.transcript.append(response);
       this.#finish(id, result);
-      this.#hasReplied = replied;
-      if (replied && !this.#mayHaveProcesses) this.writer.end();
+      if (replied) this.writer.end();
     };
     return { held: this.turn.hold(call), finish };
   }
@@ -104,7 +99,7 @@ export class Actions {
 
   #endIfDone(): void {
     if (this.signal.aborted) return;
-    if (this.#hasReplied || this.turn.hasReplied() || !this.turn.mayRequest()) this.#end();
+    if (this.turn.hasReplied() || !this.turn.mayRequest()) this.#end();
   }
 }
 

@@ -20,6 +20,11 @@ interface Actor {
   toolbox: Toolbox;
 }
 
+interface Posting {
+  line: string;
+  post(held: ToolResult | undefined): Receipt;
+}
+
 /** Rules and guards see a reply or a commission as the `nxc` line that would do the same. */
 export function actsOf({ caller, senderFor, actions, toolbox }: Actor): Acts {
   const { writer } = actions;
@@ -28,8 +33,9 @@ export function actsOf({ caller, senderFor, actions, toolbox }: Actor): Acts {
   const failure = (error: unknown) => explainFailure(error, storage.files);
 
   /** The call, what it posts and its result are stored together, so its outcome is never unknown. */
-  async function inOneCommit(line: string, post: (held: ToolResult | undefined) => Receipt) {
+  async function inOneCommit(prepare: () => Posting) {
     const outcome = await writer.queue(() => {
+      const { line, post } = prepare();
       const { held, finish } = actions.beginPosting({ name: "Bash", input: { command: line } });
       let outcome: Receipt | TroupeError;
       try {
@@ -58,9 +64,8 @@ export function actsOf({ caller, senderFor, actions, toolbox }: Actor): Acts {
 
     reply: (request) =>
       actions.inOrder(async () => {
-        const { thread, escalate, needsRework, accept, restart } = request;
-        checkTexts({ body: request.body });
-        const body = writer.secrets.mask(request.body);
+        const { thread, body: text, escalate, needsRework, accept, restart } = request;
+        checkTexts({ body: text });
         const words = [
           ...(thread === undefined ? [] : ["--thread", thread]),
           ...[
@@ -71,10 +76,16 @@ export function actsOf({ caller, senderFor, actions, toolbox }: Actor): Acts {
           ],
         ];
         const misfit = await misfitOf(storage, caller, request);
-        return inOneCommit(nxcLine("reply", words, body), (held) => {
-          if (misfit) throw misfit;
-          if (held) throw refused("reply_held", held.text);
-          return postReply(storage, caller, { ...request, body });
+        return inOneCommit(() => {
+          const body = writer.secrets.mask(text);
+          return {
+            line: nxcLine("reply", words, body),
+            post(held) {
+              if (misfit) throw misfit;
+              if (held) throw refused("reply_held", held.text);
+              return postReply(storage, caller, { ...request, body });
+            },
+          };
         });
       }),
 
@@ -91,10 +102,11 @@ export function actsOf({ caller, senderFor, actions, toolbox }: Actor): Acts {
           if (refusal) throw refused(held ? "call_held" : "not_allowed", refusal.text);
         };
         if (catalogueOf(storage, operation).persona(to)) {
-          return inOneCommit(line, (held) => {
+          const post = (held: ToolResult | undefined) => {
             checkAllowed(held);
             return postSend(storage, caller, { to, body, refs });
-          });
+          };
+          return inOneCommit(() => ({ line, post }));
         }
         // A channel's preconditions, or another workspace, have to be waited for.
         const { held, finish } = beginLine(line);

@@ -47,13 +47,15 @@ export function appRuntime(
       try {
         await abortable(signal, () =>
           runtime.run({
+            cwd: turn.access.root,
+            tools: toolbox.definitions().map(({ name, description, inputSchema }) => ({
+              name,
+              description,
+              input_schema: inputSchema,
+            })),
+            signal,
             ...given,
             ...acts,
-            cwd: turn.access.root,
-            tools: toolbox
-              .definitions()
-              .map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema })),
-            signal,
           }),
         );
       } catch (error) {
@@ -91,7 +93,7 @@ function givenTo(
     input: inputs.map(({ text }) => text).join("\n\n"),
     messages: inputs
       .flatMap(({ messages = [] }) => messages.map(store.messages.get))
-      .map((message) => ({ ...messageView(message), thread_id: message.thread })),
+      .map((message) => ({ thread_id: message.thread, ...messageView(message) })),
     resumed,
     history() {
       const entries = store.transcripts.ofSession(session).map(({ entry }) => entry);

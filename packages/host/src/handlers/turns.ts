@@ -119,7 +119,9 @@ export function turnHandlers(
           const until = heldBackUntil(storage, state, session, credentials.get);
           if (until) await pauseUntil(storage.clock, until, task.signal);
           // A turn that waits for nothing begins in the commit that queued it.
-          const reading = dailyBudgetOf(storage).refresh();
+          const reading = storage.store.once("daily budget", () =>
+            dailyBudgetOf(storage).refresh(),
+          );
           if (reading) await reading;
           if (task.signal.aborted) return;
           const env =
@@ -141,12 +143,12 @@ export function turnHandlers(
           if (worktrees.stateOf(operation)) {
             const place = await worktrees.placeOf(operation, env);
             const diff = place && (await diffFor(place, operation, effect.session));
-            if (place) await runTurn(place, { ...host, git: undefined, diff }, task);
+            if (place) await runTurn(place, { git: undefined, diff, ...host }, task);
           } else {
             const isNew = storage.files.git && !storage.store.specs.get(effect.session);
             const git = isNew ? await gitStatus(env) : null;
             const watch = app.scripted ? undefined : edits.watch(operation, env);
-            await runTurn({ ...workspace, env }, { ...host, git, watch }, task);
+            await runTurn({ ...workspace, env }, { git, watch, ...host }, task);
           }
           if (ended) logIfInterrupted(operation, ended);
         } finally {

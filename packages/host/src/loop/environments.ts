@@ -55,6 +55,7 @@ export class Environments {
   }
 
   #withoutKeys(operation: string, whole: Environment): Environment {
+    if (!this.#settingsOf(operation).providers) return whole;
     // From here on they are in no environment that masking looks at.
     maskKeys(this.keysOf(operation));
     return withoutProviderKeys(whole, this.#settingsOf(operation));

@@ -2,22 +2,39 @@ import { parseArgs } from "node:util";
 import { runtimeTexts, shownRule } from "@troupe/composer";
 import { TroupeError } from "@troupe/core";
 import { shownSubject, soleCommand } from "@troupe/permissions";
-import type { ToolResult } from "@troupe/runtime";
+import type { StoredCall, ToolResult } from "@troupe/runtime";
 import { misfitOf, postReply } from "@troupe/services";
 import type { ReplyRequest } from "@troupe/services/api";
 import { readFrozenRule } from "@troupe/workspace";
-import { callerOf, type SessionRef } from "./session.js";
+import { callerOf, currentSession, type SessionRef } from "./session.js";
 import type { TurnWriter } from "./writer.js";
 
 /** Carries out a line that is one plain `nxc reply` or `nxs skills show`, so that it starts no process. */
-export async function intercept(writer: TurnWriter, line: string): Promise<ToolResult | undefined> {
+export async function intercept(
+  writer: TurnWriter,
+  line: string,
+  call?: StoredCall,
+): Promise<ToolResult | undefined> {
+  const carryOut = (work: () => ToolResult | undefined) =>
+    writer.queue(() => {
+      const result = work();
+      return result && call ? finish(writer, call, result) : result;
+    });
   const request = replyIn(line);
   if (request) {
     const misfit = await misfitOf(writer.ref.storage, callerOf(writer.ref), request);
-    return writer.queue(() => reply(writer, request, misfit));
+    return carryOut(() => reply(writer, request, misfit));
   }
   const subject = shownSubject(line);
-  return subject ? writer.queue(() => show(writer.ref, subject)) : undefined;
+  return subject ? carryOut(() => show(writer.ref, subject)) : undefined;
+}
+
+/** The result shares the commit of what the line did, so its outcome is never unknown. */
+function finish(writer: TurnWriter, { id, isLast }: StoredCall, result: ToolResult): ToolResult {
+  const { text, isError } = result;
+  writer.append({ kind: "result", call: id, text, isError });
+  if (isLast && currentSession(writer.ref).replied) writer.end();
+  return { text, isError, isStored: true };
 }
 
 function show(ref: SessionRef, subject: string): ToolResult | undefined {
@@ -59,7 +76,7 @@ function replyIn(line: string): ReplyRequest | undefined {
     const { "needs-rework": needsRework, ...flags } = values;
     const body = positionals[0] === "-" ? stdin : positionals[0];
     return positionals.length === 1 && body !== undefined
-      ? { ...flags, needsRework, body }
+      ? { needsRework, body, ...flags }
       : undefined;
   } catch {
     return undefined;

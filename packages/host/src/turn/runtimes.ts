@@ -44,7 +44,7 @@ export async function runtimeFor(
 ): Promise<Runtime> {
   if (app.scripted) return app.scripted(writer, senderFor);
   const runtime = await declaredRuntime(writer, catalogue, session, { app, senderFor });
-  return monitored(runtime, { ...writer.ref, secrets: writer.secrets }, app);
+  return monitored(runtime, { secrets: writer.secrets, ...writer.ref }, app);
 }
 
 async function declaredRuntime(

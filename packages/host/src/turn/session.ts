@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Session, sessionOf } from "@troupe/coordinator";
 import { textOf } from "@troupe/models";
 import type { TranscriptEntry } from "@troupe/runtime";
@@ -23,12 +24,20 @@ export function callerOf(ref: SessionRef): Caller {
   return { kind: "session", session, name: currentSession(ref).persona, operation };
 }
 
-/** Reads a session's transcript from its newest compaction on. No row is fetched or parsed twice. */
-export function contextReader({ storage, session }: SessionRef): () => TranscriptEntry[] {
+export type ContextReader = () => TranscriptEntry[];
+
+/**
+ * Reads a session's transcript from its newest compaction on. Of the rows that it has, it fetches only
+ * the last again, to see that they have not been pruned.
+ */
+export function contextReader({ storage, session }: SessionRef): ContextReader {
   let entries: TranscriptEntry[] = [];
   let position = 0;
   return () => {
-    for (const { seq, entry } of storage.store.transcripts.ofSession(session, position)) {
+    const rows = storage.store.transcripts.ofSession(session, position - 1);
+    if (rows[0]?.seq === position && isDeepStrictEqual(rows[0].entry, entries.at(-1))) rows.shift();
+    else entries = [];
+    for (const { seq, entry } of rows) {
       if (entry.kind === "compaction") entries = [];
       entries.push(entry);
       position = seq;

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 
 import type { Situation } from "@troupe/composer";
-import { abilitiesOf, composeLayers, joinLayers, obligationFor } from "@troupe/composer";
+import { abilitiesOf, joinLayers, layeredPrompt, obligationFor } from "@troupe/composer";
 import {
   bindingsOf,
   channelOf,
@@ -39,14 +39,14 @@ export function composeSpec(
   }
   const { tasks, ...terms } = termsOf(state, catalogue, thread);
   const menu = menuOf(catalogue, bindingsOf(state, catalogue, session));
-  const facts = { ...promptFacts(sources, catalogue, session.persona), tasks, menu };
+  const facts = { tasks, ...promptFacts(sources, catalogue, session.persona), menu };
   const { persona } = facts;
   return {
     declarationHash: persona.declaration.hash,
     model,
     tools: [...abilitiesOf(persona).tools],
     system: {
-      layers: mask(joinLayers(composeLayers(facts))),
+      layers: mask(layeredPrompt(facts)),
       obligation: joinLayers([
         { text: mask(situationNow(sources.storage, git)) },
         { text: obligationFor(persona, thread.id, terms) },

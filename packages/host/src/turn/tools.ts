@@ -9,6 +9,7 @@ import { callIdOf } from "./call-id.js";
 import { currentSession, type SessionRef } from "./session.js";
 import { skillTool } from "./skill-tool.js";
 import { logSpec } from "./spec.js";
+import type { TurnWriter } from "./writer.js";
 
 /** An app's tool as one session has it. */
 export type ToolFor = (
@@ -19,6 +20,7 @@ export type ToolFor = (
 ) => ExtraTool;
 
 interface Owner {
+  writer: TurnWriter;
   ref: SessionRef;
   spec: SessionSpec;
   /** These three are as the turn began. */
@@ -37,6 +39,7 @@ export async function withTools<T>(
   const servers = serversOf(owner, turn);
   const ofApp = [...skillToolOf(owner), ...appToolsOf(owner, turn.access.root)];
   if (servers.length === 0 || turn.hasReplied()) return run(Object.assign(turn, { tools: ofApp }));
+  owner.writer.mayHaveProcesses = true;
   const { McpConnection } = await import("@troupe/runtime/mcp");
   const place = { cwd: turn.access.root, env: turn.shellEnv, processes: turn.processes };
   const connections = servers.map(

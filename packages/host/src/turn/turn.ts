@@ -21,6 +21,7 @@ import {
   dailyBudgetOf,
   dispatch,
   type EffectOf,
+  envFilesIn,
   explainFailure,
   type OpenWorkspace,
   type SessionSpec,
@@ -34,7 +35,13 @@ import { guardsOn, holdCall, holdForApproval, isAskedAbout } from "./guards.js";
 import { attachmentsFor, deliverSteering, inputFor, messagesIn, restate } from "./input.js";
 import { intercept } from "./intercept.js";
 import { type App, runtimeFor } from "./runtimes.js";
-import { contextReader, currentSession, lastWordsOf, type SenderFor } from "./session.js";
+import {
+  type ContextReader,
+  contextReader,
+  currentSession,
+  lastWordsOf,
+  type SenderFor,
+} from "./session.js";
 import { sessionShell } from "./session-shell.js";
 import { groupRecordIn, shellEnvironment } from "./shell.js";
 import type { Silence } from "./silence.js";
@@ -56,7 +63,7 @@ export interface TurnHost {
   /** For a turn in the working copy itself. */
   watch?: EditWatch | undefined;
   /** The sessions whose last turn here responded to all that it was told, so that the next reads nothing back. */
-  caughtUp: Map<string, Pick<Started, "token" | "spec">>;
+  caughtUp: Map<string, Pick<Started, "token" | "spec"> & { context: WeakRef<ContextReader> }>;
   /** Called with the session as the turn's end leaves it, before that is committed. */
   onEnded(session: Session): void;
   /** Gives the session's place back, so that the commit which ends this turn can begin the next. */
@@ -67,6 +74,7 @@ interface Started {
   token: string;
   spec: SessionSpec;
   state: State;
+  readContext: ContextReader;
   /** Whether the copy of its spec may be missing. */
   needsLog: boolean;
   /** What it has just been told, if nothing else in its transcript waits for a response. */
@@ -83,14 +91,15 @@ export async function runTurn(
   { operation, effect: { session, turn }, signal }: Task<EffectOf<"run-turn">>,
 ): Promise<void> {
   const { storage } = workspace;
-  const secrets = secretsOf(workspace, catalogueOf(storage, operation).settings);
+  const secrets = secretsOf(workspace, catalogueOf(storage, operation).settings, (folder) =>
+    storage.store.once(folder, envFilesIn),
+  );
   const writer = new TurnWriter({ storage, operation, session }, secrets);
   const interruptedBy = (error: unknown): TurnOutcome => {
     const { code, message } = explainFailure(error, storage.files);
     return { kind: "interrupted", code, msg: message };
   };
   let outcome: TurnOutcome = { kind: "ended" };
-  let isEnded = false;
 
   let started: Started | undefined;
   // It shares a commit with the turn's last entries, and so learns only there whether they were stored.
@@ -109,11 +118,11 @@ export async function runTurn(
     });
     host.onEnded(sessionOf(state, session));
     remember(host, session, outcome.kind === "ended" && writer.hasResponded ? started : undefined);
-    isEnded = true;
+    writer.hasEnded = true;
     host.release();
   };
   // What it has changed is recorded before the working copy passes on.
-  writer.end = () => void (host.watch?.isOn || end());
+  writer.end = () => void (host.watch?.isOn || writer.mayHaveProcesses || end());
   try {
     started = await writer.queue(() => begin(workspace, writer, turn, host));
     if (!started) return;
@@ -128,8 +137,8 @@ export async function runTurn(
     const ending = host.watch?.end();
     if (ending) await ending;
   }
-  if (isEnded) await writer.settled();
-  if (signal.aborted || (isEnded && !writer.failure)) return writer.settled();
+  if (writer.hasEnded) await writer.settled();
+  if (signal.aborted || (writer.hasEnded && !writer.failure)) return writer.settled();
 
   // A turn that the workspace's move has cut short is for the next host to continue.
   if (outcome.kind === "interrupted") storage.checkInPlace();
@@ -140,8 +149,10 @@ const MOST_CAUGHT_UP = 256;
 
 function remember({ caughtUp }: TurnHost, session: string, started: Started | undefined): void {
   if (caughtUp.size >= MOST_CAUGHT_UP) caughtUp.clear();
-  if (started) caughtUp.set(session, { token: started.token, spec: started.spec });
-  else caughtUp.delete(session);
+  if (!started) return void caughtUp.delete(session);
+  const { token, spec, readContext } = started;
+  // A conversation may be large, so it is kept only until memory is next collected.
+  caughtUp.set(session, { token, spec, context: new WeakRef(readContext) });
 }
 
 /** The inbox leaves the state in the commit that puts it in the transcript, so it is delivered once. */
@@ -168,8 +179,8 @@ function begin(
   const spec = isCurrent
     ? known.spec
     : {
-        ...composeSpec(sources, catalogueOfState(store, state), state, session, git, mask),
         renewals,
+        ...composeSpec(sources, catalogueOfState(store, state), state, session, git, mask),
       };
   if (!known) store.specs.add(id, token, spec);
   else if (!isCurrent) store.specs.replace(id, spec);
@@ -199,6 +210,7 @@ function begin(
     token,
     spec,
     state,
+    readContext: remembered?.context.deref() ?? contextReader(ref),
     needsLog: !isCurrent || isContinued,
     news: remembered || !known ? input : undefined,
   };
@@ -225,7 +237,7 @@ async function takeTurn(
     };
     if (mayChangeFiles("runtime", catalogue, session, turn.access)) await watch.begin();
   }
-  const owner = { ref, spec, state, catalogue, session, appTools: host.app.tools };
+  const owner = { writer, ref, spec, state, catalogue, session, appTools: host.app.tools };
   return withTools(owner, turn, (it) => runtime.runTurn(it));
 }
 
@@ -233,7 +245,7 @@ function turnOf(
   workspace: OpenWorkspace,
   { backoffs, credentials, silence, senderFor }: TurnHost,
   writer: TurnWriter,
-  { token, spec, state, news }: Started,
+  { token, spec, state, news, readContext }: Started,
   signal: AbortSignal,
 ): Turn {
   const { ref, secrets } = writer;
@@ -241,7 +253,7 @@ function turnOf(
   const catalogue = catalogueOfState(storage.store, state);
   const atStart = sessionOf(state, session);
   const bindings = bindingsOf(state, catalogue, atStart);
-  const readContext = contextReader(ref);
+
   const access = accessOf(workspace, catalogue, atStart, bindings);
   const model = modelOf(catalogue, state, atStart);
   const route = routeOf(catalogue.settings, model);
@@ -258,8 +270,10 @@ function turnOf(
       shellEnv ??= shellEnvironment(storage, workspace.env, token);
       return shellEnv;
     },
-    openShell: (options) =>
-      sessionShell(workspace, { ref, token, access, catalogue, senderFor }, options),
+    openShell(options) {
+      writer.mayHaveProcesses = true;
+      return sessionShell(workspace, { ref, token, access, catalogue, senderFor }, options);
+    },
     env: workspace.env,
     credentials: () => credentials.get(route),
     secrets,
@@ -283,6 +297,8 @@ function turnOf(
     },
     media: { keep: (file) => writer.keep(file), load: (hash) => storage.store.media.get(hash) },
     hasReplied() {
+      // The session's next turn may have begun.
+      if (writer.hasEnded) return true;
       const { replied, phase } = currentSession(ref);
       return replied || phase !== "running";
     },
@@ -337,7 +353,7 @@ function turnOf(
         (needsApproval ? holdForApproval(writer, call, id) : undefined)
       );
     },
-    intercept: (line) => intercept(writer, line),
+    intercept: (line, call) => intercept(writer, line, call),
     processes: groupRecordIn(storage),
   };
 }

@@ -13,12 +13,14 @@ import type { SessionRef } from "./session.js";
 export class TurnWriter {
   failure: { error: unknown } | undefined;
   hasResponded = false;
-  /** For queued work: ends the turn in that commit. Only a turn that has started no process may. */
+  hasEnded = false;
+  /** Whether the turn has opened its shell or an MCP server. It ends only after they have. */
+  mayHaveProcesses = false;
+  /** For queued work: ends the turn in that commit, unless something has to be cleared up first. */
   end = () => {};
   #last: Promise<void> = Promise.resolve();
   #waiting = 0;
-  /** While queued work runs. It looks at the files that hold secrets once. */
-  #writing: { masker?: Masker } | undefined;
+  #isWriting = false;
   constructor(
     readonly ref: SessionRef,
     readonly secrets: Secrets,
@@ -37,9 +39,9 @@ export class TurnWriter {
 
   /** Work that was queued may call this, and the entry is then part of that work. */
   append(given: TranscriptEntry): void {
-    const entry = masked(given, this.#masker());
+    const entry = masked(given, this.secrets.current());
     this.hasResponded ||= entry.kind === "response";
-    if (this.#writing) storeEntry(this.ref, entry);
+    if (this.#isWriting) storeEntry(this.ref, entry);
     else void this.queue(() => storeEntry(this.ref, entry));
   }
 
@@ -52,7 +54,7 @@ export class TurnWriter {
 
   /** For queued work: stores a response that cost nothing, and that no limit has to count. */
   appendUncounted(given: ModelResponse): void {
-    const entry = masked(given, this.#masker());
+    const entry = masked(given, this.secrets.current());
     const { storage, operation, session } = this.ref;
     this.hasResponded = true;
     storage.store.transcripts.append({ operation, session, entry, at: storage.clock.now() });
@@ -75,22 +77,16 @@ export class TurnWriter {
     this.#throwFailure();
   }
 
-  #masker(): Masker {
-    if (!this.#writing) return this.secrets.current();
-    this.#writing.masker ??= this.secrets.current();
-    return this.#writing.masker;
-  }
-
   #now<T>(work: () => T): T {
     this.#throwFailure();
-    this.#writing = {};
+    this.#isWriting = true;
     try {
       return work();
     } catch (error) {
       this.failure = { error };
       throw error;
     } finally {
-      this.#writing = undefined;
+      this.#isWriting = false;
     }
   }
 

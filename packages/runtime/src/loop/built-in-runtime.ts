@@ -84,7 +84,8 @@ async function runCalls(
     const reason = reasonNotToRun(turn, response, call);
     const held = reason ? { text: reason, isError: true } : turn.hold(call, { id: call.id });
     if (held && "waits" in held) return false;
-    appendResult(turn, call.id, held ?? (await toolbox.run(call)));
+    const stored = { id: call.id, isLast: call === calls.at(-1) };
+    appendResult(turn, call.id, held ?? (await toolbox.run({ stored, ...call })));
   }
   return true;
 }

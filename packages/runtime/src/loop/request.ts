@@ -76,7 +76,7 @@ async function tryOnce(
   };
   const options = { signal, clock: outages.backoffs.clock, onStart, onProgress };
   const send = (onText?: (text: string) => void) =>
-    provider.respond(request, { ...options, onText });
+    provider.respond(request, { onText, ...options });
   const result = await (monitor ? monitor.request(send, isSpeech) : send());
   if (result.kind === "response") {
     permit.completed();

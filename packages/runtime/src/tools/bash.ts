@@ -23,13 +23,13 @@ export const bash = defineTool(
     description: z.string().optional().describe(texts.purpose),
     run_in_background: optionalFlag(texts.inBackground),
   },
-  async ({ command, timeout, run_in_background }, context) => {
+  async ({ command, timeout, run_in_background }, context, call) => {
     const { access, intercept, shell, saved, background } = context;
     const mayRead = (path: string) => tryApprovedPath(access, "Read", path) !== undefined;
     const denies = (path: string) => ruleAgainstReading(access, path);
     const verdict = checkShell(access, command, mayRead, (path) => placeOf(access, path), denies);
     if (!verdict.allowed) throw new ToolFailure(toolTexts.refusal(verdict.refusal));
-    const intercepted = await intercept(command);
+    const intercepted = await intercept(command, call?.stored);
     if (intercepted) return intercepted;
 
     await saved();

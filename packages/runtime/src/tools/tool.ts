@@ -3,7 +3,7 @@ import type { Secrets } from "@troupe/core";
 import type { ChildOptions } from "@troupe/exec";
 import type { Access } from "@troupe/permissions";
 import { z } from "zod";
-import type { ToolResult, ToolShell, Turn } from "../turn/turn.js";
+import type { ToolCall, ToolResult, ToolShell, Turn } from "../turn/turn.js";
 import type { Background } from "./background.js";
 
 export interface ToolContext {
@@ -26,7 +26,7 @@ export interface ToolContext {
 export interface Tool {
   description: string;
   inputSchema: { type: "object"; [keyword: string]: unknown };
-  run(input: unknown, context: ToolContext, id?: string): Promise<ToolResult>;
+  run(input: unknown, context: ToolContext, call?: ToolCall): Promise<ToolResult>;
 }
 
 /** Ends a call with an error result. The message is for the model. */
@@ -36,7 +36,11 @@ export class ToolFailure extends Error {}
 export function defineTool<Shape extends z.ZodRawShape>(
   description: string,
   fields: Shape,
-  run: (input: z.output<z.ZodObject<Shape>>, context: ToolContext) => Promise<string | ToolResult>,
+  run: (
+    input: z.output<z.ZodObject<Shape>>,
+    context: ToolContext,
+    call?: ToolCall,
+  ) => Promise<string | ToolResult>,
 ): Tool {
   const schema = z.strictObject(fields);
   const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema, {
@@ -46,12 +50,12 @@ export function defineTool<Shape extends z.ZodRawShape>(
   return {
     description,
     inputSchema: { ...jsonSchema, type: "object" },
-    async run(input, context) {
+    async run(input, context, call) {
       const parsed = schema.safeParse(withoutNulls(input));
       if (!parsed.success) {
         throw new ToolFailure(toolTexts.call.badInput(z.prettifyError(parsed.error)));
       }
-      const result = await run(parsed.data as z.output<z.ZodObject<Shape>>, context);
+      const result = await run(parsed.data as z.output<z.ZodObject<Shape>>, context, call);
       return typeof result === "string" ? { text: result, isError: false } : result;
     },
   };

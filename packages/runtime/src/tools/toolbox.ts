@@ -59,7 +59,9 @@ export function toolDefinitions(access: Access, extra?: readonly ExtraTool[]): T
 export async function runTool(call: ToolCall, context: ToolContext): Promise<ToolResult> {
   const { mask } = context.secrets;
   const run = () => resultOf(call, context);
-  const { text, isError, media: given = [] } = await (context.monitor?.call(call, run) ?? run());
+  const result = await (context.monitor?.call(call, run) ?? run());
+  const { text, isError, media: given = [] } = result;
+  if (result.isStored) return result;
   const checked = given.map((file) => checkedMedia({ ...file, name: mask(file.name) }));
   const media = checked.filter((file) => typeof file !== "string");
   const labels = checked.map((file) =>
@@ -87,7 +89,7 @@ async function resultOf(call: ToolCall, context: ToolContext): Promise<ToolResul
     if (context.signal.aborted) return { text: toolTexts.call.notStarted, isError: true };
   }
   try {
-    return await tool.run(call.input, context, call.id);
+    return await tool.run(call.input, context, call);
   } catch (error) {
     if (error instanceof ToolFailure) return { text: error.message, isError: true };
     if (error instanceof Error && "syscall" in error) {
@@ -134,7 +136,7 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
     },
     background,
     outside: () => ({ env: turn.shellEnv, processes: turn.processes }),
-    intercept: (line) => turn.intercept(line),
+    intercept: (line, call) => turn.intercept(line, call),
     saved: () => transcript.saved(),
   };
 }
@@ -164,9 +166,9 @@ function extraTool(tool: ExtraTool): Tool {
   return {
     description: tool.description,
     inputSchema: tool.inputSchema,
-    async run(input, { signal, secrets }, id) {
+    async run(input, { signal, secrets }, call) {
       try {
-        const result = await tool.call(input, signal, id);
+        const result = await tool.call(input, signal, call?.id);
         // Instructions with a gap in them would be followed all the same.
         if (tool.name === "Skill") return result;
         return { ...result, text: withoutMiddle(secrets.mask(result.text)) };

@@ -43,8 +43,9 @@ function dropMedia(exchange: Exchange): void {
 export function appendResult(
   turn: Pick<Turn, "transcript" | "media">,
   call: string,
-  { text, isError, media }: ToolResult,
+  { text, isError, media, isStored }: ToolResult,
 ): void {
+  if (isStored) return;
   const kept = media?.length ? { media: media.map(turn.media.keep) } : {};
   turn.transcript.append({ kind: "result", call, text, isError, ...kept });
 }

@@ -96,8 +96,11 @@ export interface Turn {
   ): (ToolResult & { waits?: true }) | undefined;
   /** The id of a call that was left so. Neither it nor those after it have been started. */
   heldCall(): string | undefined;
-  /** Carries out an approved shell line inside the host, or declines with undefined. */
-  intercept(line: string): Promise<ToolResult | undefined>;
+  /**
+   * Carries out an approved shell line inside the host, or declines with undefined. Given the call, it
+   * stores the result too, and a reply that is the response's last call may end the turn.
+   */
+  intercept(line: string, call?: StoredCall): Promise<ToolResult | undefined>;
   /** Awaited before a call that may change files: an edit, a shell line, or somebody else's tool. */
   beforeChange?(by: "edit" | "shell" | "tool"): Promise<void>;
   /** Told of each process group before it runs anything, and when nothing of it is left. */
@@ -128,11 +131,21 @@ export interface ToolCall {
   id?: string;
   name: string;
   input: unknown;
+  /** Given by a runtime that lets the host store the result of a line which it carries out itself. */
+  stored?: StoredCall;
+}
+
+/** A call of the transcript's newest response. */
+export interface StoredCall {
+  id: string;
+  isLast: boolean;
 }
 
 export interface ToolResult {
   text: string;
   isError: boolean;
+  /** It is in the transcript already. */
+  isStored?: true;
   media?: Media[];
   /** Why somebody else's tool gave no result. It is logged, and not stored. */
   fault?: { error: unknown };
@@ -149,5 +162,5 @@ export type TurnOutcome =
 
 /** The system prompt as one text. */
 export function wholePrompt({ layers, obligation }: Turn["system"]): string {
-  return [layers, obligation].filter(Boolean).join("\n\n");
+  return layers && obligation ? `${layers}\n\n${obligation}` : layers || obligation || "";
 }

@@ -108,8 +108,13 @@ export class Observer {
   }
 
   turnEnded(turn: Turn): void {
-    this.#turns.delete(turn);
-    if (turn.process.alive) this.tell("turnEnded", turn.session);
+    if (this.#turns.delete(turn) && turn.process.alive) this.tell("turnEnded", turn.session);
+  }
+
+  /** It asks its model, or runs a command. */
+  turnActs(turn: Turn): void {
+    if (!this.#turns.has(turn) && turn.process.alive)
+      this.findings.report("one-turn", [`a turn of ${turn.session} goes on after its end`]);
   }
 
   tell<Name extends Hook>(hook: Name, ...args: Parameters<Required<Invariant>[Name]>): void {

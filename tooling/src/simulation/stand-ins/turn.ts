@@ -9,22 +9,32 @@ import type { RunningTurn, SimulatedStorage } from "../world/workspace.js";
 /** A turn's signal is all that its model client and its shell are both given. */
 const runningTurns = new WeakMap<AbortSignal, RunningTurn>();
 
-/** The built-in runtime itself, with the observer told when it starts and stops. */
-export async function runtimeFor({
-  ref,
-}: {
+const withShell = new WeakSet<AbortSignal>();
+
+interface Writer {
   ref: { storage: SimulatedStorage; session: string };
-}): Promise<Runtime> {
+  hasEnded: boolean;
+  end(): void;
+}
+
+/** The built-in runtime itself, with the observer told when it starts and stops. */
+export async function runtimeFor(writer: Writer): Promise<Runtime> {
   const {
     storage: { simulated: workspace, process },
     session,
-  } = ref;
+  } = writer.ref;
   const { observer } = workspace;
   return {
     async runTurn(turn) {
       const running = { workspace, process, session };
       runningTurns.set(turn.signal, running);
       observer.turnBegan(running);
+      // A turn that has opened no shell may end in its reply's commit, and must then do nothing more.
+      const { end } = writer;
+      writer.end = () => {
+        end();
+        if (writer.hasEnded && !withShell.has(turn.signal)) observer.turnEnded(running);
+      };
       try {
         return await builtInRuntime.runTurn(turn);
       } finally {
@@ -36,13 +46,15 @@ export async function runtimeFor({
 
 /** As much of the SDK's stream as the runtime uses. */
 function stream(request: Request, { signal }: { signal: AbortSignal }) {
+  const turn = runningTurns.get(signal) as RunningTurn;
+  turn.workspace.observer.turnActs(turn);
   let listener = (_event: { type: string }, _soFar: unknown) => {};
   const onStart = (soFar: unknown) => listener({ type: "message_start" }, soFar);
   return {
     on(_: "streamEvent", listen: typeof listener) {
       listener = listen;
     },
-    finalMessage: () => respond(runningTurns.get(signal) as RunningTurn, request, signal, onStart),
+    finalMessage: () => respond(turn, request, signal, onStart),
   };
 }
 
@@ -59,13 +71,16 @@ interface Owner {
 }
 
 export class Shell {
-  constructor(readonly owner: Owner) {}
+  constructor(readonly owner: Owner) {
+    withShell.add(owner.signal);
+  }
 
   async run(line: string) {
     const { cwd, env, signal } = this.owner;
     const { process, simulated: workspace } = this.owner.processes;
     // A precondition or a check belongs to no turn.
     const turn = runningTurns.get(signal);
+    turn?.workspace.observer.turnActs(turn);
     const { chance } = process.world;
     await process.pause(chance.below(chance.pick([100, 100, 5000])), signal);
     if (signal.aborted) return { output: "", ending: { kind: "aborted" } };

@@ -10,18 +10,19 @@ import type { Session, State } from "./state/state.js";
 /** The menu and the guards of a session: its persona's, those of the steps it is at, and everybody's. */
 export function bindingsOf(state: State, catalogue: Catalogue, session: Session) {
   const steps = stepsAround(state, catalogue, threadOf(state, session.thread));
-  return mergeBindings([
+  const sources: RuleBindings[] = [
     { guards: catalogue.guards },
     catalogue.persona(session.persona) ?? {},
-    ...steps.flatMap(({ channel, step }) => [channel, step]),
-  ]);
+  ];
+  for (const { channel, step } of steps) sources.push(channel, step);
+  return mergeBindings(sources);
 }
 
 export function mergeBindings(sources: readonly RuleBindings[]): Required<RuleBindings> {
   const merged: Required<RuleBindings> = { skills: [], guards: [] };
   for (const { skills, guards } of sources) {
-    if (skills) merged.skills = [...new Set([...merged.skills, ...skills])];
-    if (guards) merged.guards = [...merged.guards, ...guards];
+    if (skills?.length) merged.skills = [...new Set([...merged.skills, ...skills])];
+    if (guards?.length) merged.guards = [...merged.guards, ...guards];
   }
   return merged;
 }

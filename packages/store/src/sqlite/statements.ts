@@ -46,7 +46,7 @@ export function writer(db: Database, build: () => Built): (values: Values) => Sq
   const prepared = lazily(() => compile(db, build()));
   return (values) => {
     const { statement, bind } = prepared();
-    return statement.run(bind(values));
+    return statement.run(...bind(values));
   };
 }
 
@@ -71,12 +71,12 @@ export function reader<Row>(
   return {
     get(values: Values = {}): Row | undefined {
       const { statement, bind } = prepared();
-      const cells = statement.get(bind(values));
+      const cells = statement.get(...bind(values));
       return cells === undefined ? undefined : rowOf(cells);
     },
     all(values: Values = {}): Row[] {
       const { statement, bind } = prepared();
-      return statement.all(bind(values)).map(rowOf);
+      return statement.all(...bind(values)).map(rowOf);
     },
   };
 }
@@ -85,7 +85,7 @@ function compile(db: Database, built: Built) {
   const query = built.toSQL();
   const binders = query.params.map(binderFor);
   const bind = (values: Values) => binders.map((binder) => binder(values));
-  return { statement: db.$client.prepare<[unknown[]]>(query.sql), bind };
+  return { statement: db.$client.prepare(query.sql), bind };
 }
 
 function binderFor(parameter: unknown): (values: Values) => unknown {

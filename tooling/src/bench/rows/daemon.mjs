@@ -6,7 +6,8 @@ import { DIST } from "../../checkout/paths.mjs";
 import { startRig, until } from "../../rig/rig.mjs";
 
 const WORKSPACES = 20;
-const SETTLE_MS = 5000;
+/** V8 shrinks its heap once, some 16 seconds after the start, which costs as much as half a minute of idling. */
+const SETTLE_MS = 25_000;
 const IDLE_MS = 30_000;
 /** Makes the process report its CPU time when asked, which `ps` gives only in whole seconds. */
 const METER = `data:text/javascript,process.on("message", () => process.send(process.cpuUsage()))`;

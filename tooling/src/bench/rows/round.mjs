@@ -9,7 +9,7 @@ export default function round() {
       ours: roundOf(troupe, 100),
       peer: roundOf(langGraph, 100),
     });
-    const { small, large } = await measure(3, {
+    const { small, large } = await measure(7, {
       small: roundOf(troupe, 100),
       large: roundOf(troupe, 1000),
     });

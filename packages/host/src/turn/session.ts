@@ -34,9 +34,12 @@ export function contextReader({ storage, session }: SessionRef): ContextReader {
   let entries: TranscriptEntry[] = [];
   let position = 0;
   return () => {
-    const rows = storage.store.transcripts.ofSession(session, position - 1);
-    if (rows[0]?.seq === position && isDeepStrictEqual(rows[0].entry, entries.at(-1))) rows.shift();
-    else entries = [];
+    const { ofSession } = storage.store.transcripts;
+    let rows = ofSession(session, position - 1);
+    if (position > 0 && !isDeepStrictEqual(rows.shift()?.entry, entries.at(-1))) {
+      entries = [];
+      rows = ofSession(session);
+    }
     for (const { seq, entry } of rows) {
       if (entry.kind === "compaction") entries = [];
       entries.push(entry);

@@ -19,7 +19,7 @@ function readOptions() {
       planted: { type: "boolean" },
     },
   });
-  values.seeds ??= values.planted ? "5000" : "100000";
+  values.seeds ??= values.planted ? "20000" : "100000";
   const number = (name) => {
     if (/^[1-9]\d{0,8}$/.test(values[name])) return Number(values[name]);
     throw new Error(`--${name} takes a whole number from 1 to 999999999, not "${values[name]}".`);

@@ -46,7 +46,6 @@ export function holdsReply(draft: Draft, session: Session): boolean {
   const onReply = bindingsOf(draft.state, catalogue, session).guards.filter(
     ({ before }) => !before,
   );
-  if (onReply.length === 0) return false;
   const subjects = unreadSubjects(catalogue, session, onReply);
   askForRules(draft, { session: session.id, subjects, via: "held", call: REPLY });
   return subjects.length > 0;

@@ -53,9 +53,9 @@ export interface Delivery extends ReplyTerms {
 export function composeDelivery(delivery: Delivery): string {
   const { first, outstanding, missed = [], history = [], assignment, references } = delivery;
   const messages = delivery.messages.filter(({ kind }) => kind !== "steering");
-  const lone = loneComposedBody(messages);
-  const toFrame = lone && history.length === 0 ? [] : [...history, ...messages];
-  const delimiter = delimiterFor(toFrame.flatMap(({ body, from }) => [body, from.name]));
+  const delimiter = delimiterFor(
+    [...history, ...messages].flatMap(({ body, from }) => [body, from.name]),
+  );
   const ofKind = (kind: Message["kind"]) => messages.filter((message) => message.kind === kind);
   const section = (kind: Message["kind"], notice: string) =>
     ofKind(kind).length > 0 &&
@@ -78,7 +78,7 @@ export function composeDelivery(delivery: Delivery): string {
         "<its thread>`, which does not end your turn. Or escalate in your own thread:",
     ),
     section("answer", "Answered:"),
-    lone ??
+    loneComposedBody(messages) ??
       asTask(delimiter, ofKind("request"), first || assignment ? "Your task" : "More on your task"),
     steeringText(delivery.messages),
     references && referencesText(references),

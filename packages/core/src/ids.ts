@@ -22,8 +22,8 @@ const MOST_COUNTED = 32 ** 2;
 let run = { at: 0, start: "", count: 0 };
 
 /**
- * The time, 55 random bits, and a count of the ids that share both. So a process's events sort as they
- * were made, and each goes at the end of their index.
+ * The time, 55 random bits, and a count of the ids that share both. So one commit's events lie side by
+ * side at the end of their index.
  */
 function eventId(): string {
   const at = Date.now();
@@ -37,7 +37,6 @@ const SHAPES: Record<Exclude<IdKind, "event">, { prefix: string; length: number 
   thread: { prefix: "t", length: 12 },
   session: { prefix: "s", length: 12 },
   message: { prefix: "m", length: 16 },
-
   workflow: { prefix: "wf", length: 12 },
   run: { prefix: "r", length: 12 },
   token: { prefix: "nxc", length: 40 },

@@ -35,7 +35,6 @@ export function openDatabase(file: string, lockWaitMs = BUSY_TIMEOUT_MS): Databa
     sqlite.pragma("synchronous = FULL");
     // What a savepoint keeps in order to undo its work would otherwise spill into a file.
     sqlite.pragma("temp_store = MEMORY");
-
     if (mustMigrate) migrate(sqlite, migrations);
     const db = drizzle(sqlite);
     // Only a backup is in another mode. Whatever file it has been copied over, it is not the original.

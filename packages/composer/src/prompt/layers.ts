@@ -41,7 +41,7 @@ export function composeLayers(facts: PromptFacts): Layer[] {
     ["role", under("Your role", persona.body)],
     ["task", stepTask(facts.tasks ?? [])],
   ];
-  return layers.filter(([, text]) => text).map(([name, text]) => ({ name, text: text as string }));
+  return layers.flatMap(([name, text]) => (text ? [{ name, text }] : []));
 }
 
 const newestPrompts = new WeakMap<Persona, { layers: Layer[]; text: string }>();
@@ -69,11 +69,12 @@ export function joinLayers(layers: readonly { text: string }[]): string {
 
 /** What `base_prompt: claude_code` puts under the layers: how to work with the built-in tools. */
 function preamble(persona: Profile, root: string): string {
-  return `# How you work
-
-You are an agent working unattended in ${root}. Nobody watches the session or can approve a step, and only your reply reaches anyone.
-
-${habitsOf(persona)}`;
+  return paragraphs(
+    "# How you work",
+    `You are an agent working unattended in ${root}. Nobody watches the session or can approve a ` +
+      "step, and only your reply reaches anyone.",
+    habitsOf(persona),
+  );
 }
 
 const habitsOf = onceEach((persona: Profile): string => {

@@ -28,7 +28,6 @@ export function stepsAround(
 export interface Terms {
   /** Outermost first. */
   tasks: string[];
-
   stage: Stage | undefined;
   mayRework: boolean;
   withDiff: boolean;
@@ -41,7 +40,6 @@ export function termsOf(state: State, catalogue: Catalogue, thread: Thread): Ter
   const steps = around.map(({ step }) => step);
   return {
     tasks: steps.flatMap(({ task }) => task ?? []).reverse(),
-
     stage: steps.find(({ stage }) => stage)?.stage,
     mayRework: steps.some(({ rework }) => rework),
     contract:

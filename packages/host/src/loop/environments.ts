@@ -55,10 +55,11 @@ export class Environments {
   }
 
   #withoutKeys(operation: string, whole: Environment): Environment {
-    if (!this.#settingsOf(operation).providers) return whole;
+    const settings = this.#settingsOf(operation);
+    if (!settings.providers) return whole;
     // From here on they are in no environment that masking looks at.
     maskKeys(this.keysOf(operation));
-    return withoutProviderKeys(whole, this.#settingsOf(operation));
+    return withoutProviderKeys(whole, settings);
   }
 
   /** A workflow or a run, or an operation that has been pruned, has none. */

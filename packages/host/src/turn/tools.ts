@@ -6,7 +6,7 @@ import type { ExtraTool, Turn } from "@troupe/runtime";
 import type { McpConnection, McpToolListing } from "@troupe/runtime/mcp";
 import { type Catalogue, type SessionSpec, skillsOf } from "@troupe/workspace";
 import { callIdOf } from "./call-id.js";
-import { currentSession, type SessionRef } from "./session.js";
+import { currentSession } from "./session.js";
 import { skillTool } from "./skill-tool.js";
 import { logSpec } from "./spec.js";
 import type { TurnWriter } from "./writer.js";
@@ -21,7 +21,6 @@ export type ToolFor = (
 
 interface Owner {
   writer: TurnWriter;
-  ref: SessionRef;
   spec: SessionSpec;
   /** These three are as the turn began. */
   state: State;
@@ -75,7 +74,10 @@ function skillToolOf({ catalogue, session: { role, persona: handle } }: Owner): 
 }
 
 /** All of them. A runtime offers and runs only those that the persona names. */
-function appToolsOf({ ref, state, session, appTools }: Owner, cwd: string): ExtraTool[] {
+function appToolsOf(
+  { writer: { ref }, state, session, appTools }: Owner,
+  cwd: string,
+): ExtraTool[] {
   if (appTools.size === 0) return [];
   const { id, persona, thread } = session;
   const refs = Object.freeze({ ...rootOf(state).refs });
@@ -89,7 +91,11 @@ function serversOf({ catalogue }: Owner, { access }: Turn) {
 }
 
 /** Servers are asked once for each session: a list that changed would void the prompt cache. */
-async function freezeTools({ ref, spec }: Owner, turn: Turn, connections: McpConnection[]) {
+async function freezeTools(
+  { writer: { ref }, spec }: Owner,
+  turn: Turn,
+  connections: McpConnection[],
+) {
   const { storage, session } = ref;
   const offers = await Promise.all(connections.map((server) => server.offer(turn.signal)));
   const listed = offers.flatMap(({ tools }) => tools);

@@ -237,7 +237,7 @@ async function takeTurn(
     };
     if (mayChangeFiles("runtime", catalogue, session, turn.access)) await watch.begin();
   }
-  const owner = { writer, ref, spec, state, catalogue, session, appTools: host.app.tools };
+  const owner = { writer, spec, state, catalogue, session, appTools: host.app.tools };
   return withTools(owner, turn, (it) => runtime.runTurn(it));
 }
 
@@ -253,7 +253,6 @@ function turnOf(
   const catalogue = catalogueOfState(storage.store, state);
   const atStart = sessionOf(state, session);
   const bindings = bindingsOf(state, catalogue, atStart);
-
   const access = accessOf(workspace, catalogue, atStart, bindings);
   const model = modelOf(catalogue, state, atStart);
   const route = routeOf(catalogue.settings, model);

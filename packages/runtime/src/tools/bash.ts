@@ -29,7 +29,7 @@ export const bash = defineTool(
     const denies = (path: string) => ruleAgainstReading(access, path);
     const verdict = checkShell(access, command, mayRead, (path) => placeOf(access, path), denies);
     if (!verdict.allowed) throw new ToolFailure(toolTexts.refusal(verdict.refusal));
-    const intercepted = await intercept(command, call?.stored);
+    const intercepted = await intercept(command, call.stored);
     if (intercepted) return intercepted;
 
     await saved();

@@ -26,7 +26,7 @@ export interface ToolContext {
 export interface Tool {
   description: string;
   inputSchema: { type: "object"; [keyword: string]: unknown };
-  run(input: unknown, context: ToolContext, call?: ToolCall): Promise<ToolResult>;
+  run(call: ToolCall, context: ToolContext): Promise<ToolResult>;
 }
 
 /** Ends a call with an error result. The message is for the model. */
@@ -39,7 +39,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
   run: (
     input: z.output<z.ZodObject<Shape>>,
     context: ToolContext,
-    call?: ToolCall,
+    call: ToolCall,
   ) => Promise<string | ToolResult>,
 ): Tool {
   const schema = z.strictObject(fields);
@@ -50,8 +50,8 @@ export function defineTool<Shape extends z.ZodRawShape>(
   return {
     description,
     inputSchema: { ...jsonSchema, type: "object" },
-    async run(input, context, call) {
-      const parsed = schema.safeParse(withoutNulls(input));
+    async run(call, context) {
+      const parsed = schema.safeParse(withoutNulls(call.input));
       if (!parsed.success) {
         throw new ToolFailure(toolTexts.call.badInput(z.prettifyError(parsed.error)));
       }

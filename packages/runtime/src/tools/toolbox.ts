@@ -60,8 +60,8 @@ export async function runTool(call: ToolCall, context: ToolContext): Promise<Too
   const { mask } = context.secrets;
   const run = () => resultOf(call, context);
   const result = await (context.monitor?.call(call, run) ?? run());
-  const { text, isError, media: given = [] } = result;
   if (result.isStored) return result;
+  const { text, isError, media: given = [] } = result;
   const checked = given.map((file) => checkedMedia({ ...file, name: mask(file.name) }));
   const media = checked.filter((file) => typeof file !== "string");
   const labels = checked.map((file) =>
@@ -89,7 +89,7 @@ async function resultOf(call: ToolCall, context: ToolContext): Promise<ToolResul
     if (context.signal.aborted) return { text: toolTexts.call.notStarted, isError: true };
   }
   try {
-    return await tool.run(call.input, context, call);
+    return await tool.run(call, context);
   } catch (error) {
     if (error instanceof ToolFailure) return { text: error.message, isError: true };
     if (error instanceof Error && "syscall" in error) {
@@ -166,9 +166,9 @@ function extraTool(tool: ExtraTool): Tool {
   return {
     description: tool.description,
     inputSchema: tool.inputSchema,
-    async run(input, { signal, secrets }, call) {
+    async run({ input, id }, { signal, secrets }) {
       try {
-        const result = await tool.call(input, signal, call?.id);
+        const result = await tool.call(input, signal, id);
         // Instructions with a gap in them would be followed all the same.
         if (tool.name === "Skill") return result;
         return { ...result, text: withoutMiddle(secrets.mask(result.text)) };

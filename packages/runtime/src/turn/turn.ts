@@ -162,5 +162,6 @@ export type TurnOutcome =
 
 /** The system prompt as one text. */
 export function wholePrompt({ layers, obligation }: Turn["system"]): string {
+  // Unlike `join`, this copies no text until somebody reads it.
   return layers && obligation ? `${layers}\n\n${obligation}` : layers || obligation || "";
 }

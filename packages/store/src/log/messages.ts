@@ -98,6 +98,7 @@ export function messageTable(db: Database, transactions: Transactions) {
 
     /** `quoted` names the messages that a composed one was made from. */
     add(posted: Message, at: number, quoted: readonly string[] = []): void {
+      // Only these fields are taken: another machine's message may have more.
       const { id, thread, from, kind, substituted, needsRework, composed, body: whole } = posted;
       const message = {
         id,

@@ -28,7 +28,7 @@ export function envFilesIn(folder: string): Entries[] {
   return listings(folder)?.map((file) => contents(file) ?? NONE) ?? [];
 }
 
-export const NONE: Entries = [];
+const NONE: Entries = [];
 
 /** Reads a path again only when it has changed. What cannot be read here cannot be printed either. */
 function remembering<T>(read: (path: string, stats: Stats) => T) {

@@ -10,7 +10,7 @@ import type { McpServer, Settings } from "@troupe/declarations";
 import type { Environment } from "@troupe/exec";
 import type { Credentials } from "@troupe/models";
 import type { Declarations } from "../catalogue/read.js";
-import { type Entries, envFilesIn, NONE } from "./env-files.js";
+import { type Entries, envFilesIn } from "./env-files.js";
 
 type Source = Environment | Entries;
 
@@ -49,6 +49,7 @@ function writtenInto(server: McpServer): Entries {
   return entries.filter(([, value]) => !value.includes("${"));
 }
 
+const NO_SERVERS = {};
 const writtenIntoAll = onceEach(
   (servers: Record<string, McpServer>): Entries => Object.values(servers).flatMap(writtenInto),
 );
@@ -64,10 +65,10 @@ export function secretsOf(
     workingCopy,
     env,
   }: { declarations: Declarations; workingCopy: string; env: Environment },
-  { secrets: listed = [], mcpServers }: Pick<Settings, "secrets" | "mcpServers">,
+  { secrets: listed = [], mcpServers = NO_SERVERS }: Pick<Settings, "secrets" | "mcpServers">,
   filesIn = envFilesIn,
 ): Secrets {
-  const written = mcpServers ? writtenIntoAll(mcpServers) : NONE;
+  const written = writtenIntoAll(mcpServers);
   const folders = [...new Set([declarations.root, workingCopy])];
   let seen: Source[] = [];
   let masker = new Masker();

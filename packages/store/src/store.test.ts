@@ -134,3 +134,24 @@ test("a denied host is kept once for its operation", () => {
     deniedHosts.add("t_1", host, at);
   expect(["t_1", "t_2"].map(deniedHosts.of)).toEqual([["b.test", "a.test"], []]);
 });
+
+test("a spec can be read in the commit that adds it, also after other work was undone", () => {
+  const store = open(databaseFile());
+  const spec = { system: { layers: "You are the coder." } };
+  const fail = () => {
+    store.specs.add("undone", "second", spec);
+    throw new Error("Refused");
+  };
+  store.write(() => {
+    store.specs.add("kept", "first", spec);
+    expect(() => store.write(fail)).toThrow("Refused");
+    expect(store.specs.get("kept")).toEqual({ token: "first", spec });
+    store.specs.add("last", "third", spec);
+    expect(store.specs.get("last")).toEqual({ token: "third", spec });
+  });
+  expect(["first", "second", "third"].map(store.specs.sessionOf)).toEqual([
+    "kept",
+    undefined,
+    "last",
+  ]);
+});

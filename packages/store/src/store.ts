@@ -67,7 +67,7 @@ export function storeOn<Spec extends WithPrompt, Entry>(
     sync: syncTables(db, transactions),
     trust: trustTable(db),
     instances: instanceTable(db),
-    specs: specTable<Spec>(db, blobs),
+    specs: specTable<Spec>(db, transactions, blobs),
     transcripts: transcriptTable(db, transactions, messages, readEntry),
     media: mediaTable(db),
     processGroups: processGroupTable(db),

@@ -1,6 +1,6 @@
 import type { Fact } from "@troupe/coordinator";
 import { and, desc, eq, gt, isNull, lt, lte, max, ne, or, type SQL, sql } from "drizzle-orm";
-import { type Database, lazily, param, params, reader, writer } from "../sqlite/statements.js";
+import { type Database, inserter, lazily, param, params, reader } from "../sqlite/statements.js";
 import type { Transactions } from "../sqlite/transactions.js";
 import type { Messages } from "./messages.js";
 import { events } from "./schema.js";
@@ -18,6 +18,7 @@ export interface Event<Fact extends { type: string } = { type: string }> {
 }
 
 type Row = typeof events.$inferSelect;
+type NewRow = Omit<typeof events.$inferInsert, "format">;
 export type LoggedEvent = Omit<Row, "fact" | "quotes"> & Event;
 
 /** Where the events of one decision came from, and what they follow. */
@@ -49,18 +50,22 @@ const MILESTONE_PAGE = 1000;
 export type Log = ReturnType<typeof eventLog>;
 
 export function eventLog(db: Database, transactions: Transactions, messages: Messages) {
-  const insert = writer(db, () =>
-    db.insert(events).values({
+  const insert = inserter(
+    db,
+    {
       ...params("id", "stream", "author", "at", "fact", "quotes"),
       ...params("previous", "commit", "machine", "untrusted", "lost"),
       format: FORMAT,
-    }),
+    },
+    (rows) => db.insert(events).values(rows),
   );
   const buffer = transactions.buffer<[readonly Event[], Provenance]>((decisions) => {
-    for (const [decided, provenance] of decisions) write(decided, provenance);
+    const rows: NewRow[] = [];
+    for (const [decided, provenance] of decisions) addRows(rows, decided, provenance);
+    insert(rows);
   });
 
-  function write(decided: readonly Event[], provenance: Provenance): void {
+  function addRows(rows: NewRow[], decided: readonly Event[], provenance: Provenance): void {
     const { machine = null, untrusted = false, lost = false } = provenance;
     const commit = provenance.previous === undefined ? null : decided[0]?.id;
     let previous = provenance.previous ?? null;
@@ -68,7 +73,19 @@ export function eventLog(db: Database, transactions: Transactions, messages: Mes
       const { text: fact, quotes } = isPosting(whole)
         ? messages.packPosted(whole)
         : { text: JSON.stringify(whole), quotes: null };
-      insert({ id, stream, author, at, fact, quotes, previous, commit, machine, untrusted, lost });
+      rows.push({
+        id,
+        stream,
+        author,
+        at,
+        fact,
+        quotes,
+        previous,
+        commit,
+        machine,
+        untrusted,
+        lost,
+      });
       if (commit !== null) previous = id;
     }
   }

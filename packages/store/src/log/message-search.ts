@@ -15,11 +15,13 @@ const MATCHES = `messages_text CROSS JOIN messages ON messages.seq = messages_te
 /** Each costs a look through part of the index, so the later words of a pasted page are taken as they are. */
 const MOST_STEMMED = 32;
 
-export function messageSearch({ $client: sqlite }: Database) {
+/** `flush` writes the messages that wait for their commit. */
+export function messageSearch({ $client: sqlite }: Database, flush: () => void) {
   let hasFunction = false;
 
   /** Takes the messages since the last call into the index. It is no part of their commits. */
   function index(): void {
+    flush();
     if (!sqlite.prepare("SELECT 1 FROM unindexed_messages").get()) return;
     if (!hasFunction) sqlite.function("indexed_form", (body) => indexedForm(String(body)));
     hasFunction = true;

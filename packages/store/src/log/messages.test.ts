@@ -6,14 +6,16 @@ import { messageTable } from "./messages.js";
 
 function table() {
   const db = openDatabase(":memory:");
-  const messages = messageTable(db, transactionsOn(db));
+  const transactions = transactionsOn(db);
+  const messages = messageTable(db, transactions);
   const plain = { thread: "t", kind: "request", substituted: false, needsRework: false } as const;
   const from = { kind: "person", name: "someone" } as const;
   return {
     ...messages,
     db,
+    write: transactions.write,
     add: (id: string, body: string, composed = false, quoted = []) =>
-      messages.add({ ...plain, id, from, body, composed }, 1, quoted),
+      transactions.write(() => messages.add({ ...plain, id, from, body, composed }, 1, quoted)),
     found: (text: string) =>
       messages
         .search(text)
@@ -63,6 +65,37 @@ test.each([
   overrule("request");
   add("request", "Another body, under the same id as before.");
   expect(unpack(text, quotes, "entry")).toEqual({ text: `> Before. ${body} After.` });
+});
+
+test("a commit's messages keep their order and their quotes, whatever is undone between them", () => {
+  const { db, write, add, inThread, found } = table();
+  const bodies = Array.from(
+    { length: 40 },
+    (_, n) => `Body ${n}, which is long enough to be quoted.`,
+  );
+  write(() => {
+    for (const [n, body] of bodies.entries()) {
+      add(`m${n}`, body);
+      if (n % 19 > 0) continue;
+      const fail = () => {
+        add("undone", "A body that is never stored at all.");
+        expect(found("never")).toEqual(["undone"]);
+        throw new Error("Refused");
+      };
+      expect(() => write(fail)).toThrow("Refused");
+    }
+    add(
+      "report",
+      bodies.join("|"),
+      true,
+      bodies.map((_, n) => `m${n}`),
+    );
+  });
+  expect(db.get(sql`SELECT body FROM messages WHERE id = 'report'`).body).toBe("|".repeat(39));
+  const fresh = messageTable(db, transactionsOn(db));
+  expect(fresh.inThread("t").map(({ body }) => body)).toEqual([...bodies, bodies.join("|")]);
+  expect(inThread("t")).toEqual(fresh.inThread("t"));
+  expect(found("never")).toEqual([]);
 });
 
 test("a body that a column of text would change is not cut out of JSON", () => {

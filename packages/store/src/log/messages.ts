@@ -1,10 +1,17 @@
 import type { Message } from "@troupe/coordinator";
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, max, type SQL, sql } from "drizzle-orm";
 import { damage, parseStored } from "../sqlite/damage.js";
-import { type Database, param, params, reader, writer } from "../sqlite/statements.js";
+import { type Database, inserter, lazily, param, params, reader } from "../sqlite/statements.js";
 import type { Transactions } from "../sqlite/transactions.js";
 import { messageSearch } from "./message-search.js";
-import { cutQuotes, type Quotable, type Quotes, restoreQuotes, SHORTEST_QUOTE } from "./quotes.js";
+import {
+  cutQuotes,
+  cutQuotesFromJson,
+  type Quotable,
+  type Quotes,
+  restoreQuotes,
+  SHORTEST_QUOTE,
+} from "./quotes.js";
 import { messages } from "./schema.js";
 
 export interface StoredMessage extends Message {
@@ -39,12 +46,33 @@ const KEPT_CHARACTERS = 8_000_000;
 const ROW_CHARACTERS = 500;
 
 export function messageTable(db: Database, transactions: Transactions) {
-  const insert = writer(db, () =>
-    db.insert(messages).values({
-      ...params("id", "thread", "from", "kind", "at", "body", "quotes"),
+  const insert = inserter(
+    db,
+    {
+      ...params("seq", "id", "thread", "from", "kind", "at", "body", "quotes"),
       ...params("substituted", "needsRework", "composed"),
-    }),
+    },
+    (rows) => db.insert(messages).values(rows),
   );
+  const buffer = transactions.buffer<typeof messages.$inferInsert>(insert);
+  const newest = lazily(() =>
+    db
+      .select({ seq: max(messages.seq) })
+      .from(messages)
+      .prepare(),
+  );
+  const lastSeq = transactions.notes<number>();
+
+  /** Other rows quote a message by its place before it is written. */
+  function nextSeq(): number {
+    const last = lastSeq.once("", () => {
+      buffer.flush();
+      return newest().get()?.seq ?? 0;
+    });
+    lastSeq.set("", last + 1);
+    return last + 1;
+  }
+
   const select = (where: SQL | undefined) =>
     reader(db, () => db.select().from(messages).where(where).orderBy(messages.seq));
   const byId = select(and(eq(messages.id, param("id")), STANDS));
@@ -75,6 +103,7 @@ export function messageTable(db: Database, transactions: Transactions) {
 
   function find(id: string): Row | undefined {
     if (recent.has(id)) return recent.get(id);
+    buffer.flush();
     const stored = byId.get({ id });
     return stored && keep(rowOf(stored), id, stored.seq);
   }
@@ -82,21 +111,22 @@ export function messageTable(db: Database, transactions: Transactions) {
   function quotedRow(seq: number): Row {
     const known = recent.get(seq);
     if (known) return known;
+    buffer.flush();
     const stored = bySeq.get({ seq });
     if (!stored) throw damage("a quoted message is missing");
     return keep(rowOf(stored), seq);
   }
 
-  const quotable = (ids: readonly string[], textOf: (row: Row) => string): Quotable[] =>
+  const quotable = (ids: readonly string[]): Quotable[] =>
     ids
       .map(find)
       .filter(isQuotable)
-      .map((row) => ({ seq: row.seq, text: textOf(row) }));
+      .map(({ seq, message }) => ({ seq, text: message.body }));
 
   return {
-    ...messageSearch(db),
+    ...messageSearch(db, buffer.flush),
 
-    /** `quoted` names the messages that a composed one was made from. */
+    /** `quoted` names the messages that a composed one was made from. Call it inside `write`. */
     add(posted: Message, at: number, quoted: readonly string[] = []): void {
       // Only these fields are taken: another machine's message may have more.
       const { id, thread, from, kind, substituted, needsRework, composed, body: whole } = posted;
@@ -111,9 +141,10 @@ export function messageTable(db: Database, transactions: Transactions) {
         at,
         body: whole,
       };
-      const bodies = message.composed ? quotable(quoted, (row) => row.message.body) : [];
+      const bodies = message.composed ? quotable(quoted) : [];
       const { text: body, quotes } = cutQuotes(message.body.toWellFormed(), bodies);
-      const seq = Number(insert({ quotes, ...message, body }).lastInsertRowid);
+      const seq = nextSeq();
+      buffer.add({ seq, quotes, ...message, body });
       keep({ seq, message, json: undefined }, message.id, seq);
     },
 
@@ -123,10 +154,13 @@ export function messageTable(db: Database, transactions: Transactions) {
       return row.message;
     },
 
-    inThread: (thread: string): StoredMessage[] =>
-      byThread.all({ thread }).map((stored) => rowOf(stored).message),
+    inThread(thread: string): StoredMessage[] {
+      buffer.flush();
+      return byThread.all({ thread }).map((stored) => rowOf(stored).message);
+    },
 
     overrule(id: string): void {
+      buffer.flush();
       db.update(messages)
         .set({ overruled: true })
         .where(and(eq(messages.id, id), STANDS))
@@ -145,8 +179,7 @@ export function messageTable(db: Database, transactions: Transactions) {
     },
 
     /** A value as JSON text, without the bodies of these messages. */
-    pack: (value: unknown, quoted: readonly string[]) =>
-      cutQuotes(JSON.stringify(value), quotable(quoted, inJson)),
+    pack: (value: unknown, quoted: readonly string[]) => cutQuotesFromJson(value, quotable(quoted)),
 
     unpack: <T>(text: string, quotes: Quotes | null, name: string): T =>
       parseStored(

@@ -2,7 +2,15 @@ import type { RunEffect } from "@troupe/board";
 import type { Effect } from "@troupe/coordinator";
 import type { WorkflowEffect } from "@troupe/workflows";
 import { eq } from "drizzle-orm";
-import { type Database, lazily, param, params, reader, writer } from "../sqlite/statements.js";
+import {
+  type Database,
+  inserter,
+  lazily,
+  param,
+  params,
+  reader,
+  writer,
+} from "../sqlite/statements.js";
 import type { Transactions } from "../sqlite/transactions.js";
 import { outbox } from "./schema.js";
 
@@ -30,11 +38,8 @@ export function outboxTable(db: Database, transactions: Transactions) {
       .from(outbox)
       .where(eq(outbox.operation, param("operation"))),
   );
-  const insert = writer(db, () =>
-    db
-      .insert(outbox)
-      .values(params("key", "operation", "effect"))
-      .onConflictDoNothing(),
+  const insert = inserter(db, params("key", "operation", "effect"), (rows) =>
+    db.insert(outbox).values(rows).onConflictDoNothing(),
   );
   const remove = writer(db, () => db.delete(outbox).where(eq(outbox.key, param("key"))));
   /** It changes whenever another connection commits. */
@@ -55,7 +60,7 @@ export function outboxTable(db: Database, transactions: Transactions) {
       for (const effect of change.added) added.set(effect.key, { operation, effect });
     }
     for (const key of removed) remove({ key });
-    for (const [key, queued] of added) insert({ key, ...queued });
+    insert(Array.from(added, ([key, { operation, effect }]) => ({ key, operation, effect })));
   }
 
   function change(operation: string, { added, removed }: Omit<OutboxChange, "operation">): void {

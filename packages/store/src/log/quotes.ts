@@ -1,12 +1,14 @@
 // A message's body is stored once. Any other row whose text holds it is stored without it, and with
 // a note of where it goes: the event that posts it, a message composed from it, a transcript's entry.
 
+import { randomUUID } from "node:crypto";
+
 /** For each body that was cut out: its offset in the text that remains, and its message's `seq`. */
 export type Quotes = [offset: number, message: number][];
 
 export interface Quotable {
   seq: number;
-  /** The body as the quoting text would hold it. */
+
   text: string;
 }
 
@@ -32,6 +34,31 @@ export function cutQuotes(text: string, bodies: readonly Quotable[]) {
     from = at + body.text.length;
   }
   return quotes.length === 0 ? { text, quotes: null } : { text: kept + text.slice(from), quotes };
+}
+
+/** Keeps a body's place while the rest becomes JSON. No text holds it, since it never leaves this file. */
+const PLACE = randomUUID();
+
+/** The same for the texts in a value, which is given as JSON. The bodies are never escaped, which is slow. */
+export function cutQuotesFromJson(value: unknown, bodies: readonly Quotable[]) {
+  if (bodies.length === 0) return { text: JSON.stringify(value), quotes: null };
+  const found: number[] = [];
+  let rest = bodies;
+  const [first = "", ...parts] = JSON.stringify(value, (_, field) => {
+    if (typeof field !== "string" || field.length < SHORTEST_QUOTE) return field;
+    const { text, quotes } = cutQuotes(field, rest);
+    if (!quotes) return field;
+    for (const [, seq] of quotes) found.push(seq);
+    rest = rest.slice(rest.findIndex(({ seq }) => seq === found.at(-1)) + 1);
+    return restoreQuotes(text, quotes, () => PLACE);
+  }).split(PLACE);
+  let text = first;
+  const quotes: Quotes = [];
+  for (const [index, part] of parts.entries()) {
+    quotes.push([text.length, found[index] as number]);
+    text += part;
+  }
+  return { text, quotes: quotes.length > 0 ? quotes : null };
 }
 
 /** To search for a long text, V8 first builds tables that cost more than the search. Its start mostly tells. */

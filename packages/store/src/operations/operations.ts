@@ -1,6 +1,14 @@
 import { RecordMap, type State } from "@troupe/coordinator";
 import { and, desc, eq, lt } from "drizzle-orm";
-import { type Database, excluded, param, params, reader, writer } from "../sqlite/statements.js";
+import {
+  type Database,
+  excluded,
+  inserter,
+  param,
+  params,
+  reader,
+  writer,
+} from "../sqlite/statements.js";
 import type { Transactions } from "../sqlite/transactions.js";
 import { hasRefs, type Refs } from "./refs.js";
 import { operations, type PartTable, sessions, threads } from "./schema.js";
@@ -188,10 +196,10 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
       .from(table)
       .where(eq(table.id, param("id"))),
   );
-  const upsert = writer(db, () =>
+  const upsert = inserter(db, params("id", "operation", "record"), (rows) =>
     db
       .insert(table)
-      .values(params("id", "operation", "record"))
+      .values(rows)
       .onConflictDoUpdate({ target: table.id, set: { record: excluded("record") } }),
   );
   return {
@@ -219,9 +227,7 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
       for (const id of ids) db.delete(table).where(eq(table.id, id)).run();
     },
     save(operation: string, before: RecordMap<T> | undefined, after: RecordMap<T>) {
-      for (const record of after.changedSince(before)) {
-        upsert({ id: record.id, operation, record });
-      }
+      upsert(after.changedSince(before).map((record) => ({ id: record.id, operation, record })));
     },
   };
 }

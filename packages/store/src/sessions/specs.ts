@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { Blobs } from "../log/blobs.js";
-import { type Database, param, params, reader, writer } from "../sqlite/statements.js";
+import { type Database, inserter, param, params, reader } from "../sqlite/statements.js";
+import type { Transactions } from "../sqlite/transactions.js";
 import { specs } from "./schema.js";
 
 export interface WithPrompt {
@@ -8,7 +9,11 @@ export interface WithPrompt {
 }
 
 /** What each session was started with, and the token that proves its identity. */
-export function specTable<Spec extends WithPrompt>(db: Database, blobs: Blobs) {
+export function specTable<Spec extends WithPrompt>(
+  db: Database,
+  transactions: Transactions,
+  blobs: Blobs,
+) {
   const by = (column: typeof specs.session | typeof specs.token) =>
     reader(db, () =>
       db
@@ -18,7 +23,17 @@ export function specTable<Spec extends WithPrompt>(db: Database, blobs: Blobs) {
     );
   const bySession = by(specs.session);
   const byToken = by(specs.token);
-  const insert = writer(db, () => db.insert(specs).values(params("session", "token", "spec")));
+  const insert = inserter(db, params("session", "token", "spec"), (rows) =>
+    db.insert(specs).values(rows),
+  );
+  const buffer = transactions.buffer<typeof specs.$inferSelect>(insert);
+  const notes = transactions.notes<Set<string>>();
+  /** The sessions whose rows may be waiting. Each new session is looked up first, which need not write the others. */
+  const waiting = () =>
+    notes.once("", () => {
+      buffer.flush();
+      return new Set<string>();
+    });
 
   /** A persona's sessions mostly have the same layers, which are stored once under their hash. */
   const withLayers = (spec: Spec, change: (layers: string) => string): Spec => ({
@@ -28,16 +43,22 @@ export function specTable<Spec extends WithPrompt>(db: Database, blobs: Blobs) {
 
   return {
     add(session: string, token: string, spec: Spec): void {
-      insert({ session, token, spec: withLayers(spec, blobs.put) });
+      waiting().add(session);
+      buffer.add({ session, token, spec: withLayers(spec, blobs.put) });
     },
     replace(session: string, spec: Spec): void {
+      buffer.flush();
       const row = { spec: withLayers(spec, blobs.put) };
       db.update(specs).set(row).where(eq(specs.session, session)).run();
     },
     get(session: string): { token: string; spec: Spec } | undefined {
+      if (waiting().has(session)) buffer.flush();
       const row = bySession.get({ value: session });
       return row && { token: row.token, spec: withLayers(row.spec as Spec, blobs.get) };
     },
-    sessionOf: (token: string): string | undefined => byToken.get({ value: token })?.session,
+    sessionOf(token: string): string | undefined {
+      buffer.flush();
+      return byToken.get({ value: token })?.session;
+    },
   };
 }

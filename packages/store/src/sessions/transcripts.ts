@@ -1,6 +1,6 @@
 import { and, count, desc, eq, gt, lt, lte, max, sql } from "drizzle-orm";
 import type { Messages } from "../log/messages.js";
-import { type Database, lazily, param, params, reader, writer } from "../sqlite/statements.js";
+import { type Database, inserter, lazily, param, params, reader } from "../sqlite/statements.js";
 import type { Transactions } from "../sqlite/transactions.js";
 import { transcripts } from "./schema.js";
 
@@ -22,8 +22,8 @@ export function transcriptTable<Entry>(
   messages: Messages,
   readEntry: (stored: unknown) => Entry,
 ) {
-  const insert = writer(db, () =>
-    db.insert(transcripts).values(params("operation", "session", "at", "entry", "quotes")),
+  const insert = inserter(db, params("operation", "session", "at", "entry", "quotes"), (rows) =>
+    db.insert(transcripts).values(rows),
   );
   const buffer = transactions.buffer<NewRow<Entry> | Sent>((items) => {
     const sent = new Map<string, string[]>();
@@ -31,12 +31,13 @@ export function transcriptTable<Entry>(
       if ("message" in item)
         sent.set(item.session, [...(sent.get(item.session) ?? []), item.message]);
     }
-    for (const item of items) {
-      if ("message" in item) continue;
-      const { operation, session, at, quoted = sent.get(session) ?? [] } = item;
-      const { text: entry, quotes } = messages.pack(item.entry, quoted);
-      insert({ operation, session, at, entry, quotes });
-    }
+    const entries = items.filter((item): item is NewRow<Entry> => !("message" in item));
+    insert(
+      entries.map(({ operation, session, at, entry: whole, quoted = sent.get(session) ?? [] }) => {
+        const { text: entry, quotes } = messages.pack(whole, quoted);
+        return { operation, session, at, entry, quotes };
+      }),
+    );
   });
 
   function unpacked(row: typeof transcripts.$inferSelect): TranscriptRow<Entry> {

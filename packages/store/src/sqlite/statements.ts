@@ -50,6 +50,26 @@ export function writer(db: Database, build: () => Built): (values: Values) => Sq
   };
 }
 
+const ROWS_AT_ONCE = 16;
+
+/**
+ * The same for many rows, in their order. SQLite takes several in one statement at little more than half
+ * the cost. `build` gets copies of `row`, and must have no other parameter.
+ */
+export function inserter<Row>(db: Database, row: Row, build: (rows: Row[]) => Built) {
+  const one = lazily(() => compile(db, build([row])));
+  const many = lazily(() => compile(db, build(Array(ROWS_AT_ONCE).fill(row))).statement);
+  return (rows: readonly Values[]): void => {
+    let done = 0;
+    for (; rows.length - done >= ROWS_AT_ONCE; done += ROWS_AT_ONCE) {
+      const cells: unknown[] = [];
+      for (const values of rows.slice(done, done + ROWS_AT_ONCE)) one().bind(values, cells);
+      many().run(...cells);
+    }
+    for (const values of rows.slice(done)) one().statement.run(...one().bind(values));
+  };
+}
+
 /** The same for the reads, and for their rows. It selects plain columns only. */
 export function reader<Row>(
   db: Database,
@@ -84,7 +104,10 @@ export function reader<Row>(
 function compile(db: Database, built: Built) {
   const query = built.toSQL();
   const binders = query.params.map(binderFor);
-  const bind = (values: Values) => binders.map((binder) => binder(values));
+  function bind(values: Values, cells: unknown[] = []): unknown[] {
+    for (const binder of binders) cells.push(binder(values));
+    return cells;
+  }
   return { statement: db.$client.prepare(query.sql), bind };
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { onceEach } from "@troupe/core";
 import type { ParseCache } from "@troupe/declarations";
 import { forgeryCheck } from "@troupe/exec";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
@@ -12,17 +13,37 @@ const FILES = {
   hook: "hook-cache.json",
 };
 
+type Kind = keyof typeof FILES;
+
+/** A cache as this process has it. No entry is ever out of date, since each is keyed by what was parsed. */
+interface Cache {
+  entries: Map<string, unknown>;
+  hasServedLoad: boolean;
+}
+
+/** A large team's cache is large, so one is kept only until memory is next collected. */
+const cachesOf = onceEach((_: StateFiles) => new Map<Kind, WeakRef<Cache>>());
+
+function cacheOf(files: StateFiles, kind: Kind): Cache {
+  const cache = cachesOf(files).get(kind)?.deref() ?? {
+    entries: read(join(files.own, FILES[kind])),
+    hasServedLoad: false,
+  };
+  cachesOf(files).set(kind, new WeakRef(cache));
+  return cache;
+}
+
 /**
  * Runs a load with what its files parsed to last time. The cache only saves time, so one that cannot be
- * read or written is done without.
+ * read or written is done without. Its file is for short commands: a process's later loads leave it alone.
  */
 export async function withParseCache<T>(
   files: StateFiles,
-  kind: keyof typeof FILES,
+  kind: Kind,
   load: (cache: ParseCache) => Promise<T>,
 ): Promise<T> {
-  const file = join(files.own, FILES[kind]);
-  const known = read(file);
+  const cache = cacheOf(files, kind);
+  const known = cache.entries;
   const used: string[] = [];
   let grown = false;
   const loaded = await load({
@@ -39,13 +60,15 @@ export async function withParseCache<T>(
       grown = true;
     },
   });
-  if (grown) save(files, file, new Set(used), known);
+  if (grown && !cache.hasServedLoad)
+    save(files, join(files.own, FILES[kind]), new Set(used), known);
+  cache.hasServedLoad = true;
   return loaded;
 }
 
 /** Gives the cache for each load of only some of those files, which must leave the cache as it is. */
-export function borrowParseCache(files: StateFiles, kind: keyof typeof FILES) {
-  const known = read(join(files.own, FILES[kind]));
+export function borrowParseCache(files: StateFiles, kind: Kind) {
+  const known = cacheOf(files, kind).entries;
   return async (): Promise<ParseCache> => ({
     get: (key) => known.get(key),
     set: (key, value) => known.set(key, value),

@@ -51,8 +51,22 @@ export interface Delivery extends ReplyTerms {
 
 /** Joins all waiting messages into one: escalations, then answers, then requests. */
 export function composeDelivery(delivery: Delivery): string {
-  const { first, outstanding, missed = [], history = [], assignment, references } = delivery;
+  const { first, outstanding, missed = [], assignment, references } = delivery;
   const messages = delivery.messages.filter(({ kind }) => kind !== "steering");
+  const hasAnswers = messages.some(({ kind }) => kind !== "request");
+  return paragraphs(
+    missed.length > 0 &&
+      lines("Commissions of yours that finished while you were away:", ...listOf(missed)),
+    (!delivery.history?.length && loneComposedBody(messages)) || messagesText(messages, delivery),
+    steeringText(delivery.messages),
+    references && referencesText(references),
+    delivery.change && changeText(delivery.change),
+    (hasAnswers || outstanding.length > 0) && outstandingList(outstanding),
+    assignment ?? (!first && renewedObligation(delivery)),
+  );
+}
+
+function messagesText(messages: Message[], { first, history = [], assignment }: Delivery): string {
   const delimiter = delimiterFor(
     [...history, ...messages].flatMap(({ body, from }) => [body, from.name]),
   );
@@ -67,8 +81,6 @@ export function composeDelivery(delivery: Delivery): string {
     );
   const answerCount = messages.length - ofKind("request").length;
   return paragraphs(
-    missed.length > 0 &&
-      lines("Commissions of yours that finished while you were away:", ...listOf(missed)),
     history.length > 0 && threadSoFar(delimiter, history),
     answerCount > 0 &&
       `${count(answerCount, "message")} arrived for work that you commissioned. ${dataNotice(delimiter)}`,
@@ -80,11 +92,6 @@ export function composeDelivery(delivery: Delivery): string {
     section("answer", "Answered:"),
     loneComposedBody(messages) ??
       asTask(delimiter, ofKind("request"), first || assignment ? "Your task" : "More on your task"),
-    steeringText(delivery.messages),
-    references && referencesText(references),
-    delivery.change && changeText(delivery.change),
-    (answerCount > 0 || outstanding.length > 0) && outstandingList(outstanding),
-    assignment ?? (!first && renewedObligation(delivery)),
   );
 }
 

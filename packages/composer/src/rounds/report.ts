@@ -42,8 +42,9 @@ export function report(round: {
     overrides,
     ending.kind === "refused" ? [ending.output] : [],
   );
-  const escalated = answers.filter(({ message }) => message?.kind === "escalation");
-  const rest = answers.filter((answer) => !escalated.includes(answer));
+  const isEscalated = ({ message }: MemberAnswer) => message?.kind === "escalation";
+  const escalated = answers.filter(isEscalated);
+  const rest = answers.filter((answer) => !isEscalated(answer));
   return paragraphs(
     headline(quoted(channel), ending, answers),
     next && howToContinue(ending, next),

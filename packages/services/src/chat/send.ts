@@ -149,15 +149,20 @@ const TOLD_AT_START = ["unknown_key", "deadline_passed"];
 
 /** What whoever starts this persona or channel must hear of its declarations. */
 function warningsAtStart({ personas, channels, diagnostics }: Team, to: string): Warning[] {
+  const told = diagnostics.filter(({ code }) => TOLD_AT_START.includes(code));
+  if (told.length === 0) return [];
   const started = new Set([to]);
   const files = new Set<string | undefined>();
+  const channelsByName = new Map(channels.map((channel) => [channel.name, channel]));
   for (const name of started) {
-    const channel = channels.find((channel) => channel.name === name);
+    const channel = channelsByName.get(name);
     for (const member of channel?.members ?? []) started.add(member);
-    files.add((channel ?? personas.find(({ handle }) => handle === name))?.declaration.file);
+    if (channel) files.add(channel.declaration.file);
   }
-  return diagnostics
-    .filter((problem) => files.has(problem.file) && TOLD_AT_START.includes(problem.code))
+  for (const { handle, declaration } of personas)
+    if (started.has(handle)) files.add(declaration.file);
+  return told
+    .filter(({ file }) => files.has(file))
     .map((problem) => ({ code: problem.code, msg: formatDiagnostic(problem) }));
 }
 

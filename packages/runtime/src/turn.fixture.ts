@@ -42,18 +42,23 @@ export async function setUp(
   const groups = { started: [], ended: [] };
   const masker = new Masker(secretsAmong(Object.entries(secrets)));
   const stored = new Map();
+  const shellEnv = {
+    PATH: process.env.PATH,
+    HOME: folder.path,
+    NXC_SESSION: `token-${folder.path}`,
+  };
   const turn = {
     model: route ? `${route.name}/${id}` : id,
     route,
     env: {},
     system: { layers: "You are the coder.", obligation: "Answer thread t_1." },
     access: { mode: "default", root, folder: join(folder.path, "persona"), ...access },
-    shellEnv: { PATH: process.env.PATH, HOME: folder.path, NXC_SESSION: `token-${folder.path}` },
+    shellEnv: () => shellEnv,
     openShell: (options) =>
       new Shell({
         ...options,
         cwd: turn.access.root,
-        env: turn.shellEnv,
+        env: turn.shellEnv(),
         processes: turn.processes,
       }),
     credentials: () => server.env,

@@ -39,7 +39,7 @@ export {
   differingVariables,
   handedEnvironment,
 } from "./host-link/environment.js";
-export type { EffectOf, Handler, Handlers, Task } from "./host-link/handlers.js";
+export type { EffectOf, Grace, Handler, Handlers, Task } from "./host-link/handlers.js";
 export {
   backgroundLauncher,
   inProcessLauncher,

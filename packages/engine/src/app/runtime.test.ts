@@ -123,6 +123,16 @@ it("withdraws a turn that takes no notice of its signal", async () => {
   expect(signal.aborted).toBe(true);
 });
 
+it("gives an aborted signal to a runtime that asks for it only after its answer", async () => {
+  let given;
+  const app = await start(onApp("clerk"), (turn) => {
+    given = turn;
+    return turn.reply({ body: "Done." });
+  });
+  await app.ask("clerk");
+  await expect.poll(() => given.signal.aborted).toBe(true);
+});
+
 it("is not reported as a use of any model", async () => {
   const app = await start(onApp("clerk"), ({ reply }) => reply({ body: "Done." }));
   expect((await app.ask("clerk")).answer).toBe("Done.");

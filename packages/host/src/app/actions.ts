@@ -13,10 +13,13 @@ const TURN_OVER = new DOMException("The turn is over.", "AbortError");
  * limit of requests and the transcript treat an app's runtime like any other.
  */
 export class Actions {
-  readonly #over = new AbortController();
-  /** Aborted when the turn is over: it has answered, was stopped, or may do no more. */
-  readonly signal: AbortSignal = this.#over.signal;
-  readonly #end = () => this.#over.abort(TURN_OVER);
+  /** The turn has answered, was stopped, or may do no more. */
+  isOver = false;
+  #resolveOver = () => {};
+  readonly over = new Promise<void>((resolve) => {
+    this.#resolveOver = resolve;
+  });
+  #controller: AbortController | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #responses = 0;
   #holds = 0;
@@ -25,20 +28,34 @@ export class Actions {
     readonly writer: TurnWriter,
     readonly turn: Turn,
   ) {
-    turn.signal.addEventListener("abort", this.#end);
+    if (turn.signal.aborted) this.#end();
+    else turn.signal.addEventListener("abort", this.#end);
   }
+
+  /** Aborted when the turn is over. Signals are slow to make and to abort, so it waits to be asked for. */
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    if (this.isOver) this.#controller.abort(TURN_OVER);
+    return this.#controller.signal;
+  }
+
+  readonly #end = (): void => {
+    this.isOver = true;
+    this.#resolveOver();
+    this.#controller?.abort(TURN_OVER);
+  };
 
   /** An action that was asked for before a rule was handed over cannot have heeded it. */
   inOrder<T>(action: () => T | Promise<T>): Promise<T> {
     const holds = this.#holds;
     const result = this.#queue.then(() => {
-      if (this.signal.aborted) throw refused("turn_over", toolTexts.call.turnOver);
+      if (this.isOver) throw refused("turn_over", toolTexts.call.turnOver);
       if (this.#holds !== holds) throw refused("call_held", toolTexts.call.behindHeld);
       return action();
     });
+    const endIfDone = () => this.#endIfDone();
     this.#queue = result
-      .catch(() => {})
-      .then(() => this.#endIfDone())
+      .then(endIfDone, endIfDone)
       // The writer keeps the failure, and the turn ends with it.
       .catch(this.#end);
     return result;
@@ -98,7 +115,7 @@ export class Actions {
   }
 
   #endIfDone(): void {
-    if (this.signal.aborted) return;
+    if (this.isOver) return;
     if (this.turn.hasReplied() || !this.turn.mayRequest()) this.#end();
   }
 }

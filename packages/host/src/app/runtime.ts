@@ -14,7 +14,7 @@ import { messageView } from "@troupe/services";
 import type { Caller, Store } from "@troupe/workspace";
 import type { SenderFor, SessionRef } from "../turn/session.js";
 import type { TurnWriter } from "../turn/writer.js";
-import { abortable } from "./abortable.js";
+
 import { Actions } from "./actions.js";
 import { actsOf } from "./acts.js";
 import type * as Api from "./api.js";
@@ -27,13 +27,13 @@ export function appRuntime(
   writer: TurnWriter,
   senderFor: SenderFor,
 ): Runtime {
-  const { storage, operation, session } = writer.ref;
+  const { operation, session } = writer.ref;
   return {
     async runTurn(turn) {
-      writer.saveNow();
-      const isOver = () => turn.signal.aborted || turn.hasReplied() || !turn.mayRequest();
-      const given = storage.store.read(() => !isOver() && givenTo(writer.ref, turn));
-      if (!given) return ENDED;
+      // A turn with news has only just begun, and cannot have answered.
+      const hasReplied = !turn.transcript.news && turn.hasReplied();
+      if (turn.signal.aborted || hasReplied || !turn.mayRequest()) return ENDED;
+      const given = givenTo(writer.ref, turn);
       if (given.resumed) {
         closeOpenCalls(turn);
         await writer.saved();
@@ -42,24 +42,28 @@ export function appRuntime(
       const actions = new Actions(writer, turn);
       const toolbox = openToolbox(turn);
       const caller: Caller = { kind: "session", session, name: given.persona, operation };
-      const { signal } = actions;
       const acts = actsOf({ caller, senderFor, actions, toolbox });
+      const run = async () => {
+        await runtime.run({
+          ...given,
+          ...acts,
+          cwd: turn.access.root,
+          tools: toolbox.definitions().map(({ name, description, inputSchema }) => ({
+            name,
+            description,
+            input_schema: inputSchema,
+          })),
+          get signal() {
+            return actions.signal;
+          },
+        });
+        return true;
+      };
       try {
-        await abortable(signal, () =>
-          runtime.run({
-            cwd: turn.access.root,
-            tools: toolbox.definitions().map(({ name, description, inputSchema }) => ({
-              name,
-              description,
-              input_schema: inputSchema,
-            })),
-            signal,
-            ...given,
-            ...acts,
-          }),
-        );
+        const hasReturned = !actions.isOver && (await Promise.race([run(), actions.over]));
+        if (!hasReturned) return ENDED;
       } catch (error) {
-        if (signal.aborted) return ENDED;
+        if (actions.isOver) return ENDED;
         const msg = `The runtime ${name} failed (${errorMessage(error)}). Put that right, then run \`nxc resume\`.`;
         return { kind: "interrupted", code: "runtime_failed", msg };
       } finally {
@@ -76,12 +80,12 @@ function givenTo(
   { storage: { store }, operation, session }: SessionRef,
   { model, system, transcript }: Turn,
 ) {
-  const state = store.operations.load(operation);
+  const state = store.operations.lastSeen(operation);
   const { persona, thread } = sessionOf(state, session);
   const { news } = transcript;
   const { inputs, resumed } = news
     ? { inputs: [news], resumed: false }
-    : newestInputs(store, session);
+    : store.read(() => newestInputs(store, session));
   return {
     persona,
     thread,

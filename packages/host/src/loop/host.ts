@@ -2,10 +2,10 @@ import { pause } from "@troupe/core";
 import type { Environment } from "@troupe/exec";
 import { isBusy, type QueuedEffect } from "@troupe/store";
 import type { Handlers, HostState, Nudge, Storage } from "@troupe/workspace";
-import { HOST_LEAVING } from "../monitor/grace.js";
 import { Backlog } from "./backlog.js";
 import type { Keyring } from "./keyring.js";
 import type { AnyHandler } from "./queue.js";
+import { STOPPED, Stop } from "./stop.js";
 
 /** How long a host with nothing to do stays, in case the next command is on its way. */
 const LINGER_MS = 3000;
@@ -14,8 +14,6 @@ const QUIET_MS = 1000;
 /** How much longer it stays for a follower that has not caught up. The next command brings it back. */
 const FOLLOWER_MS = 60 * 60_000;
 const LOCKED_MS = 1000;
-/** Made once: `abort` would otherwise capture a stack each time. */
-const STOPPED = new DOMException("This operation was aborted", "AbortError");
 
 /** Works from the log beside the effects, and holds none of them up. */
 export interface Follower {
@@ -46,10 +44,7 @@ export class Host {
   /** Whether an app has asked for the role. The host then stops as it does at its signal. */
   givesWay = false;
   /** By the key of their effect. */
-  readonly #tasks = new Map<
-    string,
-    { handler: AnyHandler; done: Promise<void>; stop: AbortController }
-  >();
+  readonly #tasks = new Map<string, { handler: AnyHandler; done: Promise<void>; stop: Stop }>();
   /** The keys of the tasks whose handler `stopsAlone`. */
   readonly #stoppingAlone = new Set<string>();
 
@@ -119,7 +114,10 @@ export class Host {
       signal.removeEventListener("abort", wake);
       const tasks = [...this.#tasks.values()];
       const isOrderly = !this.#failure && (signal.aborted || this.givesWay);
-      for (const { stop } of tasks) stop.abort(isOrderly ? HOST_LEAVING : STOPPED);
+      for (const { stop } of tasks) {
+        if (isOrderly) stop.afterGrace();
+        else stop.now();
+      }
       await Promise.all(tasks.map(({ done }) => done));
       backlog.close();
       leaving.abort(STOPPED);
@@ -180,7 +178,7 @@ export class Host {
   #stopWhatIsNotOwed(backlog: Backlog): void {
     for (const { operation, effect } of backlog.takeLeft()) {
       const task = this.#tasks.get(effect.key);
-      if (!task?.handler.outlivesEffect) task?.stop.abort(STOPPED);
+      if (!task?.handler.outlivesEffect) task?.stop.now();
       if (!backlog.hasOperation(operation)) this.options.keyring.release(operation);
     }
   }
@@ -204,9 +202,9 @@ export class Host {
 
   #start(backlog: Backlog, handler: AnyHandler, { operation, effect }: QueuedEffect): void {
     const { key } = effect;
-    const stop = new AbortController();
+    const stop = new Stop(this.storage.clock);
     const done = handler
-      .run({ operation, effect, signal: stop.signal })
+      .run({ operation, effect, signal: stop.signal, grace: stop })
       .catch(async (error) => {
         if (isBusy(error) && this.storage.outwaitsLocks) await this.#untilUnlocked(stop.signal);
         else if (!this.#hasBeenTakenOver(key)) throw error;

@@ -1,56 +1,49 @@
-import { toolTexts } from "@troupe/composer";
 import type { Clock } from "@troupe/core";
-import type { ToolResult } from "@troupe/runtime";
+import type { Grace } from "@troupe/workspace";
 
-/** The reason with which a host stops work that is still wanted, and that the next host continues. */
-export const HOST_LEAVING = new DOMException("The host is leaving.", "AbortError");
+/** Made once: `abort` would otherwise capture a stack each time. */
+export const STOPPED = new DOMException("This operation was aborted", "AbortError");
+const HOST_LEAVING = new DOMException("The host is leaving.", "AbortError");
 
-/** Holds a turn's stop back while the host is leaving and a tool call runs, so that its result is stored. */
-export class Grace {
-  readonly #stopped = new AbortController();
-  /** The turn's signal. */
-  readonly signal: AbortSignal = this.#stopped.signal;
+/** Stops one task. */
+export class Stop implements Grace {
+  readonly #controller = new AbortController();
+  readonly signal: AbortSignal = this.#controller.signal;
+  isStopping = false;
   hasRunOut = false;
   #running = 0;
-  #cancelTimer = () => {};
+  #graceMs = 0;
+  #cancelTimer: (() => void) | undefined;
 
-  constructor(
-    readonly stop: AbortSignal,
-    readonly ms: number,
-    readonly clock: Clock,
-  ) {
-    if (stop.aborted) this.#stopNow();
-    else stop.addEventListener("abort", this.#hearStop);
+  constructor(readonly clock: Clock) {}
+
+  now(reason = STOPPED): void {
+    this.isStopping = true;
+    this.#cancelTimer?.();
+    this.#controller.abort(reason);
   }
 
-  async during(call: () => Promise<ToolResult>): Promise<ToolResult> {
-    if (this.stop.aborted) return { text: toolTexts.call.notStarted, isError: true };
-    this.#running += 1;
-    try {
-      return await call();
-    } finally {
-      this.#running -= 1;
-      if (this.stop.aborted && this.#running === 0) this.#stopNow();
-    }
-  }
-
-  end(): void {
-    this.stop.removeEventListener("abort", this.#hearStop);
-    this.#cancelTimer();
-  }
-
-  readonly #hearStop = (): void => {
+  /** For work that is still wanted, and that the next host continues. */
+  afterGrace(): void {
+    if (this.isStopping) return;
+    this.isStopping = true;
     const runOut = () => {
       this.hasRunOut = true;
-      this.#stopNow();
+      this.now(HOST_LEAVING);
     };
-    if (this.stop.reason !== HOST_LEAVING || this.#running === 0) this.#stopNow();
-    else if (this.ms === 0) runOut();
-    else this.#cancelTimer = this.clock.at(this.clock.now() + this.ms, runOut);
-  };
+    if (this.#running === 0) this.now(HOST_LEAVING);
+    else if (this.#graceMs === 0) runOut();
+    else this.#cancelTimer = this.clock.at(this.clock.now() + this.#graceMs, runOut);
+  }
 
-  #stopNow(): void {
-    this.#cancelTimer();
-    this.#stopped.abort(this.stop.reason);
+  async during<T>(graceMs: number, work: () => Promise<T>): Promise<T> {
+    this.#graceMs = graceMs;
+    this.#running += 1;
+    try {
+      return await work();
+    } finally {
+      this.#running -= 1;
+      if (this.isStopping && this.#running === 0) this.now(HOST_LEAVING);
+    }
   }
 }

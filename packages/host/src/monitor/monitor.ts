@@ -1,3 +1,4 @@
+import { toolTexts } from "@troupe/composer";
 import type { Failure } from "@troupe/models";
 import type {
   Runtime,
@@ -9,7 +10,7 @@ import type {
   TurnOutcome,
 } from "@troupe/runtime";
 import { liveTextOf } from "@troupe/services";
-import { Grace } from "./grace.js";
+import type { Grace } from "@troupe/workspace";
 import { type Log, logTo, thrown } from "./log.js";
 import type { Logger } from "./logger.js";
 import type { Traced, TurnSpans } from "./spans.js";
@@ -26,42 +27,43 @@ interface Options {
 }
 
 /** The runtime, with a monitor on its turn. */
-export function monitored(runtime: Runtime, traced: Traced, options: Options): Runtime {
-  return { runTurn: (turn) => new Monitor(traced, options, turn.signal).run(runtime, turn) };
+export function monitored(
+  runtime: Runtime,
+  traced: Traced,
+  options: Options,
+  grace: Grace,
+): Runtime {
+  return { runTurn: (turn) => new Monitor(traced, options, grace, turn.signal).run(runtime, turn) };
 }
 
 /** Follows one turn: it logs and traces, passes text on as it arrives, and lets a tool call finish. */
 class Monitor implements TurnMonitor {
-  readonly #grace: Grace;
   #spans: TurnSpans | undefined;
 
   constructor(
     readonly turn: Traced,
     readonly options: Options,
-    stop: AbortSignal,
-  ) {
-    this.#grace = new Grace(stop, options.graceMs ?? 0, turn.storage.clock);
-  }
+    readonly grace: Grace,
+    readonly signal: AbortSignal,
+  ) {}
 
   async run(runtime: Runtime, turn: Turn): Promise<TurnOutcome> {
-    const run = () =>
-      runtime.runTurn(Object.assign(turn, { signal: this.#grace.signal, monitor: this }));
-    try {
-      if (isTraced()) {
-        spans ??= import("./spans.js");
-        this.#spans = new (await spans).TurnSpans(this.turn, this.options.traceText === true);
-      }
-      const outcome = await (this.#spans?.turn(turn, run) ?? run());
-      if (outcome.kind === "stuck")
-        this.#log("warn", { event: "turn_stuck", msg: "The session cannot go on." });
-      return outcome;
-    } finally {
-      this.#grace.end();
+    turn.monitor = this;
+    if (isTraced()) {
+      spans ??= import("./spans.js");
+      this.#spans = new (await spans).TurnSpans(this.turn, this.options.traceText === true);
     }
+    const run = () => runtime.runTurn(turn);
+    const outcome = await (this.#spans?.turn(turn, run) ?? run());
+    if (outcome.kind === "stuck")
+      this.#log("warn", { event: "turn_stuck", msg: "The session cannot go on." });
+    return outcome;
   }
 
   async call(call: ToolCall, run: () => Promise<ToolResult>): Promise<ToolResult> {
-    const result = await this.#grace.during(() => this.#spans?.call(call, run) ?? run());
+    if (this.grace.isStopping) return { text: toolTexts.call.notStarted, isError: true };
+    const traced = () => this.#spans?.call(call, run) ?? run();
+    const result = await this.grace.during(this.options.graceMs ?? 0, traced);
     const { name: tool, id } = call;
     if (result.fault) {
       const msg = `The tool ${tool} failed.`;
@@ -72,7 +74,7 @@ class Monitor implements TurnMonitor {
         call: id,
         ...thrown(result.fault.error),
       });
-    } else if (this.#grace.hasRunOut) {
+    } else if (this.grace.hasRunOut) {
       const msg = `The tool ${tool} was still running when the host left. Its outcome is unknown.`;
       this.#log("warn", { event: "tool_cut_short", msg, tool, call: id });
     }
@@ -85,9 +87,9 @@ class Monitor implements TurnMonitor {
     let isWhole = false;
     try {
       const ask = () => send((text) => speech?.add(text));
-      const result = await (this.#spans?.request(ask, this.#grace.signal) ?? ask());
+      const result = await (this.#spans?.request(ask, this.signal) ?? ask());
       isWhole = result.kind === "response";
-      if (result.kind === "failed" && !this.#grace.signal.aborted) this.#logFailure(result.failure);
+      if (result.kind === "failed" && !this.signal.aborted) this.#logFailure(result.failure);
       return result;
     } finally {
       speech?.end(isWhole);

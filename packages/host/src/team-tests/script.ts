@@ -126,7 +126,7 @@ export class Script {
     }
 
     const { storage, operation } = ref;
-    const folders = { root: turn.access.root, workspace: storage.root, home: turn.shellEnv.HOME };
+    const folders = { root: turn.access.root, workspace: storage.root, home: turn.shellEnv().HOME };
     const values = valuesFor(
       storage.store.operations.load(operation),
       currentSession(ref),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { findPersona, type Party, type Session } from "@troupe/coordinator";
 import { runtimeKind } from "@troupe/declarations";
 import type { Runtime } from "@troupe/runtime";
-import type { Catalogue } from "@troupe/workspace";
+import type { Catalogue, Grace } from "@troupe/workspace";
 import type { Logger } from "../monitor/logger.js";
 import { monitored } from "../monitor/monitor.js";
 import type { SenderFor, SessionRef } from "./session.js";
@@ -41,10 +41,11 @@ export async function runtimeFor(
   catalogue: Catalogue,
   session: Session,
   { app, senderFor }: { app: App; senderFor: SenderFor },
+  grace: Grace,
 ): Promise<Runtime> {
   if (app.scripted) return app.scripted(writer, senderFor);
   const runtime = await declaredRuntime(writer, catalogue, session, { app, senderFor });
-  return monitored(runtime, { secrets: writer.secrets, ...writer.ref }, app);
+  return monitored(runtime, { secrets: writer.secrets, ...writer.ref }, app, grace);
 }
 
 async function declaredRuntime(

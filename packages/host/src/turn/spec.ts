@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 
 import type { Situation } from "@troupe/composer";
 import { abilitiesOf, joinLayers, layeredPrompt, obligationFor } from "@troupe/composer";
@@ -63,15 +63,18 @@ export function logSpec(
   { system, ...spec }: SessionSpec,
 ): void {
   const copy = { session: id, persona, thread, ...spec, prompt: wholePrompt(system) };
-  const { agentLogs } = files;
+  const text = `${JSON.stringify(copy, null, 2)}\n`;
+  const write = () =>
+    writeFileSync(`${files.agentLogs}/${id}.spec.json`, text, { mode: 0o600, encoding: "utf8" });
   try {
-    if (!existsSync(agentLogs)) {
-      prepareStateFolder(files);
-      preparePrivateFolder(agentLogs);
-    }
-    const text = `${JSON.stringify(copy, null, 2)}\n`;
-    writeFileSync(`${agentLogs}/${id}.spec.json`, text, { mode: 0o600, encoding: "utf8" });
+    write();
   } catch {
-    // Nothing reads it back, so the turn goes on without.
+    try {
+      prepareStateFolder(files);
+      preparePrivateFolder(files.agentLogs);
+      write();
+    } catch {
+      // Nothing reads it back, so the turn goes on without.
+    }
   }
 }

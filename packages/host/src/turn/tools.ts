@@ -40,7 +40,7 @@ export async function withTools<T>(
   if (servers.length === 0 || turn.hasReplied()) return run(Object.assign(turn, { tools: ofApp }));
   owner.writer.mayHaveProcesses = true;
   const { McpConnection } = await import("@troupe/runtime/mcp");
-  const place = { cwd: turn.access.root, env: turn.shellEnv, processes: turn.processes };
+  const place = { cwd: turn.access.root, env: turn.shellEnv(), processes: turn.processes };
   const connections = servers.map(
     ([name, server]) => new McpConnection(name, server, place, turn.secrets.mask),
   );

@@ -88,8 +88,10 @@ interface Started {
 export async function runTurn(
   workspace: OpenWorkspace,
   host: TurnHost,
-  { operation, effect: { session, turn }, signal }: Task<EffectOf<"run-turn">>,
+  task: Task<EffectOf<"run-turn">>,
 ): Promise<void> {
+  const { operation, signal } = task;
+  const { session, turn } = task.effect;
   const { storage } = workspace;
   const secrets = secretsOf(workspace, catalogueOf(storage, operation).settings, (folder) =>
     storage.store.once(folder, envFilesIn),
@@ -128,7 +130,7 @@ export async function runTurn(
     if (!started) return;
     const { needsLog, state, spec } = started;
     if (needsLog) logSpec(storage.files, sessionOf(state, session), spec);
-    outcome = await takeTurn(workspace, host, writer, started, signal);
+    outcome = await takeTurn(workspace, host, writer, started, task);
   } catch (error) {
     // The host continues the turn once the lock is free, from all that it has queued.
     if (isBusy(error) && storage.outwaitsLocks) throw error;
@@ -221,14 +223,14 @@ async function takeTurn(
   host: TurnHost,
   writer: TurnWriter,
   started: Started,
-  signal: AbortSignal,
+  { signal, grace }: Task<unknown>,
 ): Promise<TurnOutcome> {
   const { ref } = writer;
   const { spec, state } = started;
   const session = sessionOf(state, ref.session);
 
   const catalogue = catalogueOfState(ref.storage.store, state);
-  const runtime = await runtimeFor(writer, catalogue, session, host);
+  const runtime = await runtimeFor(writer, catalogue, session, host, grace);
   const turn = turnOf(workspace, host, writer, started, signal);
   const { watch } = host;
   if (watch) {
@@ -256,7 +258,7 @@ function turnOf(
   const access = accessOf(workspace, catalogue, atStart, bindings);
   const model = modelOf(catalogue, state, atStart);
   const route = routeOf(catalogue.settings, model);
-  let shellEnv: Turn["shellEnv"] | undefined;
+  let shellEnv: Record<string, string> | undefined;
   return {
     model,
     route,
@@ -264,8 +266,7 @@ function turnOf(
     system: spec.system,
     textOnly: atStart.role === "summary",
     access,
-    // Reading the process's environment is slow, and many turns start no process.
-    get shellEnv() {
+    shellEnv() {
       shellEnv ??= shellEnvironment(storage, workspace.env, token);
       return shellEnv;
     },

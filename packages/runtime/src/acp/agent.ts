@@ -32,7 +32,8 @@ export class Agent {
   #errors = "";
 
   constructor(turn: Turn, command: readonly string[], client: ClientApp) {
-    const { access, shellEnv: env, processes } = turn;
+    const { access, processes } = turn;
+    const env = turn.shellEnv();
     this.#turn = turn;
     this.#program = new Program(command, { cwd: access.root, env, processes });
     const { stdin, stdout, stderr } = this.#program.child;

@@ -23,7 +23,7 @@ const SWITCHES = {
 /** What Claude Code is started with. Nothing but the persona's declaration shapes the session. */
 export function sessionOptions(turn: Turn, { folder, preset }: ClaudeCodeOptions) {
   const prompt = wholePrompt(turn.system);
-  const inherited = Object.entries(turn.shellEnv).filter(([name]) => !name.startsWith("CLAUDE"));
+  const inherited = Object.entries(turn.shellEnv()).filter(([name]) => !name.startsWith("CLAUDE"));
   return {
     cwd: turn.access.root,
     model: turn.model,

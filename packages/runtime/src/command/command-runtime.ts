@@ -47,7 +47,8 @@ async function run(
   { words, input }: ReturnType<typeof prepare>,
   { name, sent }: CommandOptions,
 ): Promise<TurnOutcome> {
-  const { access, shellEnv: env, processes } = turn;
+  const { access, processes } = turn;
+  const env = turn.shellEnv();
   const sentBefore = sent().length;
   const program = new Program(words, { cwd: access.root, env, processes });
   const streams = [program.child.stdout, program.child.stderr];

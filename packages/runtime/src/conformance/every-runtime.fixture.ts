@@ -17,7 +17,7 @@ export function behavesAsARuntime(startAgent) {
     const agent = await startAgent();
     agent.next("env > env.txt; echo made-$((6 * 7))");
     await agent.run();
-    expect(agent.read("env.txt")).toContain(`NXC_SESSION=${agent.turn.shellEnv.NXC_SESSION}`);
+    expect(agent.read("env.txt")).toContain(`NXC_SESSION=${agent.turn.shellEnv().NXC_SESSION}`);
     expect(agent.read("env.txt")).not.toMatch(/ANTHROPIC|scripted-server-key/);
     expect(JSON.stringify(agent.transcript)).toContain("made-42");
   });

@@ -10,7 +10,7 @@ export async function sessionOn(create, script, options = {}) {
   const { root, turn, stop } = session;
   const folder = join(root, "..", "session");
   const has = (name) => existsSync(join(root, name));
-  turn.shellEnv.PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
+  turn.shellEnv().PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
   turn.hasReplied = () => has("replied");
   let running: Promise<unknown> | undefined;
   onTestFinished(async () => {

@@ -90,7 +90,7 @@ test("runs nothing when the group cannot be put on record", async () => {
 
 test("reports a shell that cannot be started", async () => {
   const { call, turn, root } = await withTools();
-  turn.shellEnv.PATH = root;
+  turn.shellEnv().PATH = root;
   expect(await call("Bash", { command: "true" })).toBe("ERROR The call failed: spawn bash ENOENT");
 });
 

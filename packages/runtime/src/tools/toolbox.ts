@@ -107,7 +107,7 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
   let shell: ToolShell | undefined;
   let real: Access | undefined;
   const background: Background = new Map();
-  // Many turns use no tool, and neither the real paths nor the environment come free.
+  // A reply needs neither the real paths nor the environment, and neither comes free.
   return {
     get access() {
       real ??= {
@@ -135,7 +135,7 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
       },
     },
     background,
-    outside: () => ({ env: turn.shellEnv, processes: turn.processes }),
+    outside: () => ({ env: turn.shellEnv(), processes: turn.processes }),
     intercept: (line, call) => turn.intercept(line, call),
     saved: () => transcript.saved(),
   };
@@ -144,10 +144,13 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
 /** A turn's tools, under the persona's rules. The caller asks the guards. */
 export function openToolbox(turn: Turn) {
   const { access, tools } = turn;
-  const context = toolContextOf(turn);
+  let context: ToolContext | undefined;
   return {
     definitions: () => toolDefinitions(access, tools),
-    run: (call: ToolCall) => runTool(call, context),
+    run(call: ToolCall) {
+      context ??= toolContextOf(turn);
+      return runTool(call, context);
+    },
     /** What a shell line that reads no file would be refused with, if it would be. */
     refusalOf(line: string): ToolResult | undefined {
       const verdict = checkShell(access, line, () => false);
@@ -155,7 +158,7 @@ export function openToolbox(turn: Turn) {
       return { text: toolTexts.refusal(verdict.refusal), isError: true };
     },
     /** Ends whatever still runs. */
-    close: () => context.shell.close(),
+    close: () => context?.shell.close(),
   };
 }
 

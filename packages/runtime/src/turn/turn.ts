@@ -30,8 +30,8 @@ export interface Turn {
   access: Access;
   /** Offered after the built-in tools, as far as `access` names them. Fixed for the session's life. */
   tools?: readonly ExtraTool[];
-  /** The whole environment of the persona's shell. */
-  shellEnv: Record<string, string>;
+  /** The whole environment of the persona's shell. It is slow to make, and many turns start no process. */
+  shellEnv(): Record<string, string>;
   /** Opens the persona's shell, in its sandbox. */
   openShell(options: Pick<ShellOptions, "signal" | "gap" | "filter">): ToolShell;
   /** The operation's environment, which names the proxy, the extra certificates and a cloud's profile. */

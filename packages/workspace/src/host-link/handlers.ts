@@ -11,6 +11,17 @@ export interface Task<Effect> {
   effect: Effect;
   /** Aborted when the host stops, or the effect leaves the outbox. */
   signal: AbortSignal;
+  grace: Grace;
+}
+
+/** Lets a task finish a piece of work before a host that is leaving aborts its signal. */
+export interface Grace {
+  /** Holds the signal back while the work runs, for at most that long. */
+  during<T>(graceMs: number, work: () => Promise<T>): Promise<T>;
+  /** Whether the signal has been aborted, or is being held back. */
+  readonly isStopping: boolean;
+  /** Whether work was still running when its time was up. */
+  readonly hasRunOut: boolean;
 }
 
 /** How the host carries out the effects of one kind. */

@@ -60,15 +60,25 @@ export function askForRules(draft: Draft, request: Omit<AskForRules, "type">): v
   const persona = catalogue.persona(sessionOf(draft.state, session).persona);
   if (!persona || runtimeKind(persona) !== "command") return;
   const isHeldCall = via === "held" && call !== REPLY && speaksAcp(persona, catalogue.settings);
-  if (!isHeldCall) handOverRules(draft, session, { seen: true });
+  if (isHeldCall) return;
+  const { rulesDue } = sessionOf(draft.state, session);
+  for (const due of rulesDue)
+    if (subjects.includes(due.subject)) recordReading(draft, session, due, { seen: true });
 }
 
 /** The due rules are now in the session's transcript, so its next request carries them. */
-export function handOverRules(draft: Draft, id: string, marks: { seen?: true } = {}): void {
-  for (const due of sessionOf(draft.state, id).rulesDue) {
-    const { hash, text } = versionOf(draft.context.catalogue, due.subject);
-    draft.record({ type: "rule-read", session: id, ...due, hash, body: text, ...marks });
-  }
+export function handOverRules(draft: Draft, id: string): void {
+  for (const due of sessionOf(draft.state, id).rulesDue) recordReading(draft, id, due);
+}
+
+function recordReading(
+  draft: Draft,
+  session: string,
+  due: Session["rulesDue"][number],
+  marks?: { seen: true },
+): void {
+  const { hash, text } = versionOf(draft.context.catalogue, due.subject);
+  draft.record({ type: "rule-read", session, ...due, hash, body: text, ...marks });
 }
 
 function versionOf(catalogue: Catalogue, subject: string): RuleVersion & { text: string } {

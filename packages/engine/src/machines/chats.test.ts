@@ -143,6 +143,23 @@ test("an order waits for an owner that is offline, and is carried out once", asy
   expect((await laptop.thread(thread)).orders).toEqual([]);
 });
 
+test("an order with the id of a stored message is refused, and the next is carried out", async () => {
+  const { laptop, studio } = await pair();
+  const { thread_id: thread, message_id: taken } = await studio.ask("coder");
+  await studio.sync.now();
+  const command = { type: "reply", from: { kind: "person", name: "user" }, thread, body: "Twice." };
+  const given = { command, machine: null, untrusted: false, at: 0 };
+  studio.storage.write(({ sync }) => sync.orders.give(taken, thread, given));
+  await laptop.reply({ thread, body: "Again." });
+
+  await studio.goOnline();
+  await laptop.wait({ thread });
+  expect(await studio.bodies(thread)).toEqual(["Do it.", "from studio", "Again.", "from studio"]);
+  expect((await studio.thread(thread)).orders).toMatchObject([
+    { refusal: { code: "invalid_order" } },
+  ]);
+});
+
 test("a withdrawal stops the owner's session, and the owner's refusals come back", async () => {
   const { laptop, studio } = await pair(() => ({ coder: [gate(reply("late"))] }));
   await studio.goOnline();

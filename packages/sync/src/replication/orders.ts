@@ -49,9 +49,11 @@ function obey(storage: Storage, { id, operation, command: given }: StoredOrder):
     command = { ...given, id, machine: stays ? undefined : given.machine };
   }
   try {
-    storage.write(() =>
-      dispatch(storage, operation, { type: "obey", order: id, from: command.from, command }),
-    );
+    storage.write((store) => {
+      dispatch(storage, operation, { type: "obey", order: id, from: command.from, command });
+      // An id that some message already has refuses this order, and not the whole transaction.
+      store.flush();
+    });
     return undefined;
   } catch (error) {
     if (isStorageFailure(error)) throw error;

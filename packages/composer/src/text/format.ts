@@ -2,9 +2,15 @@ import { sha256 } from "@troupe/core";
 
 type Part = string | false | undefined;
 
-/** Joins the parts, leaving out empty ones. */
-export const paragraphs = (...parts: Part[]): string => parts.filter(Boolean).join("\n\n");
-export const lines = (...parts: Part[]): string => parts.filter(Boolean).join("\n");
+/** Joins the parts, leaving out empty ones. Unlike `join`, adding does not copy a text at each level. */
+function joined(parts: Part[], gap: string): string {
+  let text = "";
+  for (const part of parts) if (part) text = text ? text + gap + part : part;
+  return text;
+}
+
+export const paragraphs = (...parts: Part[]): string => joined(parts, "\n\n");
+export const lines = (...parts: Part[]): string => joined(parts, "\n");
 
 export function under(heading: string, text: string | undefined): string | undefined {
   return text?.trim() ? `# ${heading}\n\n${text.trimEnd()}` : undefined;

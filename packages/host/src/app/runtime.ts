@@ -30,9 +30,7 @@ export function appRuntime(
   const { operation, session } = writer.ref;
   return {
     async runTurn(turn) {
-      // A turn with news has only just begun, and cannot have answered.
-      const hasReplied = !turn.transcript.news && turn.hasReplied();
-      if (turn.signal.aborted || hasReplied || !turn.mayRequest()) return ENDED;
+      if (turn.signal.aborted || turn.hasReplied() || !turn.mayRequest()) return ENDED;
       const given = givenTo(writer.ref, turn);
       if (given.resumed) {
         closeOpenCalls(turn);
@@ -80,7 +78,7 @@ function givenTo(
   { storage: { store }, operation, session }: SessionRef,
   { model, system, transcript }: Turn,
 ) {
-  const state = store.operations.lastSeen(operation);
+  const state = store.operations.recent(operation);
   const { persona, thread } = sessionOf(state, session);
   const { news } = transcript;
   const { inputs, resumed } = news

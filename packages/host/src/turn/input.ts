@@ -89,7 +89,9 @@ export function inputFor(
 export function attachmentsFor(store: Store, state: State, session: Session): StoredMedia[] {
   if (session.role === "summary") return [];
   const asked = pathToRoot(state, threadOf(state, session.thread)).find(({ member }) => !member);
-  return asked ? store.media.attachedTo({ operation: state.operation.id, thread: asked.id }) : [];
+  if (!asked) return [];
+  const owner = { operation: state.operation.id, thread: asked.id };
+  return store.once(asked.id, () => store.media.attachedTo(owner));
 }
 
 /** Whether the session's coming turn is its first in the thread that it serves. */

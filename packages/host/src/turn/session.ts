@@ -16,7 +16,7 @@ export interface SessionRef {
 export type SenderFor = WorkflowPowers["senderFor"];
 
 export function currentSession({ storage, operation, session }: SessionRef): Session {
-  return sessionOf(storage.store.operations.load(operation), session);
+  return sessionOf(storage.store.operations.recent(operation), session);
 }
 
 export function callerOf(ref: SessionRef): Caller {

@@ -305,7 +305,7 @@ function turnOf(
     mayRequest() {
       writer.saveNow();
       silence.begin();
-      const now = storage.store.operations.load(operation);
+      const now = storage.store.operations.recent(operation);
       const asker = sessionOf(now, session);
       // Another machine has taken the chat over, and this host has yet to be told.
       if (asker.phase === "idle") return false;

@@ -24,17 +24,23 @@ export const bash = defineTool(
     run_in_background: optionalFlag(texts.inBackground),
   },
   async ({ command, timeout, run_in_background }, context, call) => {
-    const { access, intercept, shell, saved, background } = context;
-    const mayRead = (path: string) => tryApprovedPath(access, "Read", path) !== undefined;
-    const denies = (path: string) => ruleAgainstReading(access, path);
-    const verdict = checkShell(access, command, mayRead, (path) => placeOf(access, path), denies);
+    const { grant, intercept, shell, saved, background } = context;
+    const mayRead = (path: string) => tryApprovedPath(context.access, "Read", path) !== undefined;
+    const denies = (path: string) => ruleAgainstReading(context.access, path);
+    const verdict = checkShell(
+      grant,
+      command,
+      mayRead,
+      (path) => placeOf(context.access, path),
+      denies,
+    );
     if (!verdict.allowed) throw new ToolFailure(toolTexts.refusal(verdict.refusal));
     const intercepted = await intercept(command, call.stored);
     if (intercepted) return intercepted;
 
     await saved();
     if (context.beforeChange && !onlyTalks(command)) await context.beforeChange("shell");
-    if (run_in_background && readsBackground(access)) {
+    if (run_in_background && readsBackground(grant)) {
       if ([...background.values()].filter(({ ending }) => !ending).length >= MOST_RUNNING)
         throw new ToolFailure(toolTexts.bashOutput.tooMany(MOST_RUNNING));
       const id = `bash_${background.size + 1}`;

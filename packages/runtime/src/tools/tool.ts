@@ -9,6 +9,8 @@ import type { Background } from "./background.js";
 export interface ToolContext {
   /** With `root`, `folder` and `state` as real paths. */
   access: Access;
+  /** The part of that which needs no path. */
+  grant: Omit<Access, "root" | "folder" | "state">;
   signal: AbortSignal;
   secrets: Secrets;
   tools?: Turn["tools"];

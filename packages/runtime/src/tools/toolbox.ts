@@ -118,6 +118,7 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
       };
       return real;
     },
+    grant: access,
     signal,
     secrets,
     tools,

@@ -119,13 +119,27 @@ export function operationTables(db: Database, transactions: Transactions) {
     return remember(row.version, state);
   }
 
+  /** The same object is returned for as long as the operation is unchanged. */
+  function load(id: string): State {
+    const known = remembered.get(id);
+    return known && known.version === versionOf(id)
+      ? known.state
+      : transactions.read(() => read(id));
+  }
+
+  /** Those that have been compared with the file since the process last waited for anything. */
+  const compared = new Set<string>();
+  transactions.onUndo(() => compared.clear());
+
   return {
-    /** The same object is returned for as long as the operation is unchanged. */
-    load(id: string): State {
-      const known = remembered.get(id);
-      return known && known.version === versionOf(id)
-        ? known.state
-        : transactions.read(() => read(id));
+    load,
+    /** Like `load`, but it looks for another process's change only once between two waits. */
+    recent(id: string): State {
+      if (transactions.isOpen()) return load(id);
+      const state = (compared.has(id) && remembered.get(id)?.state) || load(id);
+      if (compared.size === 0) process.nextTick(() => compared.clear());
+      compared.add(id);
+      return state;
     },
     /** As this process last saw it, which another may have changed since. It saves a look at the file. */
     lastSeen: (id: string): State => remembered.get(id)?.state ?? transactions.read(() => read(id)),

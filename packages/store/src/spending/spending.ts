@@ -36,7 +36,7 @@ function forCounts<T>(make: (name: Count) => T): Record<Count, T> {
 
 /** Running totals, so that a report costs a row for each of them and not one for each request. */
 export function spendingTables(db: Database) {
-  const addToTotal = lazily(() =>
+  const addToTotal = writer(db, () =>
     db
       .insert(spending)
       .values({
@@ -53,11 +53,23 @@ export function spendingTables(db: Database) {
           requests: sql`${spending.requests} + 1`,
           ...forCounts((name) => sql`${spending[name]} + ${excluded(name)}`),
         },
-      })
-      .returning({ total: spending.seq })
-      .prepare(),
+      }),
   );
-  const addCharge = writer(db, () => db.insert(charges).values(params("total", "at", ...COUNTS)));
+  // `RETURNING` would cost more than this second look.
+  const total = () =>
+    db
+      .select({ seq: spending.seq })
+      .from(spending)
+      .where(
+        and(
+          ...(["operation", "persona", "model"] as const).map((name) =>
+            eq(spending[name], param(name)),
+          ),
+        ),
+      );
+  const addCharge = writer(db, () =>
+    db.insert(charges).values({ ...params("at", ...COUNTS), total: sql`${total()}` }),
+  );
   const laterPart = lazily(() =>
     db
       .select({ requests: count(), ...forCounts((name) => sql<number>`sum(${charges[name]})`) })
@@ -68,7 +80,9 @@ export function spendingTables(db: Database) {
 
   return {
     add(charge: Charge, at: number): void {
-      addCharge({ ...charge, at, ...addToTotal().get({ ...charge, at }) });
+      const values = { at, ...charge };
+      addToTotal(values);
+      addCharge(values);
     },
     recent: recentSpending(db),
     /** What was spent at that instant or later. */

@@ -11,6 +11,7 @@ export {
   type Warning,
 } from "./errors.js";
 export { type IdKind, type Ids, randomIds, sha256 } from "./ids.js";
+export { lazyField } from "./lazy-field.js";
 export { Masker, type Secrets, secretsFrom } from "./masker.js";
 export { onceEach } from "./once-each.js";
 export {

@@ -1,5 +1,5 @@
 import { basename, dirname, parse } from "node:path";
-import type { Diagnostic } from "@troupe/core";
+import { type Diagnostic, lazyField } from "@troupe/core";
 import type { Declaration, Origin, Persona } from "../domain/persona.js";
 import { type FileKind, loadUnlessUnchanged, type ParseCache } from "../files/parse-cache.js";
 import { type CompactPersona, DEFAULTS, withoutDefaults } from "../personas/parsed.js";
@@ -70,15 +70,7 @@ export async function loadPersona(
   };
 }
 
-const bodies = new WeakMap<object, () => string>();
-
-/** One shared getter: a getter for each persona would put them all in V8's slow dictionary mode. */
-const LAZY_BODY: PropertyDescriptor & ThisType<Persona> = {
-  enumerable: true,
-  get() {
-    return bodies.get(this)?.();
-  },
-};
+const withBody = lazyField("body");
 
 /** Most commands read no body, so it is fetched when it is asked for. */
 function personaOf(
@@ -87,8 +79,9 @@ function personaOf(
   text: () => string,
 ): Persona {
   const persona = Object.assign({ declaration }, DEFAULTS, profile);
-  bodies.set(persona, () => (typeof body === "string" ? body : text().slice(body.start)));
-  return Object.defineProperty(persona, "body", LAZY_BODY) as Persona;
+  return withBody(persona, () =>
+    typeof body === "string" ? body : text().slice(body.start),
+  ) as Persona;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { rootOf, sessionOf } from "@troupe/coordinator";
-import { errorMessage } from "@troupe/core";
+import { errorMessage, lazyField } from "@troupe/core";
 import type { InputEntry } from "@troupe/runtime";
 import {
   closeOpenCalls,
@@ -20,6 +20,7 @@ import { actsOf } from "./acts.js";
 import type * as Api from "./api.js";
 
 const ENDED: TurnOutcome = { kind: "ended" };
+const withSignal = lazyField("signal");
 /** Runs a session's turn on a runtime of the app. Nothing that it does or fails to do holds the host up. */
 export function appRuntime(
   name: string,
@@ -41,20 +42,14 @@ export function appRuntime(
       const toolbox = openToolbox(turn);
       const caller: Caller = { kind: "session", session, name: given.persona, operation };
       const acts = actsOf({ caller, senderFor, actions, toolbox });
+      const tools = toolbox.definitions().map(({ name, description, inputSchema }) => ({
+        name,
+        description,
+        input_schema: inputSchema,
+      }));
+      const whole = Object.assign(given, acts, { cwd: turn.access.root, tools });
       const run = async () => {
-        await runtime.run({
-          ...given,
-          ...acts,
-          cwd: turn.access.root,
-          tools: toolbox.definitions().map(({ name, description, inputSchema }) => ({
-            name,
-            description,
-            input_schema: inputSchema,
-          })),
-          get signal() {
-            return actions.signal;
-          },
-        });
+        await runtime.run(withSignal(whole, () => actions.signal));
         return true;
       };
       try {

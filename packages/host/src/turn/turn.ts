@@ -96,7 +96,10 @@ export async function runTurn(
   const secrets = secretsOf(workspace, catalogueOf(storage, operation).settings, (folder) =>
     storage.store.once(folder, envFilesIn),
   );
-  const writer = new TurnWriter({ storage, operation, session }, secrets);
+  const writer: TurnWriter = new TurnWriter({ storage, operation, session }, secrets, () => {
+    // What it has changed is recorded before the working copy passes on.
+    if (!host.watch?.isOn && !writer.mayHaveProcesses) end();
+  });
   const interruptedBy = (error: unknown): TurnOutcome => {
     const { code, message } = explainFailure(error, storage.files);
     return { kind: "interrupted", code, msg: message };
@@ -123,8 +126,7 @@ export async function runTurn(
     writer.hasEnded = true;
     host.release();
   };
-  // What it has changed is recorded before the working copy passes on.
-  writer.end = () => void (host.watch?.isOn || writer.mayHaveProcesses || end());
+
   try {
     started = await writer.queue(() => begin(workspace, writer, turn, host));
     if (!started) return;
@@ -232,20 +234,15 @@ async function takeTurn(
   const catalogue = catalogueOfState(ref.storage.store, state);
   const runtime = await runtimeFor(writer, catalogue, session, host, grace);
   const turn = turnOf(workspace, host, writer, started, signal);
-  const { watch } = host;
-  if (watch) {
-    turn.beforeChange = async (by) => {
-      if (mayChangeFiles(by, catalogue, session, turn.access)) await watch.begin();
-    };
-    if (mayChangeFiles("runtime", catalogue, session, turn.access)) await watch.begin();
-  }
+  if (host.watch && mayChangeFiles("runtime", catalogue, session, turn.access))
+    await host.watch.begin();
   const owner = { writer, spec, state, catalogue, session, appTools: host.app.tools };
   return withTools(owner, turn, (it) => runtime.runTurn(it));
 }
 
 function turnOf(
   workspace: OpenWorkspace,
-  { backoffs, credentials, silence, senderFor }: TurnHost,
+  { backoffs, credentials, silence, senderFor, watch }: TurnHost,
   writer: TurnWriter,
   { token, spec, state, news, readContext }: Started,
   signal: AbortSignal,
@@ -354,6 +351,11 @@ function turnOf(
       );
     },
     intercept: (line, call) => intercept(writer, line, call),
+    beforeChange:
+      watch &&
+      (async (by) => {
+        if (mayChangeFiles(by, catalogue, atStart, access)) await watch.begin();
+      }),
     processes: groupRecordIn(storage),
   };
 }

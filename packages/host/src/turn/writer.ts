@@ -16,14 +16,15 @@ export class TurnWriter {
   hasEnded = false;
   /** Whether the turn has opened its shell or an MCP server. It ends only after they have. */
   mayHaveProcesses = false;
-  /** For queued work: ends the turn in that commit, unless something has to be cleared up first. */
-  end = () => {};
+
   #last: Promise<void> = Promise.resolve();
   #waiting = 0;
   #isWriting = false;
   constructor(
     readonly ref: SessionRef,
     readonly secrets: Secrets,
+    /** For queued work: ends the turn in that commit, unless something has to be cleared up first. */
+    readonly end: () => void,
   ) {}
 
   /** Does the work in the next commit, after all that this turn has queued. */

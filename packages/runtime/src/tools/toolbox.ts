@@ -1,5 +1,5 @@
 import { mediaTexts, toolTexts } from "@troupe/composer";
-import { errorMessage } from "@troupe/core";
+import { errorMessage, lazyField } from "@troupe/core";
 
 import type { Media, ToolDefinition } from "@troupe/models";
 import {
@@ -101,23 +101,15 @@ async function resultOf(call: ToolCall, context: ToolContext): Promise<ToolResul
 
 export type Toolbox = ReturnType<typeof openToolbox>;
 
+const withAccess = lazyField("access");
+
 /** What the tools of one turn work with. */
 export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
   const { access, tools, transcript, secrets } = turn;
   let shell: ToolShell | undefined;
   let real: Access | undefined;
   const background: Background = new Map();
-  // A reply needs neither the real paths nor the environment, and neither comes free.
-  return {
-    get access() {
-      real ??= {
-        ...access,
-        root: realPath(access.root),
-        folder: realPath(access.folder),
-        ...(access.state !== undefined && { state: realPath(access.state) }),
-      };
-      return real;
-    },
+  const context: Omit<ToolContext, "access"> = {
     grant: access,
     signal,
     secrets,
@@ -140,6 +132,16 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
     intercept: (line, call) => turn.intercept(line, call),
     saved: () => transcript.saved(),
   };
+  // A reply needs no real path, and they do not come free.
+  return withAccess(context, () => {
+    real ??= {
+      ...access,
+      root: realPath(access.root),
+      folder: realPath(access.folder),
+      ...(access.state !== undefined && { state: realPath(access.state) }),
+    };
+    return real;
+  });
 }
 
 /** A turn's tools, under the persona's rules. The caller asks the guards. */

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Menu } from "@troupe/composer";
 import type { Catalogue as Decidable } from "@troupe/coordinator";
-import { sha256 } from "@troupe/core";
+import { lazyField, sha256 } from "@troupe/core";
 import type {
   Channel,
   Persona,
@@ -71,6 +71,8 @@ export interface Manifest {
   ruleFiles: string[];
 }
 
+const withHash = lazyField("hash");
+
 export function liveCatalogue(
   team: Team,
   rulebook = NO_RULES,
@@ -91,14 +93,14 @@ export function liveCatalogue(
   };
   const ruleHeads = rules.map(({ body: _, ...head }) => head);
   let hash: string | undefined;
-  return {
-    // A profile holds its file's hash, which covers the body.
-    get hash() {
-      hash ??= sha256(
-        JSON.stringify([shared, ruleHeads, skills, conventions, personas.map(profileOf)]),
-      );
-      return hash;
-    },
+  // A profile holds its file's hash, which covers the body.
+  const hashOf = () => {
+    hash ??= sha256(
+      JSON.stringify([shared, ruleHeads, skills, conventions, personas.map(profileOf)]),
+    );
+    return hash;
+  };
+  const catalogue: Omit<LiveCatalogue, "hash"> = {
     ...shared,
     conventions: () => conventions,
     rule: (subject) => rules.find((rule) => rule.subject === subject),
@@ -109,7 +111,7 @@ export function liveCatalogue(
     profiles: () => personas,
     freeze({ blobs }) {
       const keep = blobs.put;
-      blobs.keep(this.hash, () => {
+      blobs.keep(hashOf(), () => {
         for (const { body } of rules) keep(body);
         const manifest: Manifest = {
           ...shared,
@@ -126,6 +128,7 @@ export function liveCatalogue(
       });
     },
   };
+  return withHash(catalogue, hashOf);
 }
 
 export function userLevelOf({

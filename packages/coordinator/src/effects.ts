@@ -31,7 +31,7 @@ export interface EffectChanges {
  * by the commit that makes it necessary and leaves with the commit that records its outcome.
  */
 export function pendingEffects(state: State, catalogue: Catalogue): Effect[] {
-  return effectsOf(state, catalogue, state.sessions.keys(), state.threads.keys());
+  return effectsOf(state, catalogue, state.sessions.values(), new Set(state.threads.keys()));
 }
 
 /** How `pendingEffects` differs between two states. Only the records that have changed are looked at. */
@@ -41,26 +41,25 @@ export function changedEffects(
   catalogue: Catalogue,
 ): EffectChanges {
   const sessions = after.sessions.changedSince(before?.sessions);
-  const sessionIds = sessions.map(({ id }) => id);
+  const threads = new Set<string>();
+  for (const { id } of after.threads.changedSince(before?.threads)) threads.add(id);
   // A thread's time-out depends on its session.
-  const threadIds = new Set([
-    ...after.threads.changedSince(before?.threads).map(({ id }) => id),
-    ...sessions.map(({ thread }) => thread),
-  ]);
-  const old = before ? effectsOf(before, catalogue, sessionIds, threadIds) : [];
-  const removed = new Set(old.map(({ key }) => key));
-  const owed = effectsOf(after, catalogue, sessionIds, threadIds);
+  for (const { thread } of sessions) threads.add(thread);
+  const removed = new Set<string>();
+  if (before)
+    for (const { key } of effectsOf(before, catalogue, sessions, threads)) removed.add(key);
+  const owed = effectsOf(after, catalogue, sessions, threads);
   return { added: owed.filter(({ key }) => !removed.delete(key)), removed: [...removed] };
 }
 
 function effectsOf(
   state: State,
   catalogue: Catalogue,
-  sessions: Iterable<string>,
-  threads: Iterable<string>,
+  sessions: readonly { id: string }[],
+  threads: ReadonlySet<string>,
 ): Effect[] {
   const effects = forOperation(state).concat(forWorktree(state));
-  for (const id of sessions) {
+  for (const { id } of sessions) {
     const session = state.sessions.get(id);
     if (session) effects.push(...forSession(session));
   }

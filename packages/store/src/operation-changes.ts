@@ -52,7 +52,8 @@ export function saveOperation(tables: OperationTables, change: OperationChange):
   for (const event of events) project(tables, change, event);
   operations.save(before, after, newest.id);
 
-  const [had, has] = [before, after].map((state) => state && state.operation.lease !== "none");
+  const had = before !== undefined && before.operation.lease !== "none";
+  const has = after.operation.lease !== "none";
   if (has && !had) leases.join(id);
   if (had && !has) leases.leave(id);
 

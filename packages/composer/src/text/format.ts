@@ -35,10 +35,10 @@ export function delimiterFor(texts: readonly string[], kind = "message"): string
 
 /** The body is included whole and unescaped. */
 export function frame(delimiter: string, { attributes, body }: Framed): string {
-  const record = Object.entries(attributes)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => ` ${name}=${quoted(String(value))}`);
-  return `<${delimiter}${record.join("")}>\n${body}\n</${delimiter}>`;
+  let record = "";
+  for (const [name, value] of Object.entries(attributes))
+    if (value !== undefined) record += ` ${name}=${quoted(String(value))}`;
+  return `<${delimiter}${record}>\n${body}\n</${delimiter}>`;
 }
 
 /** A name as a JSON string on one line, with no angle bracket in it. */

@@ -37,11 +37,10 @@ export interface Terms {
 
 export function termsOf(state: State, catalogue: Catalogue, thread: Thread): Terms {
   const around = stepsAround(state, catalogue, thread);
-  const steps = around.map(({ step }) => step);
   return {
-    tasks: steps.flatMap(({ task }) => task ?? []).reverse(),
-    stage: steps.find(({ stage }) => stage)?.stage,
-    mayRework: steps.some(({ rework }) => rework),
+    tasks: around.flatMap(({ step }) => step.task ?? []).reverse(),
+    stage: around.find(({ step }) => step.stage)?.step.stage,
+    mayRework: around.some(({ step }) => step.rework),
     contract:
       state.operation.contract && answersRoot(state, catalogue, thread)
         ? state.operation.contract

@@ -4,8 +4,11 @@ import { roundOf } from "../state/members.js";
 import { sessionOf, threadOf } from "../state/queries.js";
 import type { Account, InboxItem, Operation, Session, State, Thread } from "../state/state.js";
 
-export function withOperation(state: State, change: Partial<Operation>): State {
-  return { ...state, operation: { ...state.operation, ...change } };
+export function withOperation(
+  { operation, threads, sessions }: State,
+  change: Partial<Operation>,
+): State {
+  return { operation: Object.assign({}, operation, change), threads, sessions };
 }
 
 export function withThread(state: State, id: string, change: (old: Thread) => Partial<Thread>) {
@@ -18,12 +21,12 @@ export function withSession(state: State, id: string, change: (old: Session) => 
   return putSession(state, { ...old, ...change(old) });
 }
 
-export function putThread(state: State, thread: Thread): State {
-  return { ...state, threads: state.threads.with(thread) };
+export function putThread({ operation, threads, sessions }: State, thread: Thread): State {
+  return { operation, threads: threads.with(thread), sessions };
 }
 
-export function putSession(state: State, session: Session): State {
-  return { ...state, sessions: state.sessions.with(session) };
+export function putSession({ operation, threads, sessions }: State, session: Session): State {
+  return { operation, threads, sessions: sessions.with(session) };
 }
 
 export function putInInbox(state: State, session: string, item: InboxItem): State {

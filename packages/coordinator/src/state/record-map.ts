@@ -15,7 +15,8 @@ class Searched {
   readonly #bits: number[];
 
   constructor(old?: Searched, changed = 0) {
-    this.#bits = old ? old.#bits.map((bits) => bits & ~(1 << changed)) : [];
+    this.#bits = [];
+    if (old) for (const bits of old.#bits) this.#bits.push(bits & ~(1 << changed));
   }
 
   matches<Item>(query: number, items: readonly Item[], test: (item: Item) => boolean): number {

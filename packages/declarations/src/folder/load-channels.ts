@@ -27,7 +27,7 @@ export async function loadChannels(
   const { parsed, hash } = read.value;
   const entries = parsed.flatMap(
     ({ identifier, channel, problems: _, ...mentions }): ChannelEntry[] => {
-      const value = channel && { ...channel, declaration: { file, origin, hash } };
+      const value = channel && { declaration: { file, origin, hash }, ...channel };
       return identifier ? [{ kind: "channel", identifier, file, value, ...mentions }] : [];
     },
   );

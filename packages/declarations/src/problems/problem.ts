@@ -49,7 +49,7 @@ export function hasErrors(problems: readonly Problem[]): boolean {
 /** The problems of one file as diagnostics, sorted by position. */
 export function inFile(file: string, problems: readonly Problem[]): Diagnostic[] {
   if (problems.length === 0) return [];
-  return byPlace(problems.map((problem) => ({ ...problem, file })));
+  return byPlace(Array.from(problems, (problem) => Object.assign({}, problem, { file })));
 }
 
 /** Sorted by file and position, so that the user opens each file once. */

@@ -42,7 +42,10 @@ export async function loadSettings(
   const declared: ParsedSettings = read.value?.parsed ?? { problems: read.problems };
   return {
     file,
-    settings: { ...withDefaults(declared.value ?? {}), ...runtimeSettings(declared.value ?? {}) },
+    settings: Object.assign(
+      withDefaults(declared.value ?? {}),
+      runtimeSettings(declared.value ?? {}),
+    ),
     dailyBudget: unlessNone(declared.value?.daily_budget),
     schedules: hasErrors(declared.problems) ? undefined : schedulesOf(declared.value ?? {}),
     places: hasErrors(declared.problems) ? undefined : (declared.places ?? {}),

@@ -21,6 +21,7 @@ import type * as Api from "./api.js";
 
 const ENDED: TurnOutcome = { kind: "ended" };
 const withSignal = lazyField("signal");
+const withTools = lazyField("tools");
 /** Runs a session's turn on a runtime of the app. Nothing that it does or fails to do holds the host up. */
 export function appRuntime(
   name: string,
@@ -42,12 +43,15 @@ export function appRuntime(
       const toolbox = openToolbox(turn);
       const caller: Caller = { kind: "session", session, name: given.persona, operation };
       const acts = actsOf({ caller, senderFor, actions, toolbox });
-      const tools = toolbox.definitions().map(({ name, description, inputSchema }) => ({
-        name,
-        description,
-        input_schema: inputSchema,
-      }));
-      const whole = Object.assign(given, acts, { cwd: turn.access.root, tools });
+      let tools: Api.Turn["tools"] | undefined;
+      const whole = withTools(Object.assign(given, acts, { cwd: turn.access.root }), () => {
+        tools ??= toolbox.definitions().map(({ name, description, inputSchema }) => ({
+          name,
+          description,
+          input_schema: inputSchema,
+        }));
+        return tools;
+      });
       const run = async () => {
         await runtime.run(withSignal(whole, () => actions.signal));
         return true;
@@ -87,7 +91,7 @@ function givenTo(
     refs: { ...rootOf(state).refs },
     model,
     prompt: wholePrompt(system),
-    input: inputs.map(({ text }) => text).join("\n\n"),
+    input: news?.text ?? inputs.map(({ text }) => text).join("\n\n"),
     messages: inputs
       .flatMap(({ messages = [] }) => messages.map(store.messages.get))
       .map((message) => ({ thread_id: message.thread, ...messageView(message) })),

@@ -22,7 +22,7 @@ export function accessOf(
   const { tools, permissions, declaration } = persona;
   const deny = denialsOf(persona, catalogue);
   const { offered, preloaded } = skillsOf(catalogue, persona);
-  const skillFolders = [...offered, ...preloaded].map(({ folder }) => folder);
+  const given = [...offered, ...preloaded];
   const governing = governingPaths({ declarations, workingCopy: root }, catalogue);
   const menu = skills.length > 0;
   const sandbox = sandboxFor(persona, catalogue.settings);
@@ -35,7 +35,7 @@ export function accessOf(
     root,
     // An agent's folder holds other agents, and nothing of its own.
     folder: declaration.form === "agent" ? root : declaration.folder,
-    ...(skillFolders.length > 0 && { skillFolders }),
+    ...(given.length > 0 && { skillFolders: given.map(({ folder }) => folder) }),
     governing,
     menu,
     state: storage.files.volume ?? storage.files.own,
@@ -45,11 +45,12 @@ export function accessOf(
 /** What the sandbox is told to hide from a persona's shell, its file tools do not show either. */
 function denialsOf(persona: Profile, { settings }: Catalogue): string[] | undefined {
   const sandbox = sandboxFor(persona, settings);
-  const hidden = (sandbox === "off" ? [] : (sandbox.denyRead ?? [])).map((path) => {
+  if (sandbox === "off" || !sandbox.denyRead?.length) return persona.deny;
+  const hidden = sandbox.denyRead.map((path) => {
     const start = path.startsWith("/") ? "/" : path.startsWith("~") ? "" : "./";
     return `Read(${start}${path})`;
   });
-  return hidden.length > 0 ? [...(persona.deny ?? []), ...hidden] : persona.deny;
+  return [...(persona.deny ?? []), ...hidden];
 }
 
 /** What governs the team under other names than the usual ones. */

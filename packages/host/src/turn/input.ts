@@ -108,11 +108,10 @@ function changeOf(
 
 /** Of two values for one key, the nearer thread's counts. */
 function referencesOf({ board }: Store, state: State, thread: Thread): References | undefined {
-  const given = pathToRoot(state, thread)
-    .map(({ refs }) => refs)
-    .reverse();
+  const path = pathToRoot(state, thread);
+  if (path.every(({ refs }) => Object.keys(refs).length === 0)) return undefined;
+  const given = path.map(({ refs }) => refs).reverse();
   const refs = Object.fromEntries(given.flatMap((own) => Object.entries(own)));
-  if (Object.keys(refs).length === 0) return undefined;
   const ids = new Set(given.flatMap((own) => itemsReferredTo(own)));
   return { refs, items: [...ids].flatMap((id) => board.get(id) ?? []) };
 }

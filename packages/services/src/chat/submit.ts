@@ -97,7 +97,7 @@ export function withMasks<Given extends Command>(sender: Sender, subject: Subjec
     const msg = `The message held a secret. It is stored and delivered with ${masks} in its place.`;
     warnings.push({ code: "secret_masked", msg });
   }
-  return { command: { ...given, ...masked }, warnings };
+  return { command: masked === written ? given : { ...given, ...masked }, warnings };
 }
 
 export async function supply(

@@ -50,14 +50,12 @@ const MILESTONE_PAGE = 1000;
 export type Log = ReturnType<typeof eventLog>;
 
 export function eventLog(db: Database, transactions: Transactions, messages: Messages) {
-  const insert = inserter(
-    db,
-    {
+  const insert = inserter(db, () =>
+    db.insert(events).values({
       ...params("id", "stream", "author", "at", "fact", "quotes"),
       ...params("previous", "commit", "machine", "untrusted", "lost"),
       format: FORMAT,
-    },
-    (rows) => db.insert(events).values(rows),
+    }),
   );
   const buffer = transactions.buffer<[readonly Event[], Provenance]>((decisions) => {
     const rows: NewRow[] = [];

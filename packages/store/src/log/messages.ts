@@ -46,13 +46,11 @@ const KEPT_CHARACTERS = 8_000_000;
 const ROW_CHARACTERS = 500;
 
 export function messageTable(db: Database, transactions: Transactions) {
-  const insert = inserter(
-    db,
-    {
+  const insert = inserter(db, () =>
+    db.insert(messages).values({
       ...params("seq", "id", "thread", "from", "kind", "at", "body", "quotes"),
       ...params("substituted", "needsRework", "composed"),
-    },
-    (rows) => db.insert(messages).values(rows),
+    }),
   );
   const buffer = transactions.buffer<typeof messages.$inferInsert>(insert);
   const newest = lazily(() =>
@@ -117,11 +115,14 @@ export function messageTable(db: Database, transactions: Transactions) {
     return keep(rowOf(stored), seq);
   }
 
-  const quotable = (ids: readonly string[]): Quotable[] =>
-    ids
-      .map(find)
-      .filter(isQuotable)
-      .map(({ seq, message }) => ({ seq, text: message.body }));
+  function quotable(ids: readonly string[]): Quotable[] {
+    const bodies: Quotable[] = [];
+    for (const id of ids) {
+      const row = find(id);
+      if (isQuotable(row)) bodies.push({ seq: row.seq, text: row.message.body });
+    }
+    return bodies;
+  }
 
   return {
     ...messageSearch(db, buffer.flush),

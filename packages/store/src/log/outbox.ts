@@ -38,8 +38,11 @@ export function outboxTable(db: Database, transactions: Transactions) {
       .from(outbox)
       .where(eq(outbox.operation, param("operation"))),
   );
-  const insert = inserter(db, params("key", "operation", "effect"), (rows) =>
-    db.insert(outbox).values(rows).onConflictDoNothing(),
+  const insert = inserter(db, () =>
+    db
+      .insert(outbox)
+      .values(params("key", "operation", "effect"))
+      .onConflictDoNothing(),
   );
   const remove = writer(db, () => db.delete(outbox).where(eq(outbox.key, param("key"))));
   /** It changes whenever another connection commits. */

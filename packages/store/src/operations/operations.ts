@@ -210,10 +210,10 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
       .from(table)
       .where(eq(table.id, param("id"))),
   );
-  const upsert = inserter(db, params("id", "operation", "record"), (rows) =>
+  const upsert = inserter(db, () =>
     db
       .insert(table)
-      .values(rows)
+      .values(params("id", "operation", "record"))
       .onConflictDoUpdate({ target: table.id, set: { record: excluded("record") } }),
   );
   return {
@@ -241,7 +241,9 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
       for (const id of ids) db.delete(table).where(eq(table.id, id)).run();
     },
     save(operation: string, before: RecordMap<T> | undefined, after: RecordMap<T>) {
-      upsert(after.changedSince(before).map((record) => ({ id: record.id, operation, record })));
+      upsert(
+        Array.from(after.changedSince(before), (record) => ({ id: record.id, operation, record })),
+      );
     },
   };
 }

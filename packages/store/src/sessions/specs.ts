@@ -23,9 +23,7 @@ export function specTable<Spec extends WithPrompt>(
     );
   const bySession = by(specs.session);
   const byToken = by(specs.token);
-  const insert = inserter(db, params("session", "token", "spec"), (rows) =>
-    db.insert(specs).values(rows),
-  );
+  const insert = inserter(db, () => db.insert(specs).values(params("session", "token", "spec")));
   const buffer = transactions.buffer<typeof specs.$inferSelect>(insert);
   const notes = transactions.notes<Set<string>>();
   /** The sessions whose rows may be waiting. Each new session is looked up first, which need not write the others. */

@@ -22,8 +22,8 @@ export function transcriptTable<Entry>(
   messages: Messages,
   readEntry: (stored: unknown) => Entry,
 ) {
-  const insert = inserter(db, params("operation", "session", "at", "entry", "quotes"), (rows) =>
-    db.insert(transcripts).values(rows),
+  const insert = inserter(db, () =>
+    db.insert(transcripts).values(params("operation", "session", "at", "entry", "quotes")),
   );
   const buffer = transactions.buffer<NewRow<Entry> | Sent>((items) => {
     const sent = new Map<string, string[]>();
@@ -31,13 +31,14 @@ export function transcriptTable<Entry>(
       if ("message" in item)
         sent.set(item.session, [...(sent.get(item.session) ?? []), item.message]);
     }
-    const entries = items.filter((item): item is NewRow<Entry> => !("message" in item));
-    insert(
-      entries.map(({ operation, session, at, entry: whole, quoted = sent.get(session) ?? [] }) => {
-        const { text: entry, quotes } = messages.pack(whole, quoted);
-        return { operation, session, at, entry, quotes };
-      }),
-    );
+    const rows: (typeof transcripts.$inferInsert)[] = [];
+    for (const item of items) {
+      if ("message" in item) continue;
+      const { operation, session, at, quoted = sent.get(session) ?? [] } = item;
+      const { text: entry, quotes } = messages.pack(item.entry, quoted);
+      rows.push({ operation, session, at, entry, quotes });
+    }
+    insert(rows);
   });
 
   function unpacked(row: typeof transcripts.$inferSelect): TranscriptRow<Entry> {

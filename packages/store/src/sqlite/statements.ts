@@ -54,19 +54,27 @@ const ROWS_AT_ONCE = 16;
 
 /**
  * The same for many rows, in their order. SQLite takes several in one statement at little more than half
- * the cost. `build` gets copies of `row`, and must have no other parameter.
+ * the cost. `build` is for one row, and must have no parameter outside it.
  */
-export function inserter<Row>(db: Database, row: Row, build: (rows: Row[]) => Built) {
-  const one = lazily(() => compile(db, build([row])));
-  const many = lazily(() => compile(db, build(Array(ROWS_AT_ONCE).fill(row))).statement);
+export function inserter(db: Database, build: () => Built) {
+  const one = lazily(() => compile(db, build()));
+  const many = lazily(() =>
+    db.$client.prepare(
+      one().statement.source.replace(/(?<= values )\([^)]*\)/, (row) =>
+        Array(ROWS_AT_ONCE).fill(row).join(),
+      ),
+    ),
+  );
   return (rows: readonly Values[]): void => {
-    let done = 0;
-    for (; rows.length - done >= ROWS_AT_ONCE; done += ROWS_AT_ONCE) {
-      const cells: unknown[] = [];
-      for (const values of rows.slice(done, done + ROWS_AT_ONCE)) one().bind(values, cells);
-      many().run(...cells);
+    const inGroups = rows.length - (rows.length % ROWS_AT_ONCE);
+    let cells: unknown[] = [];
+    let count = 0;
+    for (const values of rows) {
+      one().bind(values, cells);
+      if (++count <= inGroups && count % ROWS_AT_ONCE > 0) continue;
+      (count <= inGroups ? many() : one().statement).run(...cells);
+      cells = [];
     }
-    for (const values of rows.slice(done)) one().statement.run(...one().bind(values));
   };
 }
 

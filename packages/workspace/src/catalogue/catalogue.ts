@@ -101,8 +101,8 @@ export function liveCatalogue(
     return hash;
   };
   const catalogue: Omit<LiveCatalogue, "hash"> = {
-    ...shared,
     conventions: () => conventions,
+    ...shared,
     rule: (subject) => rules.find((rule) => rule.subject === subject),
     skill: (name) => skills.find((skill) => skill.name === name),
     channel: (name) => channels.find((channel) => channel.name === name),

@@ -80,7 +80,7 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
     hash,
     ...shared,
     // A setting that is newer than the operation has its default, but one that began with no budget gets none.
-    settings: { ...DEFAULT_SETTINGS, defaultBudget: undefined, ...shared.settings },
+    settings: Object.assign({}, DEFAULT_SETTINGS, { defaultBudget: undefined }, shared.settings),
     ...(conventions !== undefined && { conventions: () => conventionsText }),
     importedPaths: (shared.importedPaths ?? []).map(here),
     skill(name) {
@@ -102,12 +102,15 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
       }
       return read.get(handle);
     },
-    *profiles() {
-      for (const [index, [, key]] of personas.entries()) {
-        const profile: Profile = profiles[index] ?? profileAt(key);
-        if (index < KEPT_PROFILES) profiles[index] = profile;
-        yield profile;
-      }
-    },
+    profiles: () => inTurn(personas, profiles, profileAt),
   };
+}
+
+/** Reads each profile when its turn comes, unless it is among those `kept`. */
+function* inTurn(personas: Manifest["personas"], kept: Profile[], read: (key: string) => Profile) {
+  for (const [index, [, key]] of personas.entries()) {
+    const profile: Profile = kept[index] ?? read(key);
+    if (index < KEPT_PROFILES) kept[index] = profile;
+    yield profile;
+  }
 }

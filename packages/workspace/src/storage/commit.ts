@@ -42,7 +42,7 @@ export function commit<State, Decision extends Decided>(
     const at = storage.clock.now();
     const decision = change.decide(before, at);
     const { stream, previous } = change.placeOf(decision, store);
-    const events = decision.facts.map((fact) => ({
+    const events = Array.from(decision.facts, (fact) => ({
       id: storage.ids("event"),
       stream,
       author,

@@ -15,8 +15,9 @@ class Searched {
   readonly #bits: number[];
 
   constructor(old?: Searched, changed = 0) {
-    this.#bits = [];
-    if (old) for (const bits of old.#bits) this.#bits.push(bits & ~(1 << changed));
+    const bits = old ? old.#bits.slice() : [];
+    for (let at = 0; at < bits.length; at++) bits[at] = (bits[at] as number) & ~(1 << changed);
+    this.#bits = bits;
   }
 
   matches<Item>(query: number, items: readonly Item[], test: (item: Item) => boolean): number {

@@ -48,8 +48,8 @@ export function hasErrors(problems: readonly Problem[]): boolean {
 
 /** The problems of one file as diagnostics, sorted by position. */
 export function inFile(file: string, problems: readonly Problem[]): Diagnostic[] {
-  if (problems.length === 0) return [];
-  return byPlace(Array.from(problems, (problem) => Object.assign({}, problem, { file })));
+  const diagnostics = problems.map((problem) => Object.assign({}, problem, { file }));
+  return diagnostics.length > 1 ? byPlace(diagnostics) : diagnostics;
 }
 
 /** Sorted by file and position, so that the user opens each file once. */

@@ -90,13 +90,15 @@ export function offeredTools(grant: Grant): BuiltInTool[] {
 
 /** Whether a rule admits the command that starts with `words`, whatever arguments follow. */
 export function mayRun(grant: Grant, words: readonly string[]): boolean {
+  const patterns = shellPatterns(grant);
+  if (!grant.deny?.length && patterns.includes(ANYTHING)) return true;
   const admits = (pattern: string) => matchesCommand(pattern, [...words, ANYTHING]);
   if (admits(REPLY_PATTERN)) return true;
   // A deny rule matches whatever further arguments follow.
   const isDenied = deniedCommands(grant.deny).some(({ pattern }) =>
     admits([...patternWords(pattern), ANYTHING].join(" ")),
   );
-  return !isDenied && shellPatterns(grant).some(admits);
+  return !isDenied && patterns.some(admits);
 }
 
 /** The entries that can grant a tool beyond the built-in ones. No mode and no default adds to them. */

@@ -58,13 +58,13 @@ const ROWS_AT_ONCE = 16;
  */
 export function inserter(db: Database, build: () => Built) {
   const one = lazily(() => compile(db, build()));
-  const many = lazily(() =>
-    db.$client.prepare(
-      one().statement.source.replace(/(?<= values )\([^)]*\)/, (row) =>
-        Array(ROWS_AT_ONCE).fill(row).join(),
-      ),
-    ),
-  );
+  const many = lazily(() => {
+    // A failure undoes the caller's work anyway, so SQLite need keep no journal for the statement.
+    const text = one()
+      .statement.source.replace("insert", "insert or fail")
+      .replace(/(?<= values )\([^)]*\)/, (row) => Array(ROWS_AT_ONCE).fill(row).join());
+    return db.$client.prepare(text);
+  });
   return (rows: readonly Values[]): void => {
     const inGroups = rows.length - (rows.length % ROWS_AT_ONCE);
     let cells: unknown[] = [];

@@ -322,7 +322,8 @@ function turnOf(
         if (outage) silence.end();
         else {
           silence.begin();
-          if (!currentSession(ref).outage) return;
+          // Only this host records one.
+          if (!sessionOf(storage.store.operations.lastSeen(operation), session).outage) return;
         }
         const wait = outage
           ? { ...outage, account: accountOf({ route, credentials: credentials.get(route) }) }

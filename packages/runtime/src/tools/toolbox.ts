@@ -33,7 +33,10 @@ const TOOLS = {
   WebFetch: webFetch,
 };
 
-function toolsOf(access: Access, extra: readonly ExtraTool[] = []): Map<string, Tool> {
+function toolsOf(
+  access: ToolContext["grant"],
+  extra: readonly ExtraTool[] = [],
+): Map<string, Tool> {
   const granted = extra.filter(({ name }) => grantsExtraTool(access, name));
   return new Map([
     ...[...offeredTools(access), ...furtherTools(access)].map(
@@ -77,7 +80,7 @@ function checkedMedia({ name, data }: Media): Media | string {
 }
 
 async function resultOf(call: ToolCall, context: ToolContext): Promise<ToolResult> {
-  const tools = toolsOf(context.access, context.tools);
+  const tools = toolsOf(context.grant, context.tools);
   const tool = tools.get(call.name);
   if (!tool)
     return { text: toolTexts.call.unknownTool(call.name, [...tools.keys()]), isError: true };

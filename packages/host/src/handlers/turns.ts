@@ -10,7 +10,6 @@ import {
   anonymous,
   catalogueOf,
   catalogueOfState,
-  dailyBudgetOf,
   dispatch,
   type Handlers,
   lackedBy,
@@ -118,12 +117,8 @@ export function turnHandlers(
           const session = sessionOf(state, effect.session);
           const until = heldBackUntil(storage, state, session, credentials.get);
           if (until) await pauseUntil(storage.clock, until, task.signal);
-          // A turn that waits for nothing begins in the commit that queued it.
-          const reading = storage.store.once("daily budget", () =>
-            dailyBudgetOf(storage).refresh(),
-          );
-          if (reading) await reading;
           if (task.signal.aborted) return;
+          // A turn that waits for nothing begins in the commit that queued it.
           const env =
             environments.known(operation) ?? (await environments.of(operation, task.signal));
           let ended: Session | undefined;

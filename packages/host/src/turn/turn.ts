@@ -79,6 +79,8 @@ interface Started {
   needsLog: boolean;
   /** What it has just been told, if nothing else in its transcript waits for a response. */
   news: InputEntry | undefined;
+  /** While the daily budget is being read again. The turn has begun, but may ask for nothing yet. */
+  readingBudget: Promise<void> | undefined;
 }
 
 /**
@@ -130,8 +132,9 @@ export async function runTurn(
   try {
     started = await writer.queue(() => begin(workspace, writer, turn, host));
     if (!started) return;
-    const { needsLog, state, spec } = started;
+    const { needsLog, state, spec, readingBudget } = started;
     if (needsLog) logSpec(storage.files, sessionOf(state, session), spec);
+    if (readingBudget) await readingBudget;
     outcome = await takeTurn(workspace, host, writer, started, task);
   } catch (error) {
     // The host continues the turn once the lock is free, from all that it has queued.
@@ -217,6 +220,7 @@ function begin(
     readContext: remembered?.context.deref() ?? contextReader(ref),
     needsLog: !isCurrent || isContinued,
     news: remembered || !known ? input : undefined,
+    readingBudget: store.once("daily budget", () => dailyBudgetOf(storage).refresh()),
   };
 }
 

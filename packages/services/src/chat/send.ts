@@ -139,7 +139,7 @@ async function subjectFor({ storage, caller, declarations }: TeamCaller, to: str
     const { operation } = caller;
     return { subject: operation, catalogue: catalogueOf(storage, operation), warnings: [] };
   }
-  const team = await validTeam(declarations, to);
+  const team = await validTeam(declarations, to, { shared: true });
   const catalogue = await withRules(declarations, team);
   return { subject: catalogue, catalogue, warnings: warningsAtStart(team, to) };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pause, systemClock } from "@troupe/core";
-import { type Budget, loadDailyBudget } from "@troupe/declarations";
+import { type Budget, loadDailyBudget, type ParseCache } from "@troupe/declarations";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
 import { borrowParseCache } from "./parse-cache.js";
 
@@ -36,12 +36,14 @@ class DailyBudget {
   #stamp: string | undefined;
   #reading: Promise<void> | undefined;
   readonly #file: string;
+  readonly #parseCache: () => Promise<ParseCache>;
 
   constructor(
     readonly root: string,
     readonly files: StateFiles,
   ) {
     this.#file = join(root, "nxs.yaml");
+    this.#parseCache = borrowParseCache(files, "team");
   }
 
   /** While the file is unchanged this is one `stat`, and there is nothing to wait for. */
@@ -57,7 +59,7 @@ class DailyBudget {
     for (let waitedAt: string | undefined; ; ) {
       const { stamp, changedAt } = this.#look();
       const age = Date.now() - changedAt;
-      const cache = await borrowParseCache(this.files, "team")();
+      const cache = await this.#parseCache();
       const read = await loadDailyBudget(this.root, cache);
       if (stamp !== this.#look().stamp) continue;
       const copy = this.#readCopy();

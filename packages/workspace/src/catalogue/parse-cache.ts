@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { onceEach } from "@troupe/core";
 import type { ParseCache } from "@troupe/declarations";
 import { forgeryCheck } from "@troupe/exec";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
@@ -13,37 +12,24 @@ const FILES = {
   hook: "hook-cache.json",
 };
 
-type Kind = keyof typeof FILES;
-
-/** A cache as this process has it. No entry is ever out of date, since each is keyed by what was parsed. */
-interface Cache {
-  entries: Map<string, unknown>;
-  hasServedLoad: boolean;
-}
-
-/** A large team's cache is large, so one is kept only until memory is next collected. */
-const cachesOf = onceEach((_: StateFiles) => new Map<Kind, WeakRef<Cache>>());
-
-function cacheOf(files: StateFiles, kind: Kind): Cache {
-  const cache = cachesOf(files).get(kind)?.deref() ?? {
-    entries: read(join(files.own, FILES[kind])),
-    hasServedLoad: false,
-  };
-  cachesOf(files).set(kind, new WeakRef(cache));
-  return cache;
-}
+/** A large team's cache is large, so it is kept only until memory is next collected. */
+const inMemory = new WeakMap<StateFiles, WeakRef<Map<string, unknown>>>();
 
 /**
  * Runs a load with what its files parsed to last time. The cache only saves time, so one that cannot be
- * read or written is done without. Its file is for short commands: a process's later loads leave it alone.
+ * read or written is done without. Team loads that are `shared` go on from one another in memory, and leave the file
+ * alone after the first. Their results have objects in common, so no user's code may get them.
  */
 export async function withParseCache<T>(
   files: StateFiles,
-  kind: Kind,
+  kind: keyof typeof FILES,
   load: (cache: ParseCache) => Promise<T>,
+  { shared = false } = {},
 ): Promise<T> {
-  const cache = cacheOf(files, kind);
-  const known = cache.entries;
+  const file = join(files.own, FILES[kind]);
+  const kept = shared ? inMemory.get(files)?.deref() : undefined;
+  const known = kept ?? read(file);
+  if (shared) inMemory.set(files, new WeakRef(known));
   const used: string[] = [];
   let grown = false;
   const loaded = await load({
@@ -60,17 +46,18 @@ export async function withParseCache<T>(
       grown = true;
     },
   });
-  if (grown && !cache.hasServedLoad)
-    save(files, join(files.own, FILES[kind]), new Set(used), known);
-  cache.hasServedLoad = true;
+  if (grown && !kept) save(files, file, new Set(used), known);
   return loaded;
 }
 
 /** Gives the cache for each load of only some of those files, which must leave the cache as it is. */
-export function borrowParseCache(files: StateFiles, kind: Kind) {
-  const known = cacheOf(files, kind).entries;
+export function borrowParseCache(files: StateFiles, kind: keyof typeof FILES) {
+  const known = new Map<string, unknown>();
   return async (): Promise<ParseCache> => ({
-    get: (key) => known.get(key),
+    get(key) {
+      if (!known.has(key)) known.set(key, read(join(files.own, FILES[kind])).get(key));
+      return known.get(key);
+    },
     set: (key, value) => known.set(key, value),
     forgedBy: await forgeryCheck(files.unmounted),
   });

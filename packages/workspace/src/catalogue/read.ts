@@ -3,6 +3,7 @@ import {
   loadSettings,
   loadTeam,
   outlineTeam,
+  type ParseCache,
   type Settings,
   type Team,
   type TeamOutline,
@@ -31,11 +32,17 @@ export interface Declarations {
   clock: Pick<Clock, "now">;
 }
 
+/** `shared` is quicker in a process that stays, and only for a team of which nothing is handed to a user's code. */
+type Sharing = { shared: boolean };
+
 /** The personas, channels and settings as they are on disk now, with their problems. */
-export async function readTeam({ root, env, cache, clock }: Declarations): Promise<Team> {
-  return withParseCache(cache, "team", (cache) =>
-    loadTeam({ root, userPath: userFolder(env), home: env.HOME, cache, now: clock.now() }),
-  );
+export async function readTeam(
+  { root, env, cache, clock }: Declarations,
+  options?: Sharing,
+): Promise<Team> {
+  const load = (cache: ParseCache) =>
+    loadTeam({ root, userPath: userFolder(env), home: env.HOME, cache, now: clock.now() });
+  return withParseCache(cache, "team", load, options);
 }
 
 const parsedSettings = onceEach(({ cache }: Declarations) => borrowParseCache(cache, "team"));
@@ -58,8 +65,12 @@ export async function readGateway(
 }
 
 /** The team, for whatever cannot go on while a declaration is wrong, or while `target` is. */
-export async function validTeam(declarations: Declarations, target?: string): Promise<Team> {
-  const team = await readTeam(declarations);
+export async function validTeam(
+  declarations: Declarations,
+  target?: string,
+  options?: Sharing,
+): Promise<Team> {
+  const team = await readTeam(declarations, options);
   throwOnErrors("invalid_declarations", team.diagnostics);
   const diagnostics = team.unusable.find(({ name }) => name === target)?.causes;
   if (diagnostics) {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { persona } from "../chat/team.fixture.js";
+import { channel, persona } from "../chat/team.fixture.js";
 import { appFolder, RULE } from "./app.fixture.js";
 
 const onApp = (name, { tools = "Bash(nxc send *)", nxs = "" } = {}) =>
@@ -131,6 +131,29 @@ it("gives an aborted signal to a runtime that asks for it only after its answer"
   });
   await app.ask("clerk");
   await expect.poll(() => given.signal.aborted).toBe(true);
+});
+
+it("lets a runtime change its turn, or wrap it", async () => {
+  const app = await start(onApp("clerk", { tools: "Read" }), (turn) => {
+    const bound = new Proxy(turn, {
+      get: (target, key) => target[key]?.bind?.(target) ?? target[key],
+    });
+    turn.tools = turn.tools.filter(({ name }) => name !== "Bash");
+    turn.signal = AbortSignal.any([bound.signal]);
+    const { tools, signal } = { ...turn };
+    return turn.reply({ body: `${tools.map(({ name }) => name)} ${signal.aborted}` });
+  });
+  expect((await app.ask("clerk")).answer).toBe("Read false");
+});
+
+it("runs on the declarations as they are on disk, whatever the app does with a listing", async () => {
+  const files = { ...onApp("one"), ...onApp("two"), ...channel("both", "members: [one, two]") };
+  const app = await start(files, ({ persona, reply }) => reply({ body: `I am ${persona}.` }));
+  await app.ask("both");
+  for (const request of [{}, { partial: true }])
+    (await app.list(request)).channels[0].members.pop();
+  expect((await app.list()).channels[0].members).toEqual(["one", "two"]);
+  expect((await app.ask("both")).answer).toContain("I am two.");
 });
 
 it("is not reported as a use of any model", async () => {

@@ -9,19 +9,21 @@ import {
   type TurnOutcome,
   wholePrompt,
 } from "@troupe/runtime";
-import { openToolbox } from "@troupe/runtime/tools";
+import { openToolbox, type Toolbox } from "@troupe/runtime/tools";
 import { messageView } from "@troupe/services";
 import type { Caller, Store } from "@troupe/workspace";
 import type { SenderFor, SessionRef } from "../turn/session.js";
 import type { TurnWriter } from "../turn/writer.js";
-
 import { Actions } from "./actions.js";
 import { actsOf } from "./acts.js";
 import type * as Api from "./api.js";
 
 const ENDED: TurnOutcome = { kind: "ended" };
-const withSignal = lazyField("signal");
-const withTools = lazyField("tools");
+
+// Both are slow to make, and a short turn may ask for neither.
+const addSignal = lazyField("signal");
+const addTools = lazyField("tools");
+
 /** Runs a session's turn on a runtime of the app. Nothing that it does or fails to do holds the host up. */
 export function appRuntime(
   name: string,
@@ -43,22 +45,15 @@ export function appRuntime(
       const toolbox = openToolbox(turn);
       const caller: Caller = { kind: "session", session, name: given.persona, operation };
       const acts = actsOf({ caller, senderFor, actions, toolbox });
+      const fields = Object.assign(given, acts, { cwd: turn.access.root });
       let tools: Api.Turn["tools"] | undefined;
-      const whole = withTools(Object.assign(given, acts, { cwd: turn.access.root }), () => {
-        tools ??= toolbox.definitions().map(({ name, description, inputSchema }) => ({
-          name,
-          description,
-          input_schema: inputSchema,
-        }));
-        return tools;
-      });
-      const run = async () => {
-        await runtime.run(withSignal(whole, () => actions.signal));
-        return true;
-      };
+      const forApp = addSignal(
+        addTools(fields, () => (tools ??= toolsFor(toolbox))),
+        () => actions.signal,
+      );
       try {
-        const hasReturned = !actions.isOver && (await Promise.race([run(), actions.over]));
-        if (!hasReturned) return ENDED;
+        if (!actions.isOver) await Promise.race([runtime.run(forApp), actions.over]);
+        if (actions.isOver) return ENDED;
       } catch (error) {
         if (actions.isOver) return ENDED;
         const msg = `The runtime ${name} failed (${errorMessage(error)}). Put that right, then run \`nxc resume\`.`;
@@ -72,6 +67,13 @@ export function appRuntime(
     },
   };
 }
+
+const toolsFor = (toolbox: Toolbox) =>
+  toolbox.definitions().map(({ name, description, inputSchema }) => ({
+    name,
+    description,
+    input_schema: inputSchema,
+  }));
 
 function givenTo(
   { storage: { store }, operation, session }: SessionRef,

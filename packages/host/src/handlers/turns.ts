@@ -118,7 +118,7 @@ export function turnHandlers(
           const until = heldBackUntil(storage, state, session, credentials.get);
           if (until) await pauseUntil(storage.clock, until, task.signal);
           if (task.signal.aborted) return;
-          // A turn that waits for nothing begins in the commit that queued it.
+          // Nothing is awaited that is at hand, so that the turn can begin in the commit that queued it.
           const env =
             environments.known(operation) ?? (await environments.of(operation, task.signal));
           let ended: Session | undefined;

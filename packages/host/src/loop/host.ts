@@ -214,6 +214,8 @@ export class Host {
         this.#failure = { error };
       })
       .finally(() => {
+        // It may have ended within its grace.
+        if (stop.isStopping) stop.now();
         this.#tasks.delete(key);
         this.#stoppingAlone.delete(key);
         backlog.putBack(key);

@@ -135,7 +135,7 @@ export async function runTurn(
     const { needsLog, state, spec, readingBudget } = started;
     if (needsLog) logSpec(storage.files, sessionOf(state, session), spec);
     if (readingBudget) await readingBudget;
-    outcome = await takeTurn(workspace, host, writer, started, task);
+    if (!signal.aborted) outcome = await takeTurn(workspace, host, writer, started, task);
   } catch (error) {
     // The host continues the turn once the lock is free, from all that it has queued.
     if (isBusy(error) && storage.outwaitsLocks) throw error;

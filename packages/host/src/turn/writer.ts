@@ -16,7 +16,6 @@ export class TurnWriter {
   hasEnded = false;
   /** Whether the turn has opened its shell or an MCP server. It ends only after they have. */
   mayHaveProcesses = false;
-
   #last: Promise<void> = Promise.resolve();
   #waiting = 0;
   #isWriting = false;

@@ -8,7 +8,6 @@ export type Quotes = [offset: number, message: number][];
 
 export interface Quotable {
   seq: number;
-
   text: string;
 }
 
@@ -39,7 +38,7 @@ export function cutQuotes(text: string, bodies: readonly Quotable[]) {
 /** Keeps a body's place while the rest becomes JSON. No text holds it, since it never leaves this file. */
 const PLACE = randomUUID();
 
-/** The same for the texts in a value, which is given as JSON. The bodies are never escaped, which is slow. */
+/** Turns a value into JSON without the bodies that its texts hold. They go first, since escaping them is slow. */
 export function cutQuotesFromJson(value: unknown, bodies: readonly Quotable[]) {
   if (bodies.length === 0) return { text: JSON.stringify(value), quotes: null };
   const found: number[] = [];

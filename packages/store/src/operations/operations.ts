@@ -127,13 +127,16 @@ export function operationTables(db: Database, transactions: Transactions) {
       : transactions.read(() => read(id));
   }
 
-  /** Those that have been compared with the file since the process last waited for anything. */
+  /** Those that have been compared with the file since the process last took an event from outside. */
   const compared = new Set<string>();
   transactions.onUndo(() => compared.clear());
 
   return {
     load,
-    /** Like `load`, but it looks for another process's change only once between two waits. */
+    /**
+     * Like `load`, but it looks for another process's change only once in each turn of the event loop. That is
+     * enough to see what a child process or a socket has reported.
+     */
     recent(id: string): State {
       if (transactions.isOpen()) return load(id);
       const state = (compared.has(id) && remembered.get(id)?.state) || load(id);

@@ -54,27 +54,26 @@ const ROWS_AT_ONCE = 16;
 
 /**
  * The same for many rows, in their order. SQLite takes several in one statement at little more than half
- * the cost. `build` is for one row, and must have no parameter outside it.
+ * the cost. `build` is for one row, whose values must be plain and its only parameters. Call the result inside
+ * `write`: a failure may leave some of the rows, until that is undone.
  */
 export function inserter(db: Database, build: () => Built) {
   const one = lazily(() => compile(db, build()));
   const many = lazily(() => {
-    // A failure undoes the caller's work anyway, so SQLite need keep no journal for the statement.
+    // With `or fail`, SQLite keeps no journal for the statement.
     const text = one()
       .statement.source.replace("insert", "insert or fail")
       .replace(/(?<= values )\([^)]*\)/, (row) => Array(ROWS_AT_ONCE).fill(row).join());
     return db.$client.prepare(text);
   });
   return (rows: readonly Values[]): void => {
-    const inGroups = rows.length - (rows.length % ROWS_AT_ONCE);
-    let cells: unknown[] = [];
-    let count = 0;
-    for (const values of rows) {
-      one().bind(values, cells);
-      if (++count <= inGroups && count % ROWS_AT_ONCE > 0) continue;
-      (count <= inGroups ? many() : one().statement).run(...cells);
-      cells = [];
+    let done = 0;
+    for (; rows.length - done >= ROWS_AT_ONCE; done += ROWS_AT_ONCE) {
+      const cells: unknown[] = [];
+      for (const values of rows.slice(done, done + ROWS_AT_ONCE)) one().bind(values, cells);
+      many().run(...cells);
     }
+    for (const values of rows.slice(done)) one().statement.run(...one().bind(values));
   };
 }
 

@@ -1,4 +1,10 @@
-import { RecordMap, type State } from "@troupe/coordinator";
+import {
+  type Operation,
+  RecordMap,
+  type Session,
+  type State,
+  type Thread,
+} from "@troupe/coordinator";
 import { and, desc, eq, lt } from "drizzle-orm";
 import {
   type Database,
@@ -16,10 +22,13 @@ import { operations, type PartTable, sessions, threads } from "./schema.js";
 /** How many operations' states a process keeps, so that the host does not read one for each command. */
 const REMEMBERED = 256;
 
+/** What a decision has changed. The states themselves would all stay in memory until the commit. */
 interface Saved {
-  before: State | undefined;
-  after: State;
+  before: Operation | undefined;
+  after: Operation;
   version: string;
+  threads: Thread[];
+  sessions: Session[];
 }
 
 export type Operations = ReturnType<typeof operationTables>;
@@ -67,22 +76,20 @@ export function operationTables(db: Database, transactions: Transactions) {
 
   /** However many decisions a commit holds, it writes only how each operation differs in the end. */
   const buffer = transactions.buffer<Saved>((decisions) => {
-    const net = new Map<string, Saved>();
+    const net = new Map<string, Pick<Saved, "before" | "after" | "version">>();
     for (const saved of decisions) {
-      const { id } = saved.after.operation;
-      net.set(id, { ...saved, before: (net.get(id) ?? saved).before });
+      const { after, version } = saved;
+      net.set(after.id, { before: (net.get(after.id) ?? saved).before, after, version });
     }
-    for (const saved of net.values()) write(saved);
+    for (const { before, after, version } of net.values()) {
+      const { id, open } = after;
+      if (before === after) setVersion({ id, version });
+      else if (before?.open === open) setRecord({ id, version, record: after });
+      else upsert({ id, version, open, record: after });
+    }
+    threadRows.save(decisions, ({ threads }) => threads);
+    sessionRows.save(decisions, ({ sessions }) => sessions);
   });
-
-  function write({ before, after, version }: Saved): void {
-    const { id, open } = after.operation;
-    if (before?.operation === after.operation) setVersion({ id, version });
-    else if (before?.operation.open === open) setRecord({ id, version, record: after.operation });
-    else upsert({ id, version, open, record: after.operation });
-    threadRows.save(id, before?.threads, after.threads);
-    sessionRows.save(id, before?.sessions, after.sessions);
-  }
 
   const versions = transactions.notes<string | undefined>();
   function storedVersion(id: string): string | undefined {
@@ -151,7 +158,13 @@ export function operationTables(db: Database, transactions: Transactions) {
     flush: buffer.flush,
 
     save(before: State | undefined, after: State, version: string): void {
-      buffer.add({ before, after, version });
+      buffer.add({
+        before: before?.operation,
+        after: after.operation,
+        version,
+        threads: after.threads.changedSince(before?.threads),
+        sessions: after.sessions.changedSince(before?.sessions),
+      });
       versions.set(after.operation.id, version);
       remember(version, after);
     },
@@ -243,10 +256,14 @@ function parts<T extends { id: string }>(db: Database, table: PartTable<T>) {
     remove(ids: string[]): void {
       for (const id of ids) db.delete(table).where(eq(table.id, id)).run();
     },
-    save(operation: string, before: RecordMap<T> | undefined, after: RecordMap<T>) {
-      upsert(
-        Array.from(after.changedSince(before), (record) => ({ id: record.id, operation, record })),
-      );
+    /** Writes the newest form of each record, in the order in which they first changed. */
+    save(decisions: readonly Saved[], recordsOf: (saved: Saved) => readonly T[]) {
+      const rows = new Map<string, { id: string; operation: string; record: T }>();
+      for (const saved of decisions) {
+        for (const record of recordsOf(saved))
+          rows.set(record.id, { id: record.id, operation: saved.after.id, record });
+      }
+      upsert([...rows.values()]);
     },
   };
 }

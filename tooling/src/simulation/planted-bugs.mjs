@@ -80,8 +80,9 @@ export const PLANTED_BUGS = [
   {
     name: "session row not saved",
     file: "packages/store/src/operations/operations.ts",
-    text: "sessionRows.save(id, before?.sessions, after.sessions);",
-    replacement: "if (open) sessionRows.save(id, before?.sessions, after.sessions);",
+    text: "sessionRows.save(decisions, ({ sessions }) => sessions);",
+    replacement:
+      "sessionRows.save(decisions, ({ after, sessions }) => (after.open ? sessions : []));",
   },
   {
     name: "turn ended while its shell is open",
@@ -104,7 +105,7 @@ export const PLANTED_BUGS = [
   {
     name: "only a commit's last decision saved",
     file: "packages/store/src/operations/operations.ts",
-    text: "before: (net.get(id) ?? saved).before",
+    text: "before: (net.get(after.id) ?? saved).before",
     replacement: "before: saved.before",
   },
   {

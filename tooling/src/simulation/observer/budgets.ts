@@ -28,7 +28,7 @@ export const budgetsHold: Watcher = ({ history, declared, cases, now }) => {
   const charges: (Spent & { until: number })[] = [];
   /** The items that a person has let go on beyond their run's budget. */
   const exempt = new Set<string>();
-  const stops: { session: string; code: string }[] = [];
+  const stops: { session: string; code: string; atStop: ReturnType<typeof spentOver> }[] = [];
   const byPerson: { operation: string; type: string }[] = [];
   let ownCost = 0;
 
@@ -75,8 +75,14 @@ export const budgetsHold: Watcher = ({ history, declared, cases, now }) => {
         const holders = budgetsOver(fact.session).map(({ holder }) => holder);
         payers.set(fact.session, [...(payers.get(fact.session) ?? []), holders]);
       }
-      if (fact.type === "turn-interrupted" && fact.cause.code.endsWith("budget_reached"))
-        stops.push({ session: fact.session, code: fact.cause.code });
+      if (fact.type === "turn-interrupted" && fact.cause.code.endsWith("budget_reached")) {
+        // The rest of the commit may begin a new round, and so a new budget.
+        stops.push({
+          session: fact.session,
+          code: fact.cause.code,
+          atStop: spentOver(fact.session),
+        });
+      }
       if (author === "user") byPerson.push({ operation, type: fact.type });
       if (fact.type !== "budget-raised") return NONE;
       const { kind, id } = fact.holder;
@@ -109,8 +115,8 @@ export const budgetsHold: Watcher = ({ history, declared, cases, now }) => {
           if (spentIn(spent.get(run) ?? NOTHING, terms?.budget)) exempt.add(operation);
         }
       }
-      for (const { session, code } of stops.splice(0)) {
-        const reached = spentOver(session);
+      for (const { session, code, atStop } of stops.splice(0)) {
+        const reached = [...atStop, ...spentOver(session)];
         for (const { kind, unit } of reached) cases.add(`${kind} budget spent in ${unit}`);
         if (reached.length === 0)
           yield `${session} was stopped with ${code}, and no budget is spent`;

@@ -69,6 +69,8 @@ export const reachesAll: Watcher = ({ history, peers, cases }) => {
         if (!there.isTrusted) continue;
         for (const note of notes) {
           const fate = fateOf(note, there);
+          // What a stranger has done with an order counts once it is trusted, and this is asked again then.
+          if (fate === "left in an order" && peers().some(({ isTrusted }) => !isTrusted)) continue;
           if (["stored", "refused", "overruled"].includes(fate)) cases.add(`message ${fate}`);
           else yield `${note} was acknowledged on ${history.name}, and is ${fate} on ${there.name}`;
         }

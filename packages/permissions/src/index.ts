@@ -8,6 +8,7 @@ export {
   type Access,
   type BuiltInTool,
   furtherTools,
+  type Grant,
   grantsExtraTool,
   namedServers,
   offeredTools,

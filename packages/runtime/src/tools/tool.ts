@@ -1,7 +1,7 @@
 import { toolTexts } from "@troupe/composer";
 import type { Secrets } from "@troupe/core";
 import type { ChildOptions } from "@troupe/exec";
-import type { Access } from "@troupe/permissions";
+import type { Access, Grant } from "@troupe/permissions";
 import { z } from "zod";
 import type { ToolCall, ToolResult, ToolShell, Turn } from "../turn/turn.js";
 import type { Background } from "./background.js";
@@ -10,7 +10,7 @@ export interface ToolContext {
   /** With `root`, `folder` and `state` as real paths. */
   access: Access;
   /** The part of that which needs no path. */
-  grant: Omit<Access, "root" | "folder" | "state">;
+  grant: Grant;
   signal: AbortSignal;
   secrets: Secrets;
   tools?: Turn["tools"];

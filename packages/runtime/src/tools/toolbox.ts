@@ -6,6 +6,7 @@ import {
   type Access,
   checkShell,
   furtherTools,
+  type Grant,
   grantsExtraTool,
   offeredTools,
 } from "@troupe/permissions";
@@ -33,15 +34,10 @@ const TOOLS = {
   WebFetch: webFetch,
 };
 
-function toolsOf(
-  access: ToolContext["grant"],
-  extra: readonly ExtraTool[] = [],
-): Map<string, Tool> {
-  const granted = extra.filter(({ name }) => grantsExtraTool(access, name));
+function toolsOf(grant: Grant, extra: readonly ExtraTool[] = []): Map<string, Tool> {
+  const granted = extra.filter(({ name }) => grantsExtraTool(grant, name));
   return new Map([
-    ...[...offeredTools(access), ...furtherTools(access)].map(
-      (name) => [name, TOOLS[name]] as const,
-    ),
+    ...[...offeredTools(grant), ...furtherTools(grant)].map((name) => [name, TOOLS[name]] as const),
     ...granted.map((tool) => [tool.name, extraTool(tool)] as const),
   ]);
 }

@@ -21,12 +21,7 @@ export function OperationsView({ open, path }: { open: OperationView[]; path: st
         {query.value.trim() ? (
           <Hits text={query.value} chosen={message} />
         ) : (
-          <>
-            <Section title="Open" count={open.length}>
-              {open.toReversed().map((operation) => entry(operation, root))}
-            </Section>
-            <Finished root={root} />
-          </>
+          <Lists open={open} root={root} />
         )}
       </aside>
       <div class="detail" key={root} tabIndex={-1}>
@@ -42,8 +37,8 @@ export function OperationsView({ open, path }: { open: OperationView[]; path: st
   );
 }
 
-/** Only one page is ever loaded or drawn. */
-function Finished({ root }: { root?: string }) {
+/** Only one page of the finished operations is ever loaded or drawn. */
+function Lists({ open, root }: { open: OperationView[]; root?: string }) {
   const [cursors, setCursors] = useState<string[]>([]);
   const input = { all: true, limit: PAGE + 1, before: cursors.at(-1) };
   const { data, error } = useCall("status", input, when("operation"));
@@ -51,32 +46,48 @@ function Finished({ root }: { root?: string }) {
   const page = loaded.slice(0, PAGE);
   const lastCommandFailed = useLastCommandFailed(page);
   const next = loaded.length > PAGE ? page.at(-1)?.root : undefined;
+  const lists = listedOnce(open.toReversed(), page);
   return (
-    <Section title="Finished">
-      <Problem text={error} />
-      {page
-        .filter(({ open }) => !open)
-        .map((operation) => entry(operation, root, lastCommandFailed))}
-      {(next || cursors.length > 0) && (
-        <div class="buttons">
-          <button
-            type="button"
-            disabled={cursors.length === 0}
-            onClick={() => setCursors(cursors.slice(0, -1))}
-          >
-            Newer
-          </button>
-          <button
-            type="button"
-            disabled={!next}
-            onClick={() => next && next !== cursors.at(-1) && setCursors([...cursors, next])}
-          >
-            Older
-          </button>
-        </div>
-      )}
-    </Section>
+    <>
+      <Section title="Open" count={lists.open.length}>
+        {lists.open.map((operation) => entry(operation, root))}
+      </Section>
+      <Section title="Finished">
+        <Problem text={error} />
+        {lists.finished.map((operation) => entry(operation, root, lastCommandFailed))}
+        {(next || cursors.length > 0) && (
+          <div class="buttons">
+            <button
+              type="button"
+              disabled={cursors.length === 0}
+              onClick={() => setCursors(cursors.slice(0, -1))}
+            >
+              Newer
+            </button>
+            <button
+              type="button"
+              disabled={!next}
+              onClick={() => next && next !== cursors.at(-1) && setCursors([...cursors, next])}
+            >
+              Older
+            </button>
+          </div>
+        )}
+      </Section>
+    </>
   );
+}
+
+/** The two are loaded apart, so either may be behind. An operation counts as open while one of them says so. */
+function listedOnce(open: OperationView[], page: OperationView[]) {
+  const roots = new Set(open.map(({ root }) => root));
+  const others = page.filter(({ root }) => !roots.has(root));
+  return {
+    open: [...open, ...others.filter((it) => it.open)].sort((a, b) =>
+      b.opened_at.localeCompare(a.opened_at),
+    ),
+    finished: others.filter((it) => !it.open),
+  };
 }
 
 function entry(operation: OperationView, selected?: string, lastCommandFailed: string[] = []) {

@@ -8,7 +8,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import Database from "better-sqlite3";
+import { expect, it, onTestFinished } from "vitest";
 import { bash, reply, skill, startProject } from "./project.fixture.js";
 import { BUILD, coding, startRepository, TEST_ONLY } from "./repository.fixture.js";
 
@@ -68,6 +69,27 @@ it("shrinks the database, keeps what was said and spent, and lets a reply go on"
   const told = JSON.stringify(project.requestsOf("coder").at(-1));
   expect(told).toContain(answer);
   expect(told).toContain("that is also stored once.");
+});
+
+it("deletes files without the database's write lock", async () => {
+  const project = await startProject({
+    files: { ...NO_SANDBOX, ...skill("coder") },
+    scripts: { coder: [reply("Done.")] },
+  });
+  const { thread_id } = await project.ask("coder");
+  await ended(project, thread_id);
+  await project.endHosts("SIGTERM");
+  const logs = () =>
+    readdirSync(join(project.root, ".nxs/agent-logs")).filter((name) => name !== ".gitignore");
+  expect(logs()).toHaveLength(1);
+  const writer = new Database(join(project.root, ".nxs/workspace.db"));
+  onTestFinished(() => writer.close());
+
+  writer.exec("BEGIN IMMEDIATE");
+  const pruning = prune(project);
+  await expect.poll(logs).toEqual([]);
+  writer.exec("ROLLBACK");
+  expect(await pruning).toMatchObject({ operations: [thread_id], transcripts: 1, logs: 1 });
 });
 
 it("removes a leftover worktree only once its work is committed, and never the branch", async () => {

@@ -49,9 +49,9 @@ export async function prune(
     if (!isOld(id)) continue;
     const counted = total();
     await pruneLeftover(workspace, id, pruned);
-    // Under the write lock, no reply can reopen it halfway.
-    const work = () =>
-      isOld(id) && pruneRecords(storage, store.operations.load(id), logsOf, pruned);
+    pruneFiles(storage, id, logsOf, pruned, () => isOld(id));
+    // Under the write lock, no reply can reopen it halfway through its rows.
+    const work = () => isOld(id) && pruneRows(storage, store.operations.load(id), pruned);
     if (pruned.dry_run) store.read(work);
     else storage.write(work);
     if (total() > counted) pruned.operations.push(id);
@@ -88,22 +88,29 @@ function bytesAt(path: string): number {
   return readdirSync(path).reduce((sum, name) => sum + bytesAt(join(path, name)), 0);
 }
 
-function pruneRecords(
+/** Files go outside the write lock, so that no writer waits for them. A reply that reopens the operation stops it. */
+function pruneFiles(
   storage: Storage,
-  state: State,
+  id: string,
   logsOf: (state: State) => string[],
   pruned: Pruned,
+  isStillOld: () => boolean,
 ): void {
-  const { store } = storage;
-  const { id } = state.operation;
-  for (const log of logsOf(state)) {
+  for (const log of logsOf(storage.store.operations.load(id))) {
+    const bytes = bytesAt(log);
+    if (!isStillOld()) return;
     pruned.logs += 1;
-    pruned.bytes += bytesAt(log);
+    pruned.bytes += bytes;
     if (!pruned.dry_run) rmSync(log, { recursive: true, force: true });
   }
-  const freed = pruneEdits(storage, id, pruned.dry_run);
+  const freed = isStillOld() ? pruneEdits(storage, id, pruned.dry_run) : 0;
   if (freed > 0) pruned.logs += 1;
   pruned.bytes += freed;
+}
+
+function pruneRows(storage: Storage, state: State, pruned: Pruned): void {
+  const { store } = storage;
+  const { id } = state.operation;
   pruned.bytes += store.media.heldBy(id);
   if (!pruned.dry_run) store.media.release(id);
   for (const { session: name, entries, bytes } of store.transcripts.sizes(id)) {
@@ -123,15 +130,15 @@ function pruneRecords(
   }
 }
 
-/** What the session goes on from, if a reply wakes it. */
+/** The text that stands in for a pruned transcript, from which the session continues if a reply wakes it. */
 function retold(store: Store, state: State, session: Session) {
   const catalogue = catalogueOfState(store, state);
   const thread = threadOf(state, session.thread);
-  // It has had its one turn, and its channel's thread is not its own.
+  // A summary has only one turn, and the messages in its thread are the channel's.
   if (session.role === "summary") return afterPruning([], undefined);
   const undelivered = new Set(messagesIn(session.inbox));
   const said = store.messages.inThread(thread.id).filter(({ id }) => !undelivered.has(id));
-  // Those of its first thread are in its prompt, but a later step's were only in the transcript.
+  // The terms of its first thread are in its prompt, but a later step's were only in the transcript.
   const terms =
     thread.member &&
     currentTerms(findPersona(catalogue, session.persona), thread.id, {

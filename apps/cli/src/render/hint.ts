@@ -1,5 +1,5 @@
 import type { ApprovalView, OperationView, ThreadStatus } from "@troupe/engine";
-import { actionOf } from "@troupe/engine/words";
+import { actionOf, rootOf } from "@troupe/engine/words";
 import type { Text } from "../terminal/text.js";
 import { cyan, yellow } from "../terminal/text.js";
 
@@ -95,6 +95,10 @@ export function decisionSteps(thread: ThreadStatus): Hint[] {
   ];
 }
 
+/** A reply that has the team mend work that has failed, if the operation still takes one. */
+export const mendSteps = (operation: OperationView): Hint[] =>
+  actionOf(rootOf(operation), "reply") ? [STEPS.mend(operation.root)] : [];
+
 /** What to do with a branch that waits for a person. */
 export function branchSteps(operation: OperationView): Hint[] {
   const land = actionOf(operation, "land");
@@ -106,7 +110,7 @@ export function branchSteps(operation: OperationView): Hint[] {
   // An open operation shows the landing's answer as its question, with the ways to reply.
   const why = isLanding && !open ? [STEPS.whyNotLanded(last.thread_id)] : [];
   if (isLanding && last.needs_rework && !open)
-    return [...why, STEPS.mend(root), STEPS.landMended(root)];
+    return [...why, ...mendSteps(operation), STEPS.landMended(root)];
   return [
     ...(last?.escalated ? why : []),
     STEPS.diff(root),

@@ -93,7 +93,7 @@ function remedy(top: ThreadStatus, operation: OperationView): Text[] {
   if (isBarred(operation)) {
     return [
       red("It came from a machine that was not trusted, so it will not start here."),
-      `Take it back: nxc withdraw --thread ${root}`,
+      ...(actionOf(operation, "withdraw") ? [`Take it back: nxc withdraw --thread ${root}`] : []),
     ];
   }
   if (activity.kind === "queued" && activity.for === "a_machine" && !operation.machine?.here) {

@@ -73,6 +73,15 @@ const report = (lists) =>
 
 const MAY_LAND = [{ kind: "land", accept: false }];
 
+test("the report offers to mend failed work only if it still takes a reply", () => {
+  for (const more of [{}, { steps: [step(null, "land", SENT_BACK)], actions: MAY_LAND }]) {
+    const failed = work({ result: "failed", change: change(), ...more });
+    expect(report({ failed: [failed] })).toContain("nxc reply");
+    failed.threads[0].actions = [];
+    expect(report({ failed: [failed] })).not.toContain("nxc reply");
+  }
+});
+
 test("the report says of each operation where its work is, why, and what to type", async () => {
   const page = report({
     needs_you: [

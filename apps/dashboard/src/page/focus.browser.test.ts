@@ -76,6 +76,18 @@ for (const [late, early] of [
   });
 }
 
+browserTest("an operation under way keeps the focus when it comes to need a person", async () => {
+  const asking = gate(reply("Which?", "--escalate"));
+  const { page, visit, start } = await startPage({ scripts: { coder: [asking] } });
+  await start("coder", "Slow.");
+  await visit("inbox");
+  await entryIn(page, "Under way", "Slow.").focus();
+  asking.open();
+  await entryIn(page, "Needs you", "Slow.").and(page.locator(":focus")).waitFor();
+  await page.keyboard.press("r");
+  expect(await page.getByLabel("Reply to coder").and(page.locator(":focus")).count()).toBe(1);
+});
+
 browserTest("an item that comes back does not take the focus from where it was put", async () => {
   const { page, visit, workspace } = await startPage({});
   const { id } = await workspace.board.create({ title: "Fix it" });

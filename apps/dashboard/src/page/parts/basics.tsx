@@ -59,7 +59,14 @@ export function Row(props: { href: string; current?: boolean; children: Componen
       row.current.scrollIntoView({ block: "nearest" });
   }, [props.current]);
   return (
-    <a ref={row} class="row" data-row href={props.href} aria-current={props.current || undefined}>
+    <a
+      ref={row}
+      class="row"
+      data-row
+      data-entry={props.href}
+      href={props.href}
+      aria-current={props.current || undefined}
+    >
       {props.children}
     </a>
   );

@@ -1,14 +1,14 @@
 /**
  * When what has the focus goes, as a button does once it has acted, the focus moves to its card, to the card that
  * takes that one's place, or to the view. It never moves to a button, which a second key press would set off.
- * An entry that moves to another list of its view takes the focus along.
+ * An entry that moves to another list of its view takes the focus along: it has the same `data-entry` in both.
  */
 export function keepFocus(): void {
   let focused: Element | undefined;
   let heirs: (Element | null | undefined)[] = [];
   let view: Element | null = null;
-  /** The address of the entry that went. Its next list may load later, so it is kept until the focus moves on. */
-  let missing: string | undefined;
+  /** The entry that went. Its next list may load later, so it is looked for until the focus moves on. */
+  let missing: string | null = null;
 
   addEventListener("focusin", ({ target }) => {
     if (!(target instanceof Element)) return;
@@ -21,25 +21,24 @@ export function keepFocus(): void {
       target.closest(".detail"),
     ];
     view = target.closest("main");
-    missing = undefined;
+    missing = null;
   });
 
   new MutationObserver(() => {
     if (focused && !focused.isConnected && document.activeElement === document.body) {
-      const address = view?.isConnected ? addressOf(focused) : undefined;
+      const entry = view?.isConnected ? focused.getAttribute("data-entry") : null;
       const heir = heirs.find((it) => it?.isConnected && it.matches("[tabindex]"));
-      focus(heir ?? document.querySelector("main"));
-      missing = address;
+      ((heir ?? document.querySelector("main")) as HTMLElement | null)?.focus({
+        preventScroll: true,
+      });
+      missing = entry;
     }
-    if (missing)
-      focus([...(view?.querySelectorAll(ENTRY) ?? [])].find((it) => addressOf(it) === missing));
+    if (missing) follow(view?.querySelector(`[data-entry="${CSS.escape(missing)}"]`));
   }).observe(document.body, { childList: true, subtree: true });
 }
 
-const ENTRY = "a.row";
-
-const addressOf = (element: Element) =>
-  element.matches(ENTRY) ? (element as HTMLAnchorElement).href : undefined;
-
-const focus = (element: Element | null | undefined) =>
-  (element as HTMLElement | null | undefined)?.focus({ preventScroll: true });
+/** The page scrolls only for a person who is using the keyboard. */
+function follow(entry: HTMLElement | null | undefined): void {
+  entry?.focus({ preventScroll: true });
+  if (entry?.matches(":focus-visible")) entry.scrollIntoView({ block: "nearest" });
+}

@@ -121,7 +121,7 @@ function Card({ root, known, drafted, hasFailed }: CardProps) {
     >
       <OperationHeading operation={operation}>
         <h3 dir="auto">
-          <a data-row href={review}>
+          <a data-row data-entry={link("operations", root)} href={review}>
             {subject}
           </a>
         </h3>

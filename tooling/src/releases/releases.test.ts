@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { forPeople } from "@troupe/composer";
+import { think } from "@troupe/testing";
+import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { FIXTURES, openToRead, read, restore } from "./readings.mjs";
 
@@ -67,6 +69,31 @@ test.each(versions)("what %s left open can be finished", async (version) => {
     transition: "approve",
   });
   expect(result.status).toBe("succeeded");
+  expect(server.problems).toEqual([]);
+});
+
+test("thinking that 0.1.0 stored goes back to the model unchanged, with its signature", async () => {
+  const thinking = [think("Look first."), { type: "redacted_thinking", data: "sealed" }];
+  const { workspace, server } = await restored("0.1.0", (rig) => {
+    // The release stored a response's blocks as the API gave them. Its sample has none of these kinds.
+    const db = new Sqlite(join(rig.root, ".nxs/workspace.db"));
+    const start = '"content":[';
+    db.prepare(
+      "UPDATE transcripts SET entry = replace(entry, ?, ?) WHERE entry ->> 'kind' = 'response'",
+    ).run(start, `${start}${thinking.map((block) => JSON.stringify(block))},`);
+    db.close();
+    return rig.open({ host: "in-process" });
+  });
+  const { operations } = await workspace.status();
+  const { root: thread } = operations.find(
+    ({ needs_decision, threads }) => needs_decision && threads.length === 1,
+  );
+  await workspace.reply({ thread, body: "Go on now." });
+  await workspace.wait({ thread });
+
+  const { body } = server.requests.find(({ lastText }) => lastText.includes("Go on now."));
+  const response = body.messages.find(({ role }) => role === "assistant");
+  expect(response.content.slice(0, 2)).toEqual(thinking);
   expect(server.problems).toEqual([]);
 });
 

@@ -7,7 +7,7 @@ import { callerIn } from "./callers.js";
 const DAEMON: Caller = { kind: "person", name: "__host__", chosen: false };
 
 /** The daemon is the host or waits for one, and so starts none. */
-function linkOfDaemon({ storage, env }: OpenWorkspace): HostLink {
+function linkOfDaemon({ storage, env }: Pick<OpenWorkspace, "storage" | "env">): HostLink {
   return linkToHost(storage, { credentials: modelVariables(env), env }, { launch() {} });
 }
 

@@ -2,11 +2,12 @@ import { parseDuration } from "@troupe/core";
 import { z } from "zod";
 import { sandboxSchema } from "../fields/sandbox.js";
 import { budgetOrNoneSchema, text } from "../fields/schema.js";
+import { readDenyRules } from "../fields/tools.js";
+import { toolsSchema } from "../personas/schema.js";
 import { type Checked, hasErrors } from "../problems/problem.js";
 import { readYaml } from "../yaml/check.js";
 import { parseYaml } from "../yaml/parse.js";
 import { type Places, placesAt } from "../yaml/source.js";
-import { denySchema, readDeny } from "./deny.js";
 import { notifySchema } from "./notify-schema.js";
 import { providersSchema } from "./provider-schema.js";
 import { runtimeSettingsShape } from "./runtime-schema.js";
@@ -120,7 +121,7 @@ export const settingsSchema = z.strictObject({
   ...runtimeSettingsShape,
   ...budgetSettingsShape,
   sandbox: sandboxSchema("What commands may read, write and reach, or off. Default: on."),
-  deny: denySchema,
+  deny: toolsSchema.describe("Tool calls that no persona may make, written like allowed-tools."),
   secrets: z
     .array(z.string().regex(/^[^\s=$*]+$/, "Write a variable's name, and not its value."))
     .nullish()
@@ -145,7 +146,7 @@ export type ParsedSettings = Checked<DeclaredSettings> & { places?: Places };
 export function parseSettings(text: string): ParsedSettings {
   const source = parseYaml(text).value;
   const { value, problems } = readYaml(text, settingsSchema);
-  const deny = source && value ? readDeny(source) : { problems: [] };
+  const deny = source && value ? readDenyRules(source, ["deny"]) : { problems: [] };
   return {
     ...(value && !hasErrors(deny.problems) && { value: { ...value, deny: deny.value } }),
     problems: [...problems, ...deny.problems],

@@ -6,15 +6,17 @@ import type { Schedule } from "../domain/schedule.js";
 import type { Settings } from "../domain/settings.js";
 import type { Skill } from "../domain/skill.js";
 import type { ParseCache } from "../files/parse-cache.js";
+import type { Entry } from "../folder/entry.js";
 import { loadFolder, withUserFolder } from "../folder/load-folder.js";
 import type { UnreadFile } from "../folder/unread-files.js";
+import type { ErrorsOf } from "../imports/load-agents.js";
 import { withAgents } from "../imports/load-agents.js";
 import { loadImports } from "../imports/load-imports.js";
 import { byPlace, hasErrors, type Mention } from "../problems/problem.js";
+import type { SettingsFile } from "../settings/load-settings.js";
 import { loadSettings } from "../settings/load-settings.js";
 import { cannotCommission } from "./cannot-commission.js";
 import { linkChannels, passedDeadlines, type UnusableChannel } from "./channel-links.js";
-import { errorsIn } from "./imported-links.js";
 import { linkPersonas } from "./persona-links.js";
 import { linkProviders } from "./provider-links.js";
 import { linkRulePaths } from "./rule-paths.js";
@@ -144,5 +146,23 @@ async function load(options: TeamOptions, skims: boolean): Promise<Team> {
       ...imported.diagnostics,
       ...ofSkills,
     ]),
+  };
+}
+
+/** Tries an imported agent against the settings on its own, before it can keep the team from loading. */
+function errorsIn(settings: SettingsFile): ErrorsOf {
+  const errorsWith = (entries: Entry[]): Diagnostic[] =>
+    [
+      ...linkRuntimes(entries, settings),
+      ...[linkProviders, unpricedBudgets].flatMap((link) =>
+        link(new Map(entries.map((it) => [it.identifier.name, it])), settings),
+      ),
+    ].filter(({ severity }) => severity === "error");
+  let without: Diagnostic[] | undefined;
+  return (entry) => {
+    without ??= errorsWith([]);
+    // Linking writes to a persona, and a copy of it would read its body.
+    const trial = { ...entry, value: Object.create(entry.value ?? null) };
+    return errorsWith([trial]).filter(({ msg }) => !without?.some((known) => known.msg === msg));
   };
 }

@@ -6,7 +6,13 @@ import { resultOf, rootOf, type Session, type State } from "@troupe/coordinator"
 import { TroupeError, tokensIn } from "@troupe/core";
 import type { MoveFields, TeamTest, TestFields } from "@troupe/declarations/tests";
 import { fileAt } from "@troupe/git";
-import { anonymous, catalogueOfState, type OpenWorkspace, repositoryTop } from "@troupe/workspace";
+import {
+  anonymous,
+  catalogueOfState,
+  type OpenWorkspace,
+  repositoryTop,
+  type Store,
+} from "@troupe/workspace";
 import { personsPart, recordedMoves } from "./recorded-moves.js";
 import { fileIn, type Ran } from "./run-test.js";
 import { isSame, stepsOf } from "./verdict.js";
@@ -25,12 +31,14 @@ interface Change {
 export async function recordingOf(workspace: OpenWorkspace, state: State): Promise<TestFields> {
   const { store } = workspace.storage;
   const root = rootOf(state);
-  checkRecordable(workspace, state);
+  checkRecordable(workspace.storage.store, state);
   const catalogue = catalogueOfState(store, state);
   const { request, person } = personsPart(store, state);
   const moves = recordedMoves(workspace, state);
   const { worktree } = state.operation;
-  const changes = worktree ? await changesOf(workspace, state) : undoneEdits(workspace, moves);
+  const changes = worktree
+    ? await changesOf(workspace, state)
+    : undoneEdits(workspace.workingCopy, moves);
   const given = changes.flatMap(({ path, before }) =>
     before && !isUtf8(before) ? [] : [[path, before?.toString() ?? false] as const],
   );
@@ -54,7 +62,7 @@ export async function recordingOf(workspace: OpenWorkspace, state: State): Promi
   };
 }
 
-function checkRecordable({ storage: { store } }: OpenWorkspace, state: State): void {
+function checkRecordable(store: Store, state: State): void {
   const { id, state: now } = rootOf(state);
   const refuse = (code: string, why: string) => {
     throw new TroupeError("conflict", code, `Operation ${id} cannot be recorded: ${why}`);
@@ -73,7 +81,10 @@ function checkRecordable({ storage: { store } }: OpenWorkspace, state: State): v
 }
 
 /** So the test starts where the operation did, also once its change has landed. */
-async function changesOf({ workingCopy: root, env }: OpenWorkspace, { operation }: State) {
+async function changesOf(
+  { workingCopy: root, env }: Pick<OpenWorkspace, "workingCopy" | "env">,
+  { operation }: State,
+) {
   const { snapshot, landed } = operation.worktree ?? {};
   const { commit, files = [] } = landed ?? snapshot ?? {};
   const base = landed?.parent ?? snapshot?.baseCommit;
@@ -90,7 +101,7 @@ async function changesOf({ workingCopy: root, env }: OpenWorkspace, { operation 
 }
 
 /** The shared working copy keeps no record of how it was. Edits can be taken back, newest first. */
-function undoneEdits({ workingCopy: root }: OpenWorkspace, moves: Record<string, MoveFields[]>) {
+function undoneEdits(root: string, moves: Record<string, MoveFields[]>) {
   const changes = new Map<string, Change>();
   for (const move of Object.values(moves).flat().toReversed()) {
     const path = move.expect === "ok" && (move.write ?? move.edit);

@@ -61,7 +61,11 @@ function turnsIn(made: Made[]): Made[][] {
   return turns.filter((turn) => turn.length > 0);
 }
 
-function movesOf({ storage, env }: OpenWorkspace, state: State, session: Session): Made[] {
+function movesOf(
+  { storage, env }: Pick<OpenWorkspace, "storage" | "env">,
+  state: State,
+  session: Session,
+): Made[] {
   const { store } = storage;
   const rows = store.transcripts.ofSession(session.id);
   const entries = rows.map(({ entry }) => entry);

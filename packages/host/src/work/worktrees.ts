@@ -161,7 +161,10 @@ export class Worktrees {
 }
 
 /** Two copies of one workspace have the same operations, and must not share their worktrees. */
-export function worktreePath({ storage, env }: OpenWorkspace, operation: string): string {
+export function worktreePath(
+  { storage, env }: Pick<OpenWorkspace, "storage" | "env">,
+  operation: string,
+): string {
   const copy = sha256(storage.store.home.get()?.inodes ?? "").slice(-6);
   return join(serviceFiles(env).worktrees, `${operation}-${copy}`);
 }

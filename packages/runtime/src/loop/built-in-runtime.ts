@@ -15,7 +15,6 @@ import { mediaIn } from "../turn/shown-media.js";
 import type { Runtime, Turn, TurnOutcome } from "../turn/turn.js";
 import { compact, hasOverflowed, isNearlyFull } from "./compaction.js";
 import { conversationRequest } from "./messages.js";
-import { withoutDeclined } from "./refusals.js";
 import { requestResponse } from "./request.js";
 
 /** The loop over a model and the persona's tools. All it knows of a session is the stored transcript. */
@@ -139,4 +138,22 @@ function reasonNotToRun(
   return typeof call.input === "string"
     ? toolTexts.call.notJson(call.input)
     : runtimeTexts.inputCutOff;
+}
+
+/**
+ * The conversation without what the model declined to respond to, since it would decline the same text
+ * again. Nothing before a response that was kept changes, so its thinking stays valid.
+ */
+function withoutDeclined(exchanges: readonly Exchange[]): Exchange[] {
+  const text = toolTexts.response.declinedPart;
+  return exchanges.map((exchange, index) => {
+    if (exchanges[index + 1]?.response?.stop !== "refused") return exchange;
+    // A result that hands over a rule stays, because the rule counts as read.
+    const results = [...exchange.results].map(
+      ([id, result]) =>
+        [id, result.rules?.length ? result : { ...result, text, media: [] }] as const,
+    );
+    const inputs = exchange.inputs.length > 0 ? [text] : [];
+    return { ...exchange, results: new Map(results), inputs, attached: [] };
+  });
 }

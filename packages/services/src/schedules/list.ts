@@ -19,7 +19,10 @@ export async function list(who: TeamCaller & OpenWorkspace): Promise<ScheduleLis
   return { schedules, attended: !absence, warnings };
 }
 
-async function whyUnattended({ storage, env }: OpenWorkspace): Promise<string | undefined> {
+async function whyUnattended({
+  storage,
+  env,
+}: Pick<OpenWorkspace, "storage" | "env">): Promise<string | undefined> {
   const daemon = await daemonState(env);
   const register = "`nxs name OWNER/REPO` registers the workspace";
   if (!daemon) return `${register}, and \`nxs sync daemon install\` starts one.`;

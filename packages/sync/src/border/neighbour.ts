@@ -6,6 +6,7 @@ import {
   type HostLink,
   linkToHost,
   type OpenWorkspace,
+  type Storage,
   workspaceAt,
 } from "@troupe/workspace";
 import { type Named, neighbourRoot } from "../identity/name.js";
@@ -36,7 +37,7 @@ export function isMissing(error: unknown): boolean {
   return error instanceof TroupeError && codes.includes(error.code);
 }
 
-export function isHostLocked({ storage }: OpenWorkspace): boolean {
+export function isHostLocked(storage: Storage): boolean {
   const lock = tryLock(storage.files.hostLock);
   lock?.release();
   return !lock;
@@ -44,7 +45,7 @@ export function isHostLocked({ storage }: OpenWorkspace): boolean {
 
 /** Makes sure that a host sees the work that waits there. One that has credentials keeps its own. */
 export function attend(
-  { storage, env }: OpenWorkspace,
+  { storage, env }: Pick<OpenWorkspace, "storage" | "env">,
   lent?: Loan & { thread: string },
 ): ReturnType<HostLink["attend"]> {
   const operation = lent && storage.store.operations.ofThread(lent.thread);

@@ -8,7 +8,8 @@ import {
   waitsForOtherSide,
 } from "@troupe/coordinator";
 import { pause, TroupeError } from "@troupe/core";
-import { dispatch, type EffectOf, type OpenWorkspace } from "@troupe/workspace";
+import type { Environment } from "@troupe/exec";
+import { dispatch, type EffectOf, type OpenWorkspace, type Store } from "@troupe/workspace";
 import { workspaceName } from "../identity/name.js";
 import { registrationOf, type Whereabouts, whereaboutsOf } from "../identity/registrations.js";
 import { attend, isHostLocked, isMissing, visit } from "./neighbour.js";
@@ -64,7 +65,7 @@ export async function watchBorder(task: WatchTask): Promise<void> {
     const lapMs = lap();
     const isAway = sight.kind === "missing";
     missingMs = isAway && missing ? missingMs + lapMs : 0;
-    const isGone = waits && isAway && missingMs >= graceFor(here, workspace);
+    const isGone = waits && isAway && missingMs >= graceFor(here.env, workspace);
     if (isGone || sight.kind === "ended") {
       const ending = sight.kind === "ended" ? sight.ending : canceled(gone(workspace));
       dispatch(storage, operation, { type: "close-border", thread: id, ending, tell: false });
@@ -90,7 +91,7 @@ async function look(here: OpenWorkspace, thread: Thread): Promise<Sight> {
     return await visit(here, workspace, (there) => {
       checkTrusts(here.storage, there.storage);
       checkTrusts(there.storage, here.storage);
-      return sightOf(there, thread);
+      return sightOf(there.storage.store, thread);
     });
   } catch (error) {
     if (isMissing(error)) return { kind: "missing" };
@@ -100,7 +101,7 @@ async function look(here: OpenWorkspace, thread: Thread): Promise<Sight> {
   }
 }
 
-function sightOf({ storage: { store } }: OpenWorkspace, thread: Thread): Sight {
+function sightOf(store: Store, thread: Thread): Sight {
   const operation = store.operations.ofThread(thread.id);
   if (operation === undefined) {
     const msg = `${borderOf(thread).workspace} no longer has this thread. Its database was replaced.`;
@@ -122,7 +123,7 @@ function reviver({ here, effect: { thread }, loan }: WatchTask) {
   return async (workspace: string): Promise<boolean> => {
     if (clock.now() < next) return isSuspended;
     const isAtWork = await visit(here, workspace, async (there) => {
-      const wasLocked = isHostLocked(there);
+      const wasLocked = isHostLocked(there.storage);
       const { pid } = await attend(there, { ...loan(), thread });
       isSuspended = wasLocked && pid === undefined;
       return pid !== undefined;
@@ -135,7 +136,7 @@ function reviver({ here, effect: { thread }, loan }: WatchTask) {
   };
 }
 
-function graceFor({ env }: OpenWorkspace, workspace: string): number {
+function graceFor(env: Environment, workspace: string): number {
   const registration = registrationOf(env, workspace);
   return GRACE_MS[registration ? whereaboutsOf(env, registration) : "deleted"];
 }

@@ -1,7 +1,7 @@
 import { TroupeError } from "@troupe/core";
 import type { Command } from "./decision/commands.js";
 
-/** A person's own agent may give work and write in it. Every other command of a person's is a decision. */
+/** A person's own agent may only send and reply. Every other command is a decision that the person must make. */
 export function checkAgent(command: Command): void {
   if (!("from" in command) || command.from.kind !== "person" || command.from.via !== "agent")
     return;

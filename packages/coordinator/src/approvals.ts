@@ -11,7 +11,7 @@ export const isUndecided = ({ approval }: Session): boolean => !!approval && !ap
 /** An approval's id starts with its session's. */
 export const sessionOfApproval = (id: string): string => id.replace(/-\d+$/, "");
 
-/** A turn ends at the call that it asks about, so it has one at most. */
+/** A turn ends at the call that needs approval, so each turn has at most one approval. */
 export function askApproval(draft: Draft, id: string, call: HeldCall): void {
   const session = sessionOf(draft.state, id);
   if (isUndecided(session)) return;

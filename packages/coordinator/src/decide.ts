@@ -48,7 +48,7 @@ export interface Decision {
 export function decide(state: State | undefined, command: Command, context: Context): Decision {
   const draft = new Draft(state, context);
   const message = carryOut(draft, command);
-  // Neither the start of a turn nor what a request has cost lets anything else move.
+  // Starting a turn or recording usage cannot unblock anything, so there is nothing to settle.
   if (command.type !== "start-turn" && command.type !== "record-usage") settle(draft);
   if (command.type === "send") refuseUncountable(draft);
   const { facts, warnings, quoted } = draft;

@@ -4,7 +4,7 @@ import type { Draft } from "./decision/draft.js";
 import { busySessions, rootOf } from "./state/queries.js";
 import type { Party } from "./state/state.js";
 
-/** Puts the operation on the declarations of the draft's context. A turn that is under way begins again on them. */
+/** Switches the operation to the declarations in the draft's context. A running turn restarts on them. */
 export function renew(draft: Draft, from: Party): void {
   if (from.kind !== "person") {
     throw new TroupeError("refused", "people_only", "Only a person may renew an operation.");
@@ -35,7 +35,7 @@ function* missingParts({ state, context: { catalogue } }: Draft) {
       const channel = catalogue.channel(name);
       if (channel && !stepOf(channel, step)) yield `the step ${step} of ${name}`;
     }
-    // A sequential round knows its place by number, so after a shift it would skip a member or ask one twice.
+    // A sequential round tracks its position by index, so if members have shifted it would skip one or ask one twice.
     const around = above && catalogue.channel(above.to);
     const isInLine = around?.flow === "sequential" && around.steps.length === 0;
     if (

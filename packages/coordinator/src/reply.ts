@@ -41,8 +41,8 @@ export function reply(draft: Draft, command: Reply): Message | undefined {
 }
 
 /**
- * The opener may, and in a member's thread whoever asked for the round. Any person stands for the person
- * who opened a thread: on one machine they share an account.
+ * The opener may ask again, and in a member's thread so may whoever asked for the round. Any person counts as
+ * the opener of a person's thread, because people on one machine share an account.
  */
 function mayAsk(state: State, party: Party, { opener }: Thread): boolean {
   if (opener.kind === "round") return mayAsk(state, party, threadOf(state, opener.thread));
@@ -174,7 +174,7 @@ function askAgain(draft: Draft, thread: Thread, { from, body, flag, id, machine 
   const message = draft.post({ thread: thread.id, from, kind: "request", body, ...(id && { id }) });
   if (landsAnyway) continueLanding(draft, thread, message);
   else if (flag === "accept") accept(draft, thread, message);
-  // The session that asked stays on this machine, so a chat that leaves starts a new round.
+  // The session that asked cannot move with the chat, so a reply that names another machine starts a new round.
   else if (thread.round?.phase === "asking" && flag !== "restart" && machine === undefined) {
     answerQuestion(draft, thread, message);
   }

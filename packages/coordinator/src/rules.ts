@@ -54,8 +54,8 @@ export function holdsReply(draft: Draft, session: Session): boolean {
 export function askForRules(draft: Draft, request: Omit<AskForRules, "type">): void {
   const { session, subjects, via, call } = request;
   for (const subject of subjects) draft.record({ type: "rule-due", session, subject, via, call });
-  // Another program's requests are out of sight, so the command that prints a rule hands it over.
-  // A held call of an ACP agent is no command: the rule is in the call's result.
+  // Troupe cannot see a command runtime's requests, so a rule counts as read once a command has printed it.
+  // The exception is an ACP agent's held call, which is not a command: the rule arrives in the call's result.
   const { catalogue } = draft.context;
   const persona = catalogue.persona(sessionOf(draft.state, session).persona);
   if (!persona || runtimeKind(persona) !== "command") return;

@@ -10,7 +10,7 @@ import { claimWorkingCopy, exclusiveTurnOf, leaveLineIfIdle } from "./threads/le
 import { claimWorktree, needsWorktree, releaseWorktree } from "./threads/worktree.js";
 import { handOverIfQuiet, isInTransit } from "./transfer.js";
 
-/** Those that may move though none of their threads has changed, as when the working copy comes free. */
+/** Rounds that may advance though none of their threads has changed, as when the working copy becomes free. */
 const waitingRounds = RecordMap.where<Thread>(
   ({ target, state, round }) =>
     target === "channel" &&
@@ -21,7 +21,7 @@ const waitingRounds = RecordMap.where<Thread>(
 const firstBusySession = RecordMap.firstWhere<Session>(({ phase }) => phase !== "idle");
 const firstOpenThread = RecordMap.firstWhere<Thread>(({ state }) => state === "open");
 
-/** Draws the consequences of a command. It runs after each, so no command can leave a chain stalled. */
+/** Advances whatever a command has unblocked. It runs after each command, so none can leave a chain stalled. */
 export function settle(draft: Draft): void {
   if (isInTransit(draft.state)) handOverIfQuiet(draft);
   else {
@@ -53,7 +53,7 @@ function advanceRounds(draft: Draft): void {
 
 function wakeSessions(draft: Draft): void {
   const { state } = draft;
-  // Nobody changes a tree that is being checked and landed.
+  // No session is woken during a landing, so that the tree does not change while it is checked and landed.
   if (openLandings(state.threads).length > 0) return;
   const isTaken = exclusiveTurnOf(state) !== undefined;
   const sessions = sessionsToWake(state, { exclusive: !isTaken });
@@ -73,7 +73,7 @@ function endIfOver(draft: Draft): void {
   // Another workspace may still wait for the answer to a question, which nobody will give now.
   if (borderThreads(state.threads).some(isUnderWay)) closeBelow(draft, root);
   if (releaseWorktree(draft) && !isCrossing(draft.state)) draft.record({ type: "operation-ended" });
-  // An answer that waits for its commissioner to be found needs no working copy.
+  // Release the working copy while an answer waits for a commissioning workspace that cannot be found.
   else if (state.operation.lease === "held" && isStranded(draft.state))
     draft.record({ type: "lease-forgone" });
 }

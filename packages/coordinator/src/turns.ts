@@ -61,7 +61,10 @@ export function endTurn(draft: Draft, command: EndTurn): void {
   else draft.record({ type: "session-reminded", session: id });
 }
 
-/** A turn that a budget may have cut short is not the persona's silence. Says whether this is one. */
+/**
+ * Interrupts or requeues a turn that a budget may have cut short, so that it does not count as the persona
+ * failing to answer. Returns whether it did.
+ */
 function pauseForBudget(draft: Draft, session: Session): boolean {
   const cause =
     budgetStop(draft.state, draft.context.catalogue, [session]) ??

@@ -3,7 +3,7 @@ import { hasMember } from "./catalogue/steps.js";
 import { pathToRoot, sessionOf, threadOf } from "./state/queries.js";
 import type { Session, State, Thread } from "./state/state.js";
 
-/** A session, perhaps of another operation. A person is no reader in this sense: people read everything. */
+/** A session, perhaps of another operation. People are not checked as readers, since they may read everything. */
 export interface Reader {
   session: string;
   name: string;
@@ -11,7 +11,7 @@ export interface Reader {
 
 export type Visibility = "all" | "requests" | "nothing";
 
-/** How much of a thread a session may read. Every channel that the thread lies in has a say. */
+/** How much of a thread a session may read. Each enclosing channel can restrict that. */
 export function visibilityOf(
   state: State,
   catalogue: Catalogue,
@@ -41,7 +41,7 @@ export function visibilityOf(
 /** A public channel treats everybody as a member. */
 function visibilityInChannel(catalogue: Catalogue, thread: Thread, reader: Reader): Visibility {
   const channel = catalogue.channel(thread.to);
-  // It ran on another machine's declarations, so its terms are not known here.
+  // The round ran on another machine's declarations, so the channel's visibility is unknown here.
   if (!channel) return "nothing";
   if (channel.kind !== "public" && !hasMember(catalogue, channel, reader.name)) return "nothing";
   return channel.visibility === "all_members" ? "all" : "requests";

@@ -20,7 +20,7 @@ export function arrive(draft: Draft, workspace: string, passage: Passage): void 
     border.side === "in" ? ["request", "end"] : ["answer", "escalation", "working", "end"];
   if (!wanted.includes(content.kind)) throw misfit(passage, `takes no ${content.kind} from there`);
 
-  // A side that could not be told of the end must not take its message for delivered.
+  // If the other side could not be told that the thread ended, refuse its message, or it would count as delivered.
   if (border.ending && border.outgoing.length === 0 && content.kind !== "end") {
     throw new TroupeError("refused", border.ending.cause.code, border.ending.cause.msg);
   }

@@ -26,7 +26,7 @@ export function endBorder(
   else close(draft, thread, "withdrawn");
 }
 
-/** Ends what is left of a thread. An answer that has crossed stands, but nothing more is done for it. */
+/** Ends a border thread and any work left under it. An answer that has already crossed stays valid. */
 export function closeBorder(draft: Draft, id: string, ending: Ending, how: { tell: boolean }) {
   const thread = threadOf(draft.state, id);
   if (isPending(thread)) endBorder(draft, thread, ending, how);
@@ -66,7 +66,7 @@ export function checkBorder(draft: Draft, id: string, lastSign: number): void {
   if (isDue()) endBorder(draft, thread(), { as: "canceled", cause: SILENCE }, { tell: true });
 }
 
-/** Breaks a circle of chains by refusing whatever waits for the working copy here. */
+/** Breaks a deadlock between chains by rejecting every thread that waits for the working copy here. */
 export function afterLineCheck(draft: Draft, deadlock: boolean): void {
   const { lease, lineChecked } = draft.state.operation;
   if (lease !== "wanted") return;

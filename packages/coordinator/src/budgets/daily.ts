@@ -18,7 +18,7 @@ interface Day extends Sum {
   parts(): Iterable<Sum & { end: number }>;
 }
 
-/** Why the daily budget lets no request start, if it does not, and when it will again. */
+/** If the daily budget is used up, the reason to refuse requests, which says when they are allowed again. */
 export function dailyBudgetReached(budget: Budget, day: Day): Cause | undefined {
   const spentIn = ({ tokens, cost }: Sum) => ({ tokens, usd: cost / 1e9 });
   const reachedBy = (sum: Sum) =>

@@ -17,7 +17,7 @@ import type { Session, State } from "../state/state.js";
 
 export const UNITS: readonly Unit[] = ["tokens", "usd"];
 
-/** One half of a budget, and how much of it is gone. */
+/** A budget's limit in one unit, tokens or dollars, and how much of it is spent. */
 export interface Limit {
   holder: Holder;
   /** Such as "the operation". */
@@ -77,7 +77,7 @@ function declaredFor(
   }
 }
 
-/** A response may name a dated version of its model, so the price is that of the one asked for. */
+/** Priced by the model that was requested, because the response may name a dated version of it. */
 export function billFor(
   { state, context: { catalogue } }: Draft,
   { session, usage, reported }: RecordUsage,
@@ -85,9 +85,9 @@ export function billFor(
   const asker = sessionOf(state, session);
   const { runtime } = (asker.role !== "summary" && catalogue.persona(asker.persona)) || {};
   const kind = runtimeKind({ runtime });
-  // An app asks its model out of sight, if it has one. What is counted here are only its actions.
+  // Troupe cannot see an app's model requests, if it makes any. Only its actions are recorded, and they have no bill.
   if (kind === "app") return undefined;
-  // What a command asked of which model is not known, so its runs go under its own name.
+  // Troupe cannot tell which models a command runtime used, so its runs are billed under the runtime's name.
   if (runtime && kind === "command") {
     const isKnown = reported && !reported.uncounted.includes("usd");
     return { model: runtime, cost: isKnown ? Math.round(reported.usd * 1e9) : null };

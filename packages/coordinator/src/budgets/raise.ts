@@ -17,7 +17,7 @@ export function raiseBudgets(draft: Draft, sessions: readonly Session[], wanted:
     if (to === undefined || raise(draft, sessions, unit, to)) continue;
     idle.push(`No budget here is below ${amount(unit, to)}, so leave --budget-${unit} out.`);
   }
-  // A refusal stores no raise, so it speaks of the budgets as they stood.
+  // A refusal stores no raise, so its message quotes the budgets from before the raise.
   if (stop && stopNow()) {
     const msg = `The work would stop again at once, so nothing was changed. ${stop.msg}`;
     throw new TroupeError("refused", stop.code, msg);
@@ -25,7 +25,7 @@ export function raiseBudgets(draft: Draft, sessions: readonly Session[], wanted:
   if (idle.length > 0) throw new TroupeError("conflict", "nothing_to_raise", idle.join(" "));
 }
 
-/** Where no budget in this unit was reached, the operation's is meant. Says whether one went up. */
+/** Raises this unit's reached limits, or the operation's if none was reached. Returns whether any went up. */
 function raise(draft: Draft, sessions: readonly Session[], unit: Unit, to: number): boolean {
   const { state, context } = draft;
   const reached = sessions

@@ -10,7 +10,7 @@ import { hasOwnBudget, isReached, type Limit, limitsOver, UNITS } from "./limits
 
 const UNENFORCEABLE = "budget_unenforceable";
 
-/** Why a budget lets these sessions make no further request, if one does. */
+/** The reason why a budget blocks further requests from these sessions, if one does. */
 export function budgetStop(
   state: State,
   catalogue: Catalogue,
@@ -27,7 +27,7 @@ export function budgetStop(
   return reached.length > 0 ? { code: "budget_reached", msg: explain(root, reached) } : undefined;
 }
 
-/** Work that a budget could not count is refused while its sender can still choose otherwise. */
+/** Refuses work whose spending a budget could not count. Refusing at `send` lets the sender choose another way. */
 export function refuseUncountable({ facts, state, context }: Draft): void {
   for (const fact of facts) {
     if (fact.type !== "session-opened") continue;
@@ -37,7 +37,7 @@ export function refuseUncountable({ facts, state, context }: Draft): void {
 }
 
 function whyUncountable(state: State, catalogue: Catalogue, session: Session): string | undefined {
-  // Nobody asked for the default budget, so it counts what it can and refuses nothing.
+  // The user did not ask for the default budget, so it counts what it can and never refuses uncountable work.
   const isAsked = catalogue.settings.budget || state.operation.contract?.budget;
   if (!isAsked && !hasOwnBudget(catalogue, session)) return undefined;
   const limits = limitsOver(state, catalogue, session).filter(
@@ -62,7 +62,7 @@ function whyUncountable(state: State, catalogue: Catalogue, session: Session): s
   return unpriced && `The budget of ${inUsd.name} is in dollars, but ${unpriced}.`;
 }
 
-/** Says so if the session asks a model whose tokens are counted, and whose price is not known. */
+/** An explanation if the session's model reports tokens but has no known price, and otherwise undefined. */
 export function whyUnpriced(
   state: State,
   catalogue: Catalogue,
@@ -74,7 +74,7 @@ export function whyUnpriced(
   return `${session.persona} uses ${model}, which has no entry under "prices" in nxs.yaml`;
 }
 
-/** Of each unit it names the budget that has spent most, since one flag has to clear them all. */
+/** Names the budget that has spent most in each unit, since one flag value must raise all of that unit's budgets. */
 function explain(root: string, reached: Limit[]): string {
   const largest = UNITS.flatMap((unit) => {
     const ofUnit = reached.filter((limit) => limit.unit === unit);
@@ -88,7 +88,7 @@ function explain(root: string, reached: Limit[]): string {
   return `${facts.join(" ")} To go on, raise it: \`nxc resume --thread ${root} ${flags.join(" ")}\`.`;
 }
 
-/** What is spent and the declared budget once more, dollars rounded up to the cent. */
+/** The amount spent plus the declared budget. Dollars are rounded up to the cent. */
 function asMuchAgain({ unit, spent, declared }: Limit): number {
   const sum = spent + declared;
   return unit === "tokens" ? sum : Math.ceil(Math.round(sum * 1e9) / 1e7) / 100;

@@ -15,7 +15,7 @@ export const stepsOf = onceEach(({ steps, flow, members }: Channel): RoundStep[]
   if (steps.length > 0)
     return steps.map(({ target, ...step }) => ({ ...step, targets: target ? [target] : [] }));
   if (flow === "parallel") return [{ id: "all", targets: members }];
-  // Numbers cannot be mistaken for `request`, as a member's name could.
+  // Step ids are numbers, because a member's name could collide with the input called `request`.
   return members.map((member, index) => ({
     id: `${index}`,
     targets: [member],
@@ -88,6 +88,6 @@ export function heightOf(catalogue: Catalogue, channel: Channel): number {
   return height;
 }
 
-/** A step that is called `diff` keeps that name for itself. */
+/** If the channel has a step called `diff`, the input `diff` means that step's answer and not the git diff. */
 export const asksForDiff = (channel: Channel, { input }: RoundStep): boolean =>
   !!input?.includes("diff") && !stepOf(channel, "diff");

@@ -24,14 +24,14 @@ export function stepsAround(
   return [{ channel, step }, ...stepsAround(state, catalogue, above)];
 }
 
-/** What its steps ask of whoever serves a thread. A channel hands them on to its members. */
+/** What the enclosing steps require of whoever serves a thread. A nested channel passes this on to its members. */
 export interface Terms {
   /** Outermost first. */
   tasks: string[];
   stage: Stage | undefined;
   mayRework: boolean;
   withDiff: boolean;
-  /** Given to those who answer the root. */
+  /** Set only for the threads that give the root's final answer. */
   contract: Contract | undefined;
 }
 
@@ -49,7 +49,7 @@ export function termsOf(state: State, catalogue: Catalogue, thread: Thread): Ter
   };
 }
 
-/** Whether it is the root, or a member after whom no persona takes a step in any round up to the root. */
+/** Whether the thread is the root, or a member that no persona's step follows in any round up to the root. */
 function answersRoot(state: State, catalogue: Catalogue, thread: Thread): boolean {
   const isLast = (channel: Channel, { next }: RoundStep): boolean => {
     const following = next === undefined ? undefined : stepOf(channel, next);
@@ -61,7 +61,7 @@ function answersRoot(state: State, catalogue: Catalogue, thread: Thread): boolea
   );
 }
 
-/** The model for the thread that a session serves now: a step may move the band. */
+/** The model for the thread that a session serves now. A step's `stage` overrides the persona's. */
 export function modelOf(catalogue: Catalogue, state: State, session: Session): string {
   const { settings } = catalogue;
   const thread = threadOf(state, session.thread);

@@ -23,7 +23,7 @@ export interface Send {
   /** The branch to cut a worktree from, if the work needs one. */
   base?: string | undefined;
   contract?: Contract | undefined;
-  /** For a new operation. `true` is a scope of its own. */
+  /** The scope of a new operation. `true` gives it a scope of its own. */
   scope?: string | true | undefined;
 }
 
@@ -40,7 +40,7 @@ export interface FinishJob {
   body: string;
 }
 
-/** What the host can have done or found in git. It asks for the worktree again if that is gone. */
+/** The git results that the host may report. It reports `worktree-requested` if the worktree has disappeared. */
 export type ReportedWork = Exclude<
   WorkFact,
   { type: "worktree-resumed" | "worktree-closing" | "landing-allowed" | "branch-discarded" }
@@ -49,16 +49,16 @@ export type ReportedWork = Exclude<
 export interface Reply {
   type: "reply";
   from: Party;
-  /** Left out, a session means the thread it serves. */
+  /** Default for a session: the thread that it serves. */
   thread?: string;
   body: string;
-  /** The newest answer that its writer has seen in the thread, if they say. Null is none. */
+  /** The id of the newest answer that the writer has seen in the thread, if given. Null: the writer saw none. */
   answers?: string | null | undefined;
   /** The flag it carries, if any. */
   flag?: "escalate" | "needs-rework" | "accept" | "restart";
   /** Another machine, which is to run the chat from here on. */
   machine?: string | undefined;
-  /** The id of its message, if its writer has been told one already. */
+  /** The id to give the message, if the writer has already been told one. */
   id?: string;
 }
 
@@ -97,7 +97,7 @@ export interface RecordUsage {
   model: string;
   usage: Usage;
   broken?: boolean;
-  /** What another agent says that it cost, and the units in which it has left something out. */
+  /** The cost that an external agent reports, and the units in which its report is incomplete. */
   reported?: { usd: number; uncounted: (keyof Budget)[] } | undefined;
 }
 
@@ -117,14 +117,14 @@ export interface PreconditionsRan {
   type: "preconditions-ran";
   thread: string;
   stepNumber: number;
-  /** The first that did not pass. `problem` is a phrase such as "exited with 1". */
+  /** The first precondition that failed. `problem` is a phrase such as "exited with 1". */
   refusal?: { name: string; problem: string; output: string };
 }
 
 export interface CheckTime {
   type: "check-time";
   thread: string;
-  /** When its session last wrote, or the present if it is busy or waiting for something. */
+  /** When the thread's session last wrote, or the current time if it is busy or waiting for something. */
   lastSign: number;
 }
 
@@ -137,7 +137,7 @@ export interface AskForRules extends Omit<RuleDue, "subject"> {
 export type BorderCommand =
   /** A passage whose signature has been checked, from a trusted workspace. */
   | { type: "arrive"; workspace: string; passage: Passage }
-  /** `refusal`: the other side will never take it. */
+  /** `refusal`: the other side has refused the passage for good. */
   | { type: "crossed"; thread: string; number: number; refusal?: Cause }
   | { type: "check-border"; thread: string; lastSign: number }
   | { type: "mark-missing"; thread: string; missing: boolean }
@@ -150,11 +150,11 @@ export type BorderCommand =
 export type Order = Reply | Steer | Approve | Resume | Withdraw;
 
 export type OwnerCommand =
-  /** Decided by the machine that takes, and not by the owner. */
+  /** Decided on the machine that takes over, and not on the current owner. */
   | { type: "take-over"; machine: string }
   /** Decided on the new owner's declarations. `refusal`: they do not load. */
   | { type: "adopt"; refusal?: Cause }
-  /** The acknowledgement is in the commit that carries the order out, so that happens once. */
+  /** The order is acknowledged in the commit that carries it out, so it is carried out only once. */
   | { type: "obey"; order: string; from: Party; command: Order }
   | { type: "refuse-order"; order: string; refusal: Cause };
 

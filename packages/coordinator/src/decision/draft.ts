@@ -14,7 +14,7 @@ export interface Context {
   message(id: string): Message;
   /** Whether no other operation holds the working copy or is ahead in the line for it. */
   isWorkingCopyFree(): boolean;
-  /** Why a budget that the operation shares with others lets the session make no request, if one does. */
+  /** The reason why a budget shared with other operations blocks the session's requests, if one does. */
   sharedBudgetStop?(session: Session): Cause | undefined;
 }
 

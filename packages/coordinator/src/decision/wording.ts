@@ -3,32 +3,32 @@ import type { Cause, Message } from "../state/state.js";
 /** The messages that the engine writes itself. Models read them, so the composer supplies them. */
 export interface Wording {
   noAnswerEscalation(persona: string, why: Silence, lastWords: string): string;
-  /** Why a commission ends with no answer from the one it was sent to. */
+  /** Tells the opener why a commission has ended without an answer from its recipient. */
   commissionClosed(to: string, as: "rejected" | "canceled", cause: Cause): string;
   noWorktree(cause: Cause): string;
   /** What a round asks of a member. */
   briefing(briefing: Briefing): string;
   /** What a member that escalated is told of the opener's reply. */
   replyToQuestion(reply: Message): string;
-  /** What a round answers. */
+  /** A round's answer to its opener. */
   report(report: Report): string;
 }
 
 export type Silence =
   { kind: "no-answer" } | { kind: "max-turns"; limit: number } | { kind: "stuck"; reason: string };
 
-/** What came of one member's thread. */
+/** The outcome of one member's thread. */
 export interface Contribution {
   from: string;
   thread: string;
   /** Only in a channel that declares steps. */
   step?: string;
   pass?: number;
-  /** Undefined if it stayed silent until its time was up. */
+  /** Undefined if the member timed out without answering. */
   message: Message | undefined;
 }
 
-/** What a channel's thread has been asked for, and what has been cleared up since. */
+/** The requests in a channel's thread, and the questions about them that have been answered. */
 export interface Commission {
   /** The requests that earlier rounds have dealt with. */
   earlier: Message[];
@@ -41,10 +41,10 @@ export interface Briefing extends Commission {
   description: string | undefined;
   /** Whether the host adds the diff. */
   withDiff: boolean;
-  /** What the round before came to. */
+  /** The final answers of the previous round. */
   lastRound: Contribution[];
   answers: Contribution[];
-  /** What this step asked to have reworked in its pass before. */
+  /** The rework that this step asked for in its previous pass. */
   ownFindings: Contribution[];
   rework?: { pass: number; max: number; notice: string | undefined; findings: Contribution[] };
   override?: { words: Message; verdict: Contribution[] };
@@ -52,16 +52,16 @@ export interface Briefing extends Commission {
 
 export interface Report {
   channel: string;
-  /** Where the reader may take the round up again. Undefined if that is not the reader's to do. */
+  /** The thread in which the reader can continue the round. Undefined if the reader cannot continue it. */
   next: { thread: string; after: "round-asked" | "round-stopped" | "round-ended" } | undefined;
-  /** A model's words over the answers, which it then stands for. */
+  /** A model's summary, which replaces the answers. */
   summary?: string;
   answers: Contribution[];
   ending:
     | { kind: "complete" }
     | { kind: "escalated" }
     | { kind: "unanswered" }
-    /** A step that needs no model has failed, and has no way back. */
+    /** A step that needs no model has failed, and has no rework step to return to. */
     | { kind: "red"; step: string }
     | { kind: "accepted"; words: Message }
     | { kind: "out-of-passes"; step: string; max: number }

@@ -67,7 +67,7 @@ export function afterBorderTurn(state: State, thread: string): State {
   return queue(working, thread, (number) => ({ number, kind: "working" }));
 }
 
-/** The other side has been reached, or is waited for no longer. */
+/** Clears `missing`: the other side has been reached, or is no longer waited for. */
 function found(state: State, thread: string): State {
   const { missing } = borderOf(threadOf(state, thread));
   return missing ? withBorder(state, thread, () => ({ missing: false })) : state;

@@ -38,7 +38,7 @@ export function evolveOwner(state: State, fact: OwnerFact, at: number): State {
   }
 }
 
-/** Sessions, rounds and crossings stay on their machine. Only the unread requests go along. */
+/** The state after a change of owner. Sessions, rounds and crossings do not move; only unread requests do. */
 function leftBehind(state: State, at: number): State {
   const root = rootOf(state);
   const inbox = state.sessions.get(root.session ?? "")?.inbox ?? [];

@@ -63,7 +63,7 @@ export function evolveSession(state: State, fact: SessionFact, at: number): Stat
         phase: "queued",
         since: at,
         turn: turn + 1,
-        // The server's pause outlasts a turn that gave up on it.
+        // The wait that the model's server asked for still applies after a turn has given up on it.
         outage: outage && outage.until > at ? outage : null,
         cause: null,
       }));
@@ -104,7 +104,7 @@ export function evolveSession(state: State, fact: SessionFact, at: number): Stat
       return withSession(state, fact.session, ({ rulesDue, readings }) => ({
         rulesDue: rulesDue.filter((due) => due.subject !== subject),
         readings: withOne(
-          // The text that was read before a renewal is another rule's.
+          // After a renewal the subject may have a different text, and a reading of the old text no longer counts.
           readings.filter((it) => it.subject !== subject || it.hash === hash),
           { subject, hash, counts: fact.seen ?? false },
         ),

@@ -129,7 +129,7 @@ function newThread(opened: OpenedThread, at: number): Thread {
   };
 }
 
-/** A rule that was due may be gone. If it still guards the call, it holds that again. */
+/** Clears the due rules, since a renewal may have removed them. A rule that still guards a call holds it again. */
 function afterRenewal(state: State, catalogue: string): State {
   const renewals = (state.operation.renewals ?? 0) + 1;
   return state.sessions
@@ -149,7 +149,7 @@ function afterRaise(state: State, { holder, to }: Extract<Fact, { type: "budget-
   return next;
 }
 
-/** Every round that is under way around the thread keeps the words for its later steps. */
+/** Records the steering message on the rounds under way above and below the thread, for their later steps. */
 function afterSteering(state: State, { id, thread: steered }: Message): State {
   const thread = threadOf(state, steered);
   const below = treeOf(state, thread).filter(
@@ -180,7 +180,7 @@ function afterAnswer(state: State, message: Message, at: number): State {
     }));
   if (message.needsRework) next = withThread(next, id, () => ({ hadVerdict: true }));
   // An answer cannot settle a request that its writer has not read: the thread then stays open.
-  // Where the engine says that the work cannot start, the request waits for the opener's next word.
+  // The engine's answer that work cannot start is the exception: the request then waits until the opener writes again.
   const isRead =
     session === null ? unread.length === 0 : !hasUnreadRequest(sessionOf(state, session));
   if (isRead || message.from.kind === "engine") {

@@ -53,7 +53,7 @@ export type WorkFact =
   /** It covers the first `upTo` turns and checks that ended. */
   | { type: "work-saved"; upTo: number; snapshot: Snapshot }
   | { type: "worktree-closing" }
-  /** `left`: it could not be removed. */
+  /** `left`: why the worktree could not be removed. */
   | { type: "worktree-closed"; hasBranch: boolean; left?: Cause | undefined }
   | { type: "check-ran"; thread: string; check: Check }
   | { type: "landing-allowed"; accepted: string[]; approved: boolean }
@@ -118,7 +118,7 @@ export type RoundFact = { thread: string } & (
   | { type: "summary-started"; session: string }
   | { type: "round-stopped" }
   | { type: "round-asked"; questions: string[] }
-  /** It goes on at the same step. `reply` answers its questions. */
+  /** The round continues at the same step. `reply` answers its questions. */
   | { type: "round-continued"; reply?: string | undefined }
   | { type: "round-ended" }
 );

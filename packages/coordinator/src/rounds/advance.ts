@@ -57,7 +57,7 @@ function enter(draft: Draft, thread: Thread, channel: Channel): void {
   const { entry } = roundOf(thread);
   const step = stepOf(channel, entry.step);
   if (!step) {
-    // The verdict that was accepted was the last step's.
+    // No step follows: the opener has accepted the verdict of the last step.
     const words = draft.message((entry as { words: string }).words);
     finish(draft, thread, channel, { kind: "accepted", words });
     return;
@@ -84,7 +84,7 @@ function moveOn(draft: Draft, thread: Thread, channel: Channel): void {
 
   const members = memberThreadsOf(draft.state, thread);
   const latest = ofLastStep(members);
-  // Whoever has asked a question goes on afterwards, and still needs what it has commissioned.
+  // A member that escalated continues once it has a reply, so the threads that it commissioned stay open.
   closeBelow(draft, thread, handedBack(draft.state, thread));
   const move = (to: string, by: "next" | "rework") =>
     draft.record(roundMoved(thread.id, { step: to, by }));
@@ -97,7 +97,8 @@ function moveOn(draft: Draft, thread: Thread, channel: Channel): void {
     if (pass <= max) move(step.rework.step, "rework");
     else finish(draft, thread, channel, { kind: "out-of-passes", step: step.id, max });
   } else if (step.job && latest.some(({ needsRework }) => needsRework)) {
-    // Nothing follows a red check. If a step of a channel above has a way back, the verdict is that one's.
+    // A failed check with no rework step ends the round. If a step of an enclosing channel can ask for
+    // rework, the round completes and passes the verdict up to that step.
     const { mayRework } = termsOf(draft.state, draft.context.catalogue, thread);
     finish(
       draft,

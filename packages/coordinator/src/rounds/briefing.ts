@@ -5,7 +5,7 @@ import type { Briefing, Commission, Contribution } from "../decision/wording.js"
 import { type MemberThread, memberThreadsOf, ofLastStep, roundOf } from "../state/members.js";
 import type { Message, Thread } from "../state/state.js";
 
-/** What each member is given when the round enters a step. Those who are given the same share one object. */
+/** Each member's briefing when the round enters a step. Members with identical briefings share one object. */
 export function briefingsFor(
   draft: Draft,
   thread: Thread,
@@ -17,13 +17,13 @@ export function briefingsFor(
   const previous = ofLastStep(members);
   const told = (from: MemberThread[]) => contributionsOf(channel, from, draft.message);
   const input = step.input ?? defaultInput(channel, step, entry.by, members);
-  // The findings, or the overruled verdict, stand under a notice of their own.
+  // Rework findings and an overruled verdict get their own section, so they are left out of `answers`.
   const setApart = new Set(entry.by === "rework" || entry.by === "accept" ? previous : []);
   const answers = input
     .flatMap((id) => ofLastStep(members.filter(({ member }) => member.step === id)))
     .filter((member) => !setApart.has(member));
   const commission = commissionOf(thread, draft.message);
-  // Once the opener has said more than the request, every step must know all of it.
+  // Once the opener has added to the request, every step with any input is given the request and the additions.
   const isAmended = commission.questions.length > 0 || number > 1;
   const asked = input.includes("request") || (isAmended && input.length > 0);
   const before = input.includes("request") ? memberThreadsOf(draft.state, thread, number - 1) : [];
@@ -70,7 +70,7 @@ export function briefingsFor(
 const isQuestion = ({ round }: Thread, message: string | null) =>
   round?.questions?.some(({ asked }) => asked.includes(message ?? ""));
 
-/** A reply to a question is no request of its own, even where it has started a new round. */
+/** A reply to a question does not count as a request, even if it started a new round. */
 export function commissionOf(thread: Thread, message: (id: string) => Message): Commission {
   const { earlier, requests, questions = [] } = roundOf(thread);
   const own = (ids: string[]) =>
@@ -118,7 +118,7 @@ export function contributionsOf(
     }));
 }
 
-/** The request at the first step, else the answer before. Rework brings the step's own input again. */
+/** The request at the first step, and otherwise the previous answer. Rework repeats the step's original input. */
 function defaultInput(
   channel: Channel,
   step: RoundStep,
@@ -129,8 +129,8 @@ function defaultInput(
   const leadsHere = ({ member }: MemberThread) => stepOf(channel, member.step)?.next === step.id;
   const before = by === "rework" ? members.findLast(leadsHere) : members.at(-1);
   if (!before || (by === "rework" && first)) return ["request"];
-  // After a step that stayed silent, the request is all there is to work from.
-  // A check that passed says little, so what it checked is given too.
+  // After a step that timed out, the request is all there is to work from.
+  // A check that passed says little, so the answer that it checked is given too.
   const worked = members.findLast(({ job }) => !job);
   if (before.job) return [...(worked ? [worked.member.step] : ["request"]), before.member.step];
   const needsRequest = first || before.state === "stale";

@@ -7,9 +7,9 @@ import { handedBack, partyOfRound, roundOf } from "../state/members.js";
 import type { Message, Thread } from "../state/state.js";
 import { passSteeringOn } from "../threads/steer.js";
 
-// What the opener of a round that stands still can do, short of starting a new one.
+// How the opener can continue a halted round without starting a new one.
 
-/** The reply goes to those who asked, in their own threads, and the round goes on from their step. */
+/** Passes the reply to the members that asked, in their own threads, and continues the round at their step. */
 export function answerQuestion(draft: Draft, thread: Thread, reply: Message): void {
   draft.record({ type: "round-continued", thread: thread.id, reply: reply.id });
   for (const member of handedBack(draft.state, thread)) {
@@ -40,7 +40,7 @@ export function accept(draft: Draft, thread: Thread, words: Message): void {
   }
   const channel = channelOf(draft.context.catalogue, thread.to);
   const stopped = stepOf(channel, roundOf(thread).entry.step);
-  // Passing over a landing would leave undone the very thing that was asked for.
+  // A `land` step is retried and not skipped, since skipping it would leave the work unlanded.
   const step = (stopped?.job?.kind === "land" ? stopped.id : stopped?.next) ?? "";
   const person = words.from.kind === "person" || undefined;
   draft.record(roundMoved(thread.id, { step, by: "accept", words: words.id, person }));

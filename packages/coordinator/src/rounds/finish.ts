@@ -8,7 +8,7 @@ import { threadOf } from "../state/queries.js";
 import type { Message, Session, State, Thread } from "../state/state.js";
 import { contributionsOf } from "./briefing.js";
 
-/** Ends a round that went its whole way: with a summary if the channel asks for one. */
+/** Ends a round that ran all its steps, with a summary if the channel asks for one. */
 export function complete(draft: Draft, thread: Thread, channel: Channel): void {
   const answered = memberThreadsOf(draft.state, thread).some(({ answer }) => answer !== null);
   if (!channel.summary || !answered) finish(draft, thread, channel, { kind: "complete" });
@@ -38,7 +38,8 @@ export function finish(
   const silent = answers.filter(({ message }) => !message);
   const done = ending.kind === "complete" || ending.kind === "accepted";
   const halt = haltOf(draft.state, thread, ending);
-  // A nested round's thread closes with the round above, and an unread request starts the next at once.
+  // The opener cannot continue a nested round, whose thread closes with the round above, or a round with an
+  // unread request, which starts the next round at once.
   const next =
     thread.member === null && thread.unread.length === 0
       ? { thread: thread.id, after: halt.type }
@@ -82,7 +83,7 @@ export function answersOf(
   return contributionsOf(channel, memberThreadsOf(state, thread), message);
 }
 
-/** A verdict that no step of this channel acts on belongs to the step that the channel is the target of. */
+/** Whether a rework verdict that no step here acts on must go up to the step that targets this channel. */
 function passesVerdictUp(state: State, thread: Thread, channel: Channel): boolean {
   return lastPasses(memberThreadsOf(state, thread)).some(
     ({ member, needsRework }) => needsRework && !stepOf(channel, member.step)?.rework,

@@ -54,7 +54,7 @@ export function besideLandings(state: State, catalogue: Catalogue): Thread[] {
   const waiting = new Set(landings);
   for (const { parent, opener } of waiting) {
     if (parent !== null) waiting.add(threadOf(state, parent));
-    // A session that has gone on to another pass waits there for what it commissioned in an earlier one.
+    // A session that has moved on to a later pass waits in its current thread for what it commissioned earlier.
     if (opener.kind === "session")
       waiting.add(threadOf(state, sessionOf(state, opener.session).thread));
   }
@@ -65,14 +65,14 @@ const isAboutToLand = (catalogue: Catalogue, { to, round }: Thread): boolean =>
   round?.phase === "pending" &&
   stepOf(channelOf(catalogue, to), round.entry.step)?.job?.kind === "land";
 
-/** A `run` step that must hold on whatever lands. */
+/** A `run` step that must pass on whatever lands. */
 export interface CheckStep extends Omit<Extract<Job, { kind: "run" }>, "kind"> {
   step: string;
-  /** The tree of its last pass, if it has had one. */
+  /** The git tree that it last ran on, if it has run. */
   ranOn?: string | null | undefined;
 }
 
-/** The `run` steps of each channel's newest round, one for each command, with those that a red one has kept from running. */
+/** The `run` steps of each channel's newest round, one per command, including those that a failed check blocked. */
 export function standingChecks(state: State, catalogue: Catalogue): CheckStep[] {
   const byCommand = new Map<string, CheckStep>();
   for (const thread of state.threads.values().filter(({ round }) => round !== null)) {
@@ -90,7 +90,7 @@ export function standingChecks(state: State, catalogue: Catalogue): CheckStep[] 
   return [...byCommand.values()];
 }
 
-/** Those that follow when each passes, up to a landing. */
+/** The steps that follow this one if each passes, up to and including a `land` step. */
 function stepsAfter(channel: Channel, id: string): RoundStep[] {
   const found = new Set([stepOf(channel, id) as RoundStep]);
   for (const { next, job } of found) {
@@ -99,7 +99,7 @@ function stepsAfter(channel: Channel, id: string): RoundStep[] {
   return [...found].slice(1);
 }
 
-/** Whether it has passed on this very tree, or has failed on it and a person has accepted that. */
+/** Whether the check has passed on this exact tree, or has failed on it and a person has accepted that. */
 export function isCheckedOn(state: State, { command, ranOn }: CheckStep, tree: string): boolean {
   const settles = ({ id, checks = [] }: Thread) =>
     checks.some(
@@ -111,7 +111,7 @@ export function isCheckedOn(state: State, { command, ranOn }: CheckStep, tree: s
   return ranOn === tree || state.threads.values().some(settles);
 }
 
-/** Whether a round, or a nested one, stands still because its `land` step has handed back, or has asked for rework in vain. */
+/** Whether a round, or a nested one, is halted because its `land` step escalated or asked for rework in vain. */
 export function awaitsLanding(state: State, thread: Thread): boolean {
   const { round } = thread;
   if (round?.phase !== "asking" && round?.phase !== "stopped") return false;
@@ -119,13 +119,13 @@ export function awaitsLanding(state: State, thread: Thread): boolean {
   return last.some((it) => it.job?.kind === "land" || (it.escalated && awaitsLanding(state, it)));
 }
 
-/** Tries the `land` step again at which the round stands still. */
+/** Retries the `land` step at which the round is halted. */
 export function continueLanding(draft: Draft, thread: Thread, words: Message): void {
   if (thread.round?.phase === "asking") answerQuestion(draft, thread, words);
   else acceptStep(draft, thread, words);
 }
 
-/** Lets the work land over what has not passed, if `accept` is set. Otherwise that is a refusal. */
+/** Allows the landing. If something has not passed, it throws a refusal unless `accept` is set. */
 export function allowLanding(
   draft: Draft,
   { accept, approved }: { accept: boolean; approved: boolean },

@@ -28,7 +28,7 @@ export function afterPreconditions(
   }
 }
 
-/** A session whose turn has ended since is in no `send` any more, and only a message can wake it. */
+/** If the sending session's turn has ended, its `send` no longer waits, and only a message can wake it. */
 function senderStillWaits(state: State, { opener, openedAt, unread }: Thread): boolean {
   if (unread.length > 0) return false;
   if (opener.kind !== "session") return true;

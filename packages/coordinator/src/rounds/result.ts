@@ -3,7 +3,7 @@ import { lastPasses, memberThreadsOf } from "../state/members.js";
 import { childrenOf, pathToRoot, rootOf, threadOf } from "../state/queries.js";
 import type { State, Thread } from "../state/state.js";
 
-/** Whether an operation's answer was earned. */
+/** Whether the work behind an operation's answer passed, was accepted by a person without passing, or failed. */
 export type Result = "succeeded" | "accepted" | "failed";
 
 export interface Reason {
@@ -36,7 +36,7 @@ export function resultOf(
   return { result: all.length > 0 ? "accepted" : "succeeded", reasons };
 }
 
-/** What has not passed so far, and no person has accepted. Nothing lands over it. */
+/** The shortfalls so far that no person has accepted. Any of them blocks a landing. */
 export function obstaclesToLanding(state: State, catalogue: Catalogue): Reason[] {
   return allShortfalls(state)
     .filter(({ code, acceptedBy }) => code !== "not_landed" && acceptedBy !== "person")
@@ -69,7 +69,7 @@ const hasLanded = ({ job, state, needsRework, escalated }: Thread): boolean =>
 export const isRed = ({ checks }: Thread): boolean =>
   (checks?.at(-1) ?? { exitCode: 0 }).exitCode !== 0;
 
-/** Whether a member gave no answer, or is a channel of which one gave none that has not been accepted. */
+/** Whether a member gave no answer and nobody accepted that. A nested channel is judged by its own members. */
 export function isUnanswered(state: State, member: Thread): boolean {
   return shortfallsIn(state, member, () => []).some(
     ({ code, acceptedBy }) => code === "step_unanswered" && !acceptedBy,
@@ -101,19 +101,20 @@ function shortfallsIn(
       acceptedBy: it.acceptedBy === "person" ? it.acceptedBy : (by ?? it.acceptedBy),
     }));
   });
-  // Such as a round that a precondition stopped, and that its opener left at that.
+  // An escalated round with no shortfall in its steps, such as one that a precondition stopped and nobody retried.
   const isCutShort = thread.escalated && inSteps.length === 0;
   return isCutShort ? [{ code: "step_unanswered", thread }] : inSteps;
 }
 
-/** Handing work back is no answer. Of a channel that has done so, the members say why. */
+/** An escalation counts as no answer, except from a channel, whose members' threads give the reason instead. */
 function gaveNoAnswer({ state, rejection, escalated, round }: Thread): boolean {
   return state === "stale" || rejection !== null || (escalated && !round);
 }
 
 /**
- * Each session's commissions, but for those that it has given again: to the same persona or channel,
- * and after their end.
+ * Each session's commissions, except superseded ones. A commission is superseded if, after it ended, the
+ * session sent another to the same persona or channel, and that one was not withdrawn, escalated or left
+ * unanswered.
  */
 function standingCommissions(state: State): Map<string | null, Thread[]> {
   const bySession = new Map<string | null, Thread[]>();

@@ -43,7 +43,7 @@ export function startStep(draft: Draft, thread: Thread, channel: Channel, step: 
   }
 }
 
-/** The one it had at this step, or else its newest in the round. One that was stopped is not continued. */
+/** The member's session from this step, or else its newest in the round. A stopped session is not resumed. */
 function sessionToResume(before: MemberThread[], step: RoundStep, to: string): string | undefined {
   const own = before.filter((thread) => thread.to === to && !thread.job);
   const last = own.findLast(({ member }) => member.step === step.id) ?? own.at(-1);

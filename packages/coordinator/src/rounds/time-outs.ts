@@ -20,7 +20,7 @@ export function dueOf(state: State, catalogue: Catalogue, thread: Thread): numbe
   if (thread.member === null || thread.state !== "open") return undefined;
   if (!hasTimeouts(catalogue)) return undefined;
   const timeouts = stepsAround(state, catalogue, thread).map(({ channel }) => channel.timeout);
-  // An instant ends the member's whole tree. Silence is a session's, so nested channels inherit it.
+  // A deadline closes the member's whole tree. Silence is measured per session, so nested channels inherit it.
   const [own] = timeouts;
   const silence = timeouts.find((timeout) => timeout?.kind === "silence");
   const session = silence && working(state, thread);

@@ -5,13 +5,13 @@ import type { Account, Session, State } from "./state.js";
 
 export type Unit = keyof Budget;
 
-/** Whose account it is. A round goes by its channel's thread, and is the newest there. */
+/** Whose account it is. For a round, `id` is the channel's thread, and means the newest round in that thread. */
 export interface Holder {
   kind: "operation" | "round" | "session";
   id: string;
 }
 
-/** The model that a request asked for, whichever one answered, and its cost as in `Account`. */
+/** The model that was requested, even if another answered, and the request's cost in the unit of `Account`. */
 export interface Bill {
   model: string;
   cost: number | null;
@@ -23,7 +23,7 @@ const UNUSED: Account = { tokens: 0, cost: 0, raised: {} };
 export function holdersOf(state: State, session: Session): Holder[] {
   const path = pathToRoot(state, threadOf(state, session.thread));
   const rounds = path.filter(({ round }, index) => {
-    // What is left of an earlier round is not charged to the new one.
+    // A session left over from an earlier round is not charged to the new round.
     const member = path[index - 1]?.member;
     return round !== null && (!member || member.round === round.number);
   });

@@ -1,7 +1,7 @@
 import { RecordMap } from "./record-map.js";
 import type { Border, Chain, Ending, Message, MessageKind, State, Thread } from "./state.js";
 
-/** All that crosses at one time. It is signed whole. */
+/** One transfer from one workspace to the other. It is signed as a whole. */
 export interface Passage {
   thread: string;
   number: number;
@@ -18,7 +18,7 @@ export interface Passage {
         substituted: boolean;
         /** For an answer that left no request unread: how many crossings its side had received. */
         settles: number | null;
-        /** The answer's verdict. It is left out otherwise, so that an earlier release reads the rest. */
+        /** The answer's verdict. Omitted unless true, so that an earlier release can still read the other passages. */
         needsRework?: true;
       }
     | { kind: "working" }
@@ -44,7 +44,7 @@ export function borderOf({ id, border }: Thread): Border {
 export function borderStateOf(thread: Thread): BorderState {
   const { ending, working, side, missing } = borderOf(thread);
   if (missing && isPending(thread)) return "missing";
-  // An answer that the commissioner never took completes nothing.
+  // The serving side reports its ending even if it has answered, since the commissioner may never have received that.
   if (ending && side === "in") return ending.as;
   if (thread.state === "open") return working ? "working" : "submitted";
   if (thread.state === "answered") return thread.escalated ? "input-required" : "completed";
@@ -73,14 +73,14 @@ export function isStranded(state: State): boolean {
   return borderThreads(state.threads).some(({ border }) => border?.missing);
 }
 
-/** Whether the next word in the thread is the other workspace's. */
+/** Whether it is the other workspace's turn to write in the thread. */
 export function waitsForOtherSide({ border, state, escalated }: Thread): boolean {
   return !!border && (border.side === "out" ? state === "open" : escalated);
 }
 
 /**
- * The earliest that silence cancels the thread. The side that waits keeps the time, and so does one that
- * is at work for a commissioner that it cannot find.
+ * The earliest time at which silence cancels the thread. The waiting side runs this timer, and so does a
+ * serving side that cannot find its commissioner.
  */
 export function silenceEndsAt(thread: Thread): number | undefined {
   const { border, state, since } = thread;

@@ -42,7 +42,7 @@ export function handedBack(state: State, thread: Thread): MemberThread[] {
   return ofLastStep(memberThreadsOf(state, thread)).filter(({ escalated }) => escalated);
 }
 
-/** Whether a member's thread has been handed on, or its round is over. */
+/** Whether the round has moved past this member's step, or is no longer running. */
 export function isHandedOn(state: State, { member, parent }: Thread): boolean {
   const round = member && state.threads.get(parent ?? "")?.round;
   return !!round && (round.stepNumber !== member.stepNumber || round.phase !== "running");

@@ -1,8 +1,8 @@
 import { RecordMap } from "./record-map.js";
 import type { Approval, InboxItem, Session, State, Thread } from "./state.js";
 
-// What runs for every command starts from these, so that it never walks through finished work, or
-// through all the members of a round.
+// Code that runs for every command starts from these cached queries, so that it never walks through finished
+// work or through all the members of a round.
 
 export const busySessions = RecordMap.where<Session>(({ phase }) => phase !== "idle");
 const threadsByParent = RecordMap.groupedBy<Thread>(({ parent }) => parent);
@@ -56,7 +56,7 @@ export function busySessionsIn(state: State, threads: readonly Thread[]): Sessio
   return busySessions(state.sessions).filter(({ thread }) => ids.has(thread));
 }
 
-/** Whether nothing that arrives for the session will wake it. */
+/** Whether the session stays asleep whatever arrives in its inbox. */
 export function cannotBeWoken(state: State, session: Session): boolean {
   return session.phase === "interrupted" || threadOf(state, session.thread).state !== "open";
 }
@@ -123,7 +123,7 @@ export function interruptedSessions(state: State): Session[] {
   return interrupted(state.sessions).filter(({ cause }) => cause?.code !== NEEDS_APPROVAL);
 }
 
-/** These stand still like an interrupted one, until a person decides on their call. */
+/** Sessions that are paused, like interrupted ones, until a person decides on their held call. */
 export function awaitingApproval(state: State): (Session & { approval: Approval })[] {
   return interrupted(state.sessions).filter(
     (session): session is Session & { approval: Approval } =>

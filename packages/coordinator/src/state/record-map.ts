@@ -7,11 +7,11 @@ const WIDTH = 2 ** BITS;
 type Node<T> = Leaf<T> | Branch<T>;
 
 /**
- * A node never changes, so it keeps what each query has found in it, a bit for each of its items. One that
- * replaces another takes that over, and has only the changed item to test.
+ * A node never changes, so it caches each query's result, with one bit per item. A node that replaces another
+ * copies that cache, and only has to test the changed item.
  */
 class Searched {
-  /** For each query, the items that pass it, and then those that it has tested. */
+  /** Two bit masks per query: the items that pass it, and the items that have been tested. */
   readonly #bits: number[];
 
   constructor(old?: Searched, changed = 0) {
@@ -65,7 +65,7 @@ let queries = 0;
  * and so does finding out what has changed.
  */
 export class RecordMap<T extends { id: string }> {
-  /** Shared with the maps that grew from this one, so it may name places beyond `size`. */
+  /** Each id's position. Shared with the maps derived from this one, so it may hold positions beyond `size`. */
   readonly #places: Map<string, number>;
 
   private constructor(
@@ -102,7 +102,7 @@ export class RecordMap<T extends { id: string }> {
   /** Adds the record, or replaces the one with its id. */
   with(record: T): RecordMap<T> {
     if (!this.has(record.id)) {
-      // A decision that was never stored has added records of its own.
+      // Another map, from a decision that was never stored, has already added ids to the shared index, so rebuild.
       if (this.#places.size > this.size) return RecordMap.of([...this.values(), record]);
       this.#places.set(record.id, this.size);
     }
@@ -113,7 +113,7 @@ export class RecordMap<T extends { id: string }> {
     return new RecordMap(put(root, shift, place, record), size, this.#places);
   }
 
-  /** The records that are not the very same in an earlier map. */
+  /** The records that are new, or are not the same object as in an earlier map. */
   changedSince(earlier: RecordMap<T> | undefined): T[] {
     const changed: T[] = [];
     let old = earlier && earlier.size <= this.size ? earlier.root : undefined;
@@ -147,7 +147,7 @@ export class RecordMap<T extends { id: string }> {
     };
   }
 
-  /** The same, for the first that also passes a second test. It walks only past those that pass the first. */
+  /** Like `where`, but finds the first record that also passes a second test. It visits only those that pass `test`. */
   static firstWhere<T extends { id: string }>(test: (record: T) => boolean) {
     const query = queries++;
     const matchesIn = (node: Node<T>): number =>

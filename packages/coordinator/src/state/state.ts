@@ -24,15 +24,15 @@ export interface Operation {
   account?: Account;
   /** Its claim on the working copy. */
   lease: "none" | "wanted" | "held";
-  /** Whether its place in the line has been checked for a circle of waiting chains. */
+  /** Whether its wait for the working copy has been checked for a deadlock between chains. */
   lineChecked: boolean;
   chain: Chain;
   owner: Owner;
   worktree?: WorktreeState;
-  /** The threads that did not pass, and over which a person has let the work land. */
+  /** The threads that did not pass, but that a person accepted so that the work could land. */
   accepted?: string[];
   contract?: Contract;
-  /** Its sessions read only operations of the same scope. Those with none share one. */
+  /** Its sessions can read only operations of the same scope. All operations without a scope count as one scope. */
   scope?: string;
   /** How often a person has put it on newer declarations. */
   renewals?: number;
@@ -49,11 +49,11 @@ export interface Contract {
 export interface Owner {
   /** Null: the machine on which the operation was opened. */
   machine: string | null;
-  /** How often it has been taken from an owner that was not asked. */
+  /** How often the operation has been taken over without its owner being asked. */
   epoch: number;
   /** It goes to this machine as soon as its sessions here have ended. */
   leavingFor: string | null;
-  /** Whether the owner has yet to start on it, with declarations of its own. */
+  /** Whether the new owner has yet to adopt the operation on its own declarations. */
   arriving: boolean;
 }
 
@@ -63,7 +63,7 @@ export interface Chain {
   startedAt: number;
 }
 
-/** What an operation, a round or a session has spent. It is absent until there is something to say. */
+/** What an operation, a round or a session has spent. Absent until it has spent something or had a limit raised. */
 export interface Account {
   tokens: number;
   /** In billionths of a dollar, so that sums are exact. Null once a model had no price. */
@@ -75,7 +75,7 @@ export interface Account {
 }
 
 export type Party =
-  /** With `via`, the words are those of a schedule or of a person's own agent. A person still answers. */
+  /** With `via`, a schedule or a person's own agent wrote the message. A person still answers any question. */
   | { kind: "person"; name: string; via?: "schedule" | "agent" }
   | { kind: "session"; session: string; name: string }
   /** A persona of another workspace, as `owner/repo/handle`. */
@@ -135,7 +135,7 @@ export interface Round {
   /** The messages that asked for this round, and for those before it. */
   requests: string[];
   earlier: string[];
-  /** Whether the sender is still there to hear of a refused precondition. */
+  /** Whether the sender is still waiting in `send`, and so can be told that a precondition refused. */
   attended: boolean;
   account?: Account;
   /** What members have asked, in this round and in those before it. */
@@ -156,7 +156,7 @@ export type Entry = { step: string } & Way;
 export type Way =
   { by: "start" | "next" | "rework" } | { by: "accept"; words: string; person?: true | undefined };
 
-/** Where a member's thread stands in the rounds of its channel. */
+/** A member thread's position in the rounds of its channel. */
 export interface Member {
   round: number;
   stepNumber: number;
@@ -203,7 +203,7 @@ export interface Session {
   /** `summary` is a channel's one model call over its answers, and has no persona's declaration. */
   role: "shared" | "exclusive" | "summary";
   phase: "idle" | "queued" | "running" | "stopping" | "interrupted";
-  /** When its phase began, and the newest sign of life that a time-out has been told of. */
+  /** When its phase began, and the newest sign of life that a time-out check has recorded. */
   since: number;
   lastSign: number;
   /** How many turns it has been queued for. */
@@ -220,16 +220,16 @@ export interface Session {
   requests: number;
   usage: Usage;
   account?: Account;
-  /** The turn during which a budget was last raised, and which the old one may have cut short. */
+  /** The turn during which a budget was last raised. The old limit may have cut that turn short. */
   raisedInTurn?: number;
   cause: Cause | null;
-  /** What its turn is waiting out, or gave up on, if anything. */
+  /** The outage that its turn is waiting out, or gave up on, if any. */
   outage?: OutageWait | null;
   /** The call that a guard holds for a person, until the verdict on it has been used. */
   approval?: Approval | undefined;
-  /** Rules that were asked for or that held it, and that are not in its transcript yet. */
+  /** Rules that it asked for, or that a guard requires, and that are not in its transcript yet. */
   rulesDue: RuleDue[];
-  /** Rules in its transcript. One counts once the model has responded with it in view. */
+  /** Rules in its transcript. A reading counts once the model has responded with the rule in its context. */
   readings: { subject: string; hash: string; counts: boolean }[];
 }
 
@@ -237,7 +237,7 @@ export interface HeldCall {
   tool: string;
   /** As JSON. */
   input: string;
-  /** Its id in the transcript, if the runtime leaves it without a result, and so carries it out later. */
+  /** The call's id in the transcript, if the runtime leaves the call without a result in order to run it later. */
   open?: string | undefined;
 }
 
@@ -265,9 +265,9 @@ export type MessageKind = "request" | "answer" | "escalation" | "steering";
 
 export type InboxItem =
   | { kind: Exclude<MessageKind, "steering">; thread: string; message: string }
-  /** One that finds a session waiting for its commissions does not wake it. */
+  /** `wakes` is false if the session was idle, so that steering does not wake it while it waits for commissions. */
   | { kind: "steering"; message: string; wakes: boolean }
-  /** `assignment`: it now serves another thread. `answers`: a round's, for it to summarize. */
+  /** `assignment`: the session now serves another thread. `answers`: a round's answers are ready to summarize. */
   | { kind: "reminder" | "assignment" | "answers" }
   /** A person has decided on a call that the session has to make again. */
   | { kind: "verdict" }

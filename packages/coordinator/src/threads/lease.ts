@@ -20,7 +20,7 @@ export function claimWorkingCopy(draft: Draft): boolean {
   return draft.state.operation.lease === "held";
 }
 
-/** If the work that queued was withdrawn, the operation would later hold the lease for nothing. */
+/** Leaves the line if the waiting work was withdrawn. Otherwise the operation would later hold the lease unused. */
 export function leaveLineIfIdle(draft: Draft): void {
   const { state, context } = draft;
   if (state.operation.lease !== "wanted") return;
@@ -38,7 +38,7 @@ export function threadsWaitingForWorkingCopy(state: State, catalogue: Catalogue)
   return [...sessions.map(({ thread }) => threadOf(state, thread)), ...rounds];
 }
 
-/** Of the personas that declare `exclusive`, one takes a turn at a time. This is the one that does. */
+/** The `exclusive` session that is taking a turn, if any. Only one may at a time. */
 export function exclusiveTurnOf(state: State): Session | undefined {
   return firstExclusiveTurn(state.sessions);
 }

@@ -6,7 +6,7 @@ import { interruptedSessions, sessionOf, threadOf, treeOf } from "../state/queri
 import type { Message, Thread } from "../state/state.js";
 import { checkBody } from "./open.js";
 
-/** A person's words for all who work in a thread and below it. Those who join its rounds later get them too. */
+/** Sends a person's message to every session working in a thread or below it, and to later members of its rounds. */
 export function steer(draft: Draft, { from, thread: id, body, now }: Steer): Message {
   if (from.kind !== "person") {
     const msg =
@@ -48,7 +48,7 @@ function checkUnderWay({ id, state, escalated, border, parent }: Thread, root: s
   throw new TroupeError("conflict", "thread_ended", msg);
 }
 
-/** A member that joins a round, or comes back to it, is given what was said to that round, unless its session has had it. */
+/** Gives a member that joins or rejoins a round the steering messages that its session has not had yet. */
 export function passSteeringOn(draft: Draft, id: string): void {
   const thread = threadOf(draft.state, id);
   const { session } = thread;

@@ -51,7 +51,7 @@ export function afterGitWork(draft: Draft, fact: ReportedWork): void {
   if (fact.type === "worktree-failed" && phase === "opening") turnAway(draft, fact.cause);
 }
 
-/** Whatever waited for a worktree that could not be made is handed back. A reply tries again. */
+/** Escalates every thread that waited for a worktree that could not be made. A reply tries again. */
 function turnAway(draft: Draft, cause: Cause): void {
   const { state, context } = draft;
   const waiting = state.threads

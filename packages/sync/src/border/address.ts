@@ -3,8 +3,8 @@ import { visit } from "./neighbour.js";
 import { checkTrusts } from "./trust.js";
 
 /**
- * Whom a full address means: a handle here, or a persona of a workspace that is within reach. Whether
- * that persona exists is for the other side to say.
+ * Resolves a full address to a local handle, or to a persona of a reachable workspace. The other side checks
+ * whether that persona exists.
  */
 export async function resolveAddress(
   here: Named,

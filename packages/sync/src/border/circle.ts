@@ -13,13 +13,13 @@ export interface Waits {
 }
 
 /**
- * If `start` waits in line for something that waits for it in turn: of those that stand in a line on
- * that circle, the one whose chain is youngest. Every workspace that sees the circle picks the same.
+ * If `start` is in a deadlock, the operation to reject: of those in the cycle that wait for a working copy,
+ * the one whose chain is youngest. Every workspace that sees the cycle picks the same one.
  */
 export function youngestOnCircle(start: Waiter, waitsOf: (waiter: Waiter) => Waits) {
   const seen = new Set<string>();
 
-  /** Those that stand in a line on a way from here back to the start. */
+  /** The operations that wait for a working copy on a path from `waiter` back to `start`. Undefined if no path. */
   function wayBack(waiter: Waiter): Waiter[] | undefined {
     const { inLine, served } = waitsOf(waiter);
     for (const next of waiter === start ? inLine : [...inLine, ...served]) {

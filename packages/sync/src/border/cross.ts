@@ -44,7 +44,7 @@ export async function cross(task: BorderTask<EffectOf<"cross">>): Promise<void> 
     }),
   );
   if (signal.aborted) return;
-  // What is stored there stands even if no host would start, and the next one finds it.
+  // Once stored there, the passage counts as delivered even if no host would start. The next host finds it.
   const outcome = refusal && !isStored ? { refusal } : {};
   const { number } = passage;
   dispatch(storage, operation, { type: "crossed", thread: thread.id, number, ...outcome });
@@ -76,15 +76,15 @@ async function onceFound(
 
 function envelopeFor(here: Named, there: Storage, passage: Passage): Envelope {
   const { storage } = here;
-  // Work is still called off in a workspace that has lost our trust, but it is told nothing else.
+  // A workspace that we no longer trust is still told that a thread has ended, but nothing else.
   if (passage.content.kind !== "end") checkTrusts(storage, there);
   const to = { name: nameOf(there), key: workspaceKey(there.files).key };
-  // The name comes first: asking for it refuses a copy, or gives it a key of its own.
+  // Get the name before the key: `workspaceName` refuses a copied workspace, or gives it a key of its own.
   const from = workspaceName(here);
   return sealEnvelope(workspaceKey(storage.files), { from, to, passage });
 }
 
-/** The one way in. No declaration is read before the sender is known to be trusted. */
+/** The only entry point for passages. No declaration is read before the sender is known to be trusted. */
 export async function receive(
   here: Pick<OpenWorkspace, "storage" | "declarations">,
   envelope: Envelope,
@@ -99,8 +99,8 @@ export async function receive(
   const { from, passage } = openEnvelope(envelope, receiver);
   const known = () => storage.store.operations.ofThread(passage.thread);
   const subject = known() ?? (await catalogueIn(declarations, nameOf(storage)));
-  // Both are asked again under the write lock, so that one commission never opens two operations, and
-  // none slips in after its sender's trust has been removed.
+  // The thread and the trust are checked again under the write lock, so that one commission never opens two
+  // operations, and none is accepted after its sender's trust has been removed.
   storage.write(() => {
     if (!receiver.pinnedKeyOf(from)) throw notTrusted(receiver.name, from, undefined);
     dispatch(storage, known() ?? subject, { type: "arrive", workspace: from, passage });
@@ -109,7 +109,7 @@ export async function receive(
   });
 }
 
-/** What is wrong with the declarations is this workspace's own business, and does not cross. */
+/** Errors in the declarations are private to this workspace, so the sender is not told the details. */
 async function catalogueIn(declarations: Declarations, name: string): Promise<LiveCatalogue> {
   try {
     return await withRules(declarations, await validTeam(declarations));

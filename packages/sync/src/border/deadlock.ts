@@ -5,11 +5,11 @@ import { attend, openNeighbour } from "./neighbour.js";
 import { type BorderTask, tryPatiently } from "./task.js";
 import { nameOf } from "./trust.js";
 
-/** Breaks every circle that the operation closed by joining the line for the working copy. */
+/** Breaks every deadlock that the operation caused by joining the line for the working copy. */
 export async function checkLine(task: BorderTask): Promise<void> {
   const { here, operation, signal } = task;
   const { storage } = here;
-  // If a workspace stays unreadable, a circle through it is ended by silence.
+  // If a workspace stays unreadable, a deadlock that involves it is ended by the silence time-out.
   await tryPatiently(task, async () => {
     const graph = new WaitGraph(here);
     try {
@@ -29,7 +29,7 @@ async function breakCircles(graph: WaitGraph, start: Waiter): Promise<void> {
     refused.add(keyOf(loser));
     const there = graph.workspaceOf(loser.workspace);
     dispatch(there.storage, loser.operation, { type: "line-checked", deadlock: true });
-    // It may be no neighbour of ours, so it is lent no credentials.
+    // That workspace may not be one that we trust, so it is lent no credentials.
     if (there !== graph.home) await attend(there);
   }
 }
@@ -58,7 +58,7 @@ class WaitGraph {
     };
   }
 
-  /** A commission that has not arrived yet will have its own check when it does. */
+  /** A commission that has not arrived yet is left out. It gets its own deadlock check when it arrives. */
   #serving(workspace: string, thread: string): Waiter[] {
     try {
       const there = this.workspaceOf(workspace).storage;

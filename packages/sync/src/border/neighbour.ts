@@ -43,7 +43,7 @@ export function isHostLocked(storage: Storage): boolean {
   return !lock;
 }
 
-/** Makes sure that a host sees the work that waits there. One that has credentials keeps its own. */
+/** Makes sure that a host sees the work that waits there. A host that has credentials keeps its own. */
 export function attend(
   { storage, env }: Pick<OpenWorkspace, "storage" | "env">,
   lent?: Loan & { thread: string },

@@ -22,8 +22,8 @@ const PATIENCE_MS = 2 * 60_000;
 const LONGEST_LAP_MS = 60_000;
 
 /**
- * Each call gives the time since the last, for a loop that comes round several times a minute. The rest
- * of a longer lap does not count: the machine slept, or the host was suspended.
+ * Each call returns the time since the previous one, for a loop that runs several times a minute. A longer
+ * gap is capped, because it means that the machine slept or the host was suspended.
  */
 export function lapTimer(clock: Clock): () => number {
   let last = clock.now();
@@ -35,8 +35,8 @@ export function lapTimer(clock: Clock): () => number {
 }
 
 /**
- * Tries the work until it is done, and otherwise gives the reason: a refusal at once, and a failure of
- * the machine once it has lasted. A task that was stopped has no reason to give.
+ * Retries the work until it succeeds, or returns why it failed: at once for a refusal, and after
+ * `PATIENCE_MS` for any other error. A stopped task returns undefined.
  */
 export async function tryPatiently({ here, signal }: BorderTask, work: () => Promise<void>) {
   const { clock } = here.storage;

@@ -18,7 +18,7 @@ export function pinnedKey({ store }: Storage, name: string): string | undefined 
   return store.trust.get("workspace", name)?.key;
 }
 
-/** A workspace that has no name yet is on nobody's list, and is called by its folder. */
+/** A workspace that has no name yet is on no trust list, and its folder's path is used instead. */
 export function nameOf({ root, files }: Storage): string {
   return storedName(files) ?? root;
 }

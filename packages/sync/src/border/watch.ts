@@ -19,11 +19,11 @@ import { checkTrusts } from "./trust.js";
 const LOOK_MS = 2000;
 const LONGEST_REVIVAL_PAUSE_MS = 60_000;
 
-/** How long the side that waits puts up with one that it cannot find. */
+/** How long the waiting side allows the other workspace to be missing. */
 const GRACE_MS: Record<Whereabouts, number> = {
   present: SILENCE_MS,
   moved: SILENCE_MS,
-  // Time to run `nxs name` after a move to another disk, which looks the same.
+  // Leaves time to run `nxs name` after a move to another disk, which looks like a deletion.
   deleted: 20_000,
   unknown: 60_000,
 };
@@ -33,7 +33,7 @@ const FINAL = ["not_trusted", "name_taken", "no_workspace_name"];
 
 type WatchTask = BorderTask<EffectOf<"check-border">>;
 
-/** What one look at the other workspace shows. */
+/** The result of one poll of the other workspace. */
 type Sight =
   | { kind: "ended"; ending: Ending }
   | { kind: "missing" }
@@ -41,8 +41,8 @@ type Sight =
   | { kind: "found"; lastSign: number };
 
 /**
- * Watches the other side for as long as a thread is under way, and closes the thread once that side is
- * gone, has left the thread or has fallen silent. Only time in which it watches counts.
+ * Polls the other side while a thread is under way, and closes the thread once that side is gone, has left
+ * the thread or has fallen silent. Only time spent watching counts towards the time-outs.
  */
 export async function watchBorder(task: WatchTask): Promise<void> {
   const { here, operation, effect, signal } = task;
@@ -83,7 +83,7 @@ export async function watchBorder(task: WatchTask): Promise<void> {
 
 async function look(here: OpenWorkspace, thread: Thread): Promise<Sight> {
   const { workspace, side, outgoing } = borderOf(thread);
-  // Until the commission has crossed, it is for the crossing to say what is wrong.
+  // Until the commission has been delivered, the `cross` effect reports any problem.
   if (side === "out" && outgoing[0]?.number === 1) return { kind: "unreadable" };
   try {
     // Registers a workspace that has moved, and refuses a copy.
@@ -108,14 +108,14 @@ function sightOf(store: Store, thread: Thread): Sight {
     return { kind: "ended", ending: canceled({ code: "thread_lost", msg }) };
   }
   const { ending, outgoing } = borderOf(threadOf(store.operations.load(operation), thread.id));
-  // With nothing left to send, it has closed the thread without being able to say so.
+  // The other side has ended the thread and has nothing left to send, so it could not tell us.
   if (ending && outgoing.length === 0) return { kind: "ended", ending };
   return { kind: "found", lastSign: store.transcripts.lastWrite(operation) ?? 0 };
 }
 
 /**
- * Nobody may be typing commands over there, so this brings back a host that was killed, ever less often
- * while that does not help. It says whether the host is suspended: it has the lock and does not answer.
+ * Restarts the other workspace's host if it was killed, since nobody may be running commands there. It backs
+ * off while that does not help. Returns whether the host is suspended: it holds the lock and does not answer.
  */
 function reviver({ here, effect: { thread }, loan }: WatchTask) {
   const { clock } = here.storage;

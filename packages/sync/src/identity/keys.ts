@@ -13,7 +13,7 @@ export function machineKey(env: Environment): Signer {
 
 const keyFile = ({ own }: StateFiles) => join(own, "workspace.key");
 
-/** It makes no folder, so asking never brings back the path of a workspace that has left. */
+/** Creates no folder, so asking for the key never recreates the path of a moved or deleted workspace. */
 export function workspaceKey(files: StateFiles): Signer {
   return keyIn(keyFile(files));
 }
@@ -33,7 +33,7 @@ function keyIn(file: string): Signer {
   }
 }
 
-/** A link is made whole or not at all, so two commands that race end up with the same key. */
+/** Creating a hard link is atomic and fails if the file exists, so two commands that race get the same key. */
 function createKey(file: string): void {
   const draft = `${file}.${process.pid}.tmp`;
   writeFileSync(draft, generateKey(), { mode: 0o600, flush: true });

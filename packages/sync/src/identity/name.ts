@@ -44,7 +44,7 @@ export function identity(
   return { name: workspaceName(who), key: workspaceKey(storage.files).key };
 }
 
-/** The text is not repeated, since a URL given by mistake may hold a password. */
+/** The error does not quote the name, since a URL given by mistake may hold a password. */
 export function checkName(name: string): string {
   if (isWorkspaceName(name)) return name;
   const msg =
@@ -66,7 +66,7 @@ export function nameInRemote(remote: string): string | undefined {
   return isWorkspaceName(name) ? name : undefined;
 }
 
-/** Never the part before the host, where a password may be. */
+/** A remote's path. It never includes the part before the host, which may hold a password. */
 function pathOf(remote: string): string | undefined {
   if (!remote.includes("://")) return /^(?:[^/]*@)?(?:\[.*?\]|[^/:]+):([^@]*)$/.exec(remote)?.[1];
   const url = URL.canParse(remote) ? new URL(remote) : undefined;

@@ -41,7 +41,7 @@ export type Whereabouts = "present" | "moved" | "deleted" | "unknown";
 
 const nameFile = (env: Environment, root: string) => join(stateFiles(root, env).own, "name");
 
-/** Named by a hash, because some file systems take two spellings of a name for one. */
+/** Named by a hash, because some file systems treat two spellings of a name as the same file. */
 const entryFile = (env: Environment, name: string) =>
   join(serviceFiles(env).workspaces, `${sha256(name).slice(-32)}.json`);
 
@@ -78,7 +78,7 @@ export function whereaboutsOf(env: Environment, { name, root }: Registration): W
   return links === undefined ? "unknown" : "deleted";
 }
 
-/** One whose name cannot be read stays on the list, and does not hide the others. */
+/** A workspace whose name cannot be read counts as present, so that its error does not fail the whole list. */
 export function mayBePresent(env: Environment, registration: Registration): boolean {
   try {
     return whereaboutsOf(env, registration) === "present";
@@ -88,8 +88,8 @@ export function mayBePresent(env: Environment, registration: Registration): bool
 }
 
 /**
- * Gives a folder a name, unless another folder on this machine still answers to it. A copy is refused
- * the name of an original that still exists, and gets a new key with any other name.
+ * Gives a folder a name, unless another folder on this machine still has it. A copy cannot take the name of
+ * an original that still exists, and gets a new key when it takes any other name.
  */
 export function register(env: Environment, { name, root }: Registration): void {
   const known = registrationOf(env, name);
@@ -126,7 +126,7 @@ export function register(env: Environment, { name, root }: Registration): void {
   });
 }
 
-/** The workspace whose name or key this folder carries, if that is another and may still exist. */
+/** The workspace that this folder was copied from, found by name or key, if it may still exist. */
 function originalOf(env: Environment, { name, root }: Registration): Entry | undefined {
   const holder = registrationOf(env, name);
   if (holder) return isAnother(env, holder, root) ? holder : undefined;

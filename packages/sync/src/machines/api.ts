@@ -10,7 +10,7 @@ export interface SyncApi {
   /** This machine, and the key that the others need in order to trust it. */
   key(): Promise<{ machine: string; name: string; key: string }>;
   machines(): Promise<{ machines: MachineView[]; warnings: Warning[] }>;
-  /** One pass, with no daemon. `resend` publishes and reads everything again, which mends a gap. */
+  /** Syncs once, with no daemon. `resend` publishes and reads everything again, which repairs a gap. */
   now(options?: { resend?: boolean }): Promise<SyncPass>;
   /** The board and memory edits that wait for their machines to be trusted, oldest first. */
   held(): Promise<{ edits: HeldEdit[] }>;
@@ -19,13 +19,13 @@ export interface SyncApi {
 export interface BindRequest {
   /** One server, or those of one cluster: `nats://HOST:PORT` or `tls://HOST:PORT`. */
   servers: string[];
-  /** Default: the name it had, or else the host's. */
+  /** Default: the machine's previous name, or else the host name. */
   machineName?: string;
   /** The path of a NATS credentials file. It is read at each connection, and never copied. */
   credentials?: string;
-  /** Instead: the path of a file that holds the server's token. It is treated alike. */
+  /** Instead of `credentials`: the path of a file with the server's token. It too is read at each connection. */
   tokenFile?: string;
-  /** Instead: a user's name, with `passwordFile`. */
+  /** Instead of `credentials`: a user name, with `passwordFile`. */
   user?: string;
   /** The path of a file that holds that user's password. */
   passwordFile?: string;
@@ -38,7 +38,7 @@ export interface BindRequest {
 }
 
 export interface SyncPass {
-  /** Messages of the stream, which other processes may be exchanging too. */
+  /** Counts of stream messages. Other processes may be exchanging messages too. */
   published: number;
   received: number;
   /** What keeps this machine from agreeing with the others. */

@@ -65,7 +65,7 @@ export function ownKey({ storage, env }: Replica) {
   return { machine, name: nameOf(storage, machine), key };
 }
 
-/** What was refused has no remedy here, so it is forgotten once this has reported it. */
+/** Syncs once. Problems about refused messages cannot be fixed here, so they are cleared once reported. */
 export async function now(replica: Replica, { resend = false } = {}): Promise<SyncPass> {
   const { storage } = replica;
   requireBinding(storage);
@@ -103,7 +103,7 @@ function serverOf(cwd: string, request: BindRequest) {
     const msg = `--replicas is a whole number from 1 to ${MOST_REPLICAS}.`;
     throw new TroupeError("validation", "invalid_replicas", msg);
   }
-  // A password may hold a comma or a slash, so it is looked for before any URL is parsed.
+  // A password may hold a comma or a slash, so check for one before any URL is parsed.
   if (servers.some((text) => text.includes("@"))) {
     const msg =
       "A password or token in the URL would be stored and shown. Use --token-file FILE, or --user NAME with --password-file FILE.";
@@ -136,7 +136,7 @@ function loginOf(cwd: string, { credentials, tokenFile, user, passwordFile }: Bi
   };
 }
 
-/** The text is not repeated, since it may hold a password. */
+/** The error does not quote the URL, since it may hold a password. */
 function checkUrl(text: string): string {
   const url = URL.parse(text.trim());
   if (url?.host && /^(nats|tls):$/.test(url.protocol)) return `${url.protocol}//${url.host}`;

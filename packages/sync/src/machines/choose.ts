@@ -23,7 +23,7 @@ export function meansHere({ store }: Storage, wanted: string): boolean {
 /** The other machine that a name or id means, which must be online. */
 export function chooseMachine({ machines, failure }: Survey, wanted: string): MachineView {
   const named = machines.filter(({ id, name }) => id === wanted || name === wanted);
-  // Any machine can give itself any name, so one that is not trusted never stands in for one that is.
+  // Any machine can give itself any name, so a trusted machine with that name wins over an untrusted one.
   const meant = named.some(({ trusted }) => trusted)
     ? named.filter(({ trusted }) => trusted)
     : named;

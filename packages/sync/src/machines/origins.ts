@@ -13,7 +13,7 @@ import type { LoggedEvent, StoredOrder } from "@troupe/store";
 import { type Caller, ownerOf, type Storage, type Store } from "@troupe/workspace";
 import { awaitingTrust, isTrusted, machineRef, ownMachine } from "../replication/binding.js";
 
-/** An order that was refused this recently is taken to be the one that a wait is about. */
+/** A wait assumes that an order refused this recently is the one that it is waiting for. */
 const JUST_NOW_MS = 5000;
 
 /** What a caller's views say about machines. */
@@ -32,18 +32,18 @@ export function originsFor(storage: Storage, caller: Caller): Origins {
   };
 }
 
-/** Nothing in a workspace that was never bound. */
+/** Which machine runs the operation. Empty in a workspace that was never bound. */
 function whereaboutsOf(store: Store, caller: Caller, id: string): Whereabouts {
   const owner = store.sync.binding.get() && ownerOf(store, id);
   if (!owner) return {};
   const { away, untrusted } = store.sync.placements.of(id);
-  // A name is its machine's own word, so a session is told only those of trusted machines.
+  // A machine chooses its own name, so a session is shown the names of trusted machines only.
   const isNamed = caller.kind === "person" || isTrusted(store, owner);
   const ref = isNamed ? machineRef(store, owner) : { id: owner, name: owner };
   return { machine: { ...ref, here: !away }, untrusted };
 }
 
-/** A thread's messages with their origins, those that a take-over overruled too. */
+/** A thread's messages with their origins, including messages that a take-over overruled. */
 function markedMessages(store: Store, state: State, thread: string): MessageView[] {
   const root = state.operation.id;
   const posted = store.log.withLost(root).flatMap((event) => {

@@ -54,7 +54,7 @@ export async function routeTo(
   const isLocal = known !== undefined && !runsElsewhere(store, known) && wanted === undefined;
   const surveyed = await survey(replica, isLocal ? 0 : undefined);
   const destination = destinationIn(storage, surveyed, wanted);
-  // It would be rejected there, which ends the chat for good.
+  // A machine that does not trust this one would reject the chat, which ends it for good.
   const distrust = destination.warnings.find(({ code }) => code === "not_trusted_there");
   if (distrust)
     throw new TroupeError("refused", distrust.code, `The chat stays where it is. ${distrust.msg}`);
@@ -69,7 +69,7 @@ export async function routeTo(
   const { name } = machineRef(store, owner);
   const isOnline = surveyed.machines.some(({ id, online }) => id === owner && online);
   const { arriving } = store.operations.load(operation).operation.owner;
-  // A chat of this machine is away only if it ran on a database that has since been replaced.
+  // If this machine is the owner and the chat is still away, it ran on a database that has since been replaced.
   if (isSelf(store, owner) || ((withdraws || wanted !== undefined) && (!isOnline || arriving))) {
     return { ...destination, by: "take-over" };
   }
@@ -93,7 +93,7 @@ export function takeOver(storage: Storage, operation: string, command: Order) {
     dispatch(storage, operation, { type: "take-over", machine: ownMachine(store) });
     if (command.type === "withdraw") return dispatch(storage, operation, command);
     if (command.type !== "reply" || !command.machine) checkMayRunHere(store, operation);
-    // Those that the old owner never saw come first.
+    // Orders that the old owner never saw are carried out first.
     obeyOrders(storage);
     return dispatch(storage, operation, command);
   });
@@ -124,7 +124,7 @@ export async function orderReply(
   return { ...receipt, warnings: await tryPass(replica) };
 }
 
-/** Waits for the owner's word on an order. A refusal is thrown, as it would be there. */
+/** Waits for the owner to settle an order. A refusal is thrown, as it would be on the owner's machine. */
 export async function awaitOrder(
   replica: Replica,
   host: HostLink,
@@ -149,12 +149,12 @@ export async function awaitOrder(
   });
 }
 
-/** Keeps a bound workspace in step for as long as the work takes, so that waiting needs no daemon. */
+/** Keeps a bound workspace in sync while the work runs, so that waiting needs no daemon. */
 export async function whileReplicating<T>(replica: Replica, work: () => Promise<T>): Promise<T> {
   if (!bindingOf(replica.storage)) return work();
   const done = new AbortController();
   const quiet = { log() {}, onChange() {}, visiting: true };
-  // What keeps it from storing fails the work too, which then says why.
+  // An error can be ignored here: a storage failure also fails the work, which reports it.
   const replicating = replicate(replica, { signal: done.signal, ...quiet }).catch(() => {});
   try {
     return await work();

@@ -62,7 +62,7 @@ export function routingFor(here: Named, caller: Caller, host: HostLink): Routing
 
     async publishHandOver(thread, machine) {
       if (machine === undefined) return [];
-      // It leaves only once its sessions have ended, and there may be no daemon to publish that.
+      // The chat is handed over only once its sessions have ended, and there may be no daemon to publish that.
       const giveUp = performance.now() + LEAVING_MS;
       for await (const _ of isElsewhere(thread) ? [] : watch({ storage, host })) {
         if (isElsewhere(thread) || performance.now() > giveUp) break;
@@ -72,7 +72,7 @@ export function routingFor(here: Named, caller: Caller, host: HostLink): Routing
 
     async whileSyncing(thread, work) {
       if (!bindingOf(storage)) return work();
-      // A thread that is unknown here, or runs elsewhere, is read afresh before anybody goes by it.
+      // Sync first if the thread is unknown here or runs elsewhere, so that the work does not use a stale state.
       if (!storage.store.operations.ofThread(thread) || isElsewhere(thread)) await tryPass();
       return (await routes()).whileReplicating(here, work);
     },

@@ -24,7 +24,7 @@ export interface Survey {
   failure?: TroupeError;
 }
 
-/** A pass, and then the machines as they are now. If that fails, as they were, with none online. */
+/** Syncs once and lists the machines. If the sync fails, lists the known machines as offline. */
 export async function survey(replica: Replica, patienceMs?: number): Promise<Survey> {
   const { storage } = replica;
   try {

@@ -35,7 +35,7 @@ export function connectionOptions(server: ServerAddress) {
     reconnect: false,
     // A server that the cluster announces could be anywhere, so only those named are used.
     ignoreClusterUpdates: true,
-    // The client would ask a name server where "localhost" is, and not the system.
+    // Otherwise the client would resolve "localhost" through DNS, and not through the system's resolver.
     resolve: !isLocal,
     noEcho: true,
     ...((asksForTls || !(isLocal || plainText)) && { tls: tlsOptions(server) }),
@@ -45,7 +45,7 @@ export function connectionOptions(server: ServerAddress) {
 
 const hostOf = (url: string) => new URL(url).hostname.replace(/^\[|\]$/g, "");
 
-/** No other name counts, since where it leads can change. */
+/** `localhost` is the only host name that counts, since any other can later resolve to another address. */
 function isLoopback(host: string): boolean {
   const loopback = new BlockList();
   loopback.addSubnet("127.0.0.0", 8);
@@ -57,7 +57,7 @@ function tlsOptions({ urls, tlsCa }: ServerAddress) {
   const hosts = urls.map(hostOf);
   return {
     ...(tlsCa !== undefined && { ca: readNamed(tlsCa, "--tls-ca") }),
-    // Left to itself, the client holds a server that is named by its address to the name "localhost".
+    // By default the client checks the certificate of a server given by IP address against the name "localhost".
     checkServerIdentity(_name: string, certificate: PeerCertificate) {
       const mismatches = hosts.map((host) => checkServerIdentity(host, certificate));
       return mismatches.includes(undefined) ? undefined : mismatches[0];
@@ -74,7 +74,7 @@ function authenticatorsFor({ credentials, tokenFile, user, passwordFile }: Serve
   return [usernamePasswordAuthenticator(user, secretIn(passwordFile, "--password-file"))];
 }
 
-/** The path is not repeated, since the secret itself may have been typed in its place. */
+/** Errors do not quote the path, since the secret itself may have been typed in its place. */
 function secretIn(file: string, flag: string): string {
   const named = `The file of ${flag}`;
   const secret = readNamed(file, flag, named).trim();

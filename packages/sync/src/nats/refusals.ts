@@ -119,7 +119,7 @@ function remedyForSilence(causes: Error[]): string {
   if (/jetstream is not enabled|no responders/i.test(said)) {
     return "Start nats-server with --jetstream. A cluster also says this while it elects a leader.";
   }
-  // Such a server hangs up so soon that its reason is often lost.
+  // A server at its connection limit hangs up so soon that its error message is often lost.
   if (/EPIPE|ECONNRESET/.test(said)) {
     return "The server hung up. If it runs, it may be at its max_connections. Raise that limit.";
   }

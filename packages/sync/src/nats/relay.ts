@@ -18,7 +18,7 @@ const REQUEST_MS = 4000;
 /** The sizes that are tried, largest first, where an account requires one. The server sets that much aside. */
 const EVENTS_BYTES = Array.from({ length: 12 }, (_, halvings) => 2 ** (30 - halvings));
 const BEATS_BYTES = [2 ** 18];
-/** When it is full, it drops its oldest claims. */
+/** When the claims stream is full, it drops its oldest claims. */
 const CLAIMS_BYTES = [2 ** 24, 2 ** 20, 2 ** 18];
 const WANTS_ANOTHER_SIZE = [
   JETSTREAM.sizeRequired,
@@ -76,7 +76,7 @@ export async function openRelay(
   async function createEvents(): Promise<StreamInfo> {
     // The small stream comes first, since the large one may take all that is left.
     await ensureBeats();
-    // A full stream refuses what is new, which its machine keeps, and forgets nothing.
+    // A full stream refuses new messages and drops no old ones. The sender keeps what was refused.
     return create(
       events,
       { subjects: [subject("events")], discard: DiscardPolicy.New },
@@ -84,7 +84,7 @@ export async function openRelay(
     );
   }
 
-  /** Asked once for a connection, which is given up after any failure. */
+  /** Checked once per connection. A failure is cached too, but any failure ends the connection. */
   function ensureBeats(): Promise<unknown> {
     const expiring = { max_msgs_per_subject: 1, max_age: nanos(HEARTBEAT_LIFE_MS) };
     const config = { subjects: [subject("beats.*")], ...expiring };
@@ -139,7 +139,7 @@ export async function openRelay(
     }),
     holderOf: explained(holderOf),
     async close() {
-      // A notice is written at the end of this tick.
+      // The client sends a pending `notify` at the end of this tick, so wait for that before closing.
       await new Promise(setImmediate);
       await connection.close();
     },
@@ -154,7 +154,10 @@ export async function probe(server: ServerAddress): Promise<void> {
     .finally(() => connection.close());
 }
 
-/** A server tells of some refusals apart from the request, which then only times out or is cut off. */
+/**
+ * The server reports some refusals on the connection, while the request only times out or is cut off. The
+ * handler that this returns throws that refusal instead.
+ */
 function failuresOf(connection: NatsConnection, server: ServerAddress) {
   let told: unknown;
   void (async () => {

@@ -5,8 +5,8 @@ import { tryPass } from "./pass.js";
 import { resolveForks, stoppingLostWork } from "./replica.js";
 
 /**
- * Puts a machine on the trust list with `pin`. What it sent before must start nothing, so that is
- * read first. If the stream is out of reach, all that the next pass brings counts as sent before.
+ * Puts a machine on the trust list with `pin`. What it sent while untrusted must start no work, so the stream
+ * is read first. If the stream is unreachable, everything in the next pass counts as sent while untrusted.
  */
 export async function admitMachine<T>(replica: Replica, machine: string, pin: () => T): Promise<T> {
   const { storage } = replica;

@@ -11,8 +11,8 @@ import {
 import { machineRef, ownMachine } from "./binding.js";
 
 /**
- * Starts a chat that has come to this machine, on the declarations as they are here and now. One that cannot
- * run here is rejected, so that its sender learns why.
+ * Starts a chat that has come to this machine, on this machine's current declarations. A chat that cannot run
+ * here is rejected, so that its sender learns why.
  */
 export async function adopt(
   { storage, declarations }: Pick<OpenWorkspace, "storage" | "declarations">,
@@ -20,7 +20,8 @@ export async function adopt(
 ): Promise<void> {
   const { to } = rootOf(storage.store.operations.load(operation));
   try {
-    // Before, so that a stranger learns nothing of the team. After, because more may have come meanwhile.
+    // Trust is checked before the declarations load, so an untrusted machine learns nothing of them, and
+    // again afterwards, since more commits may have arrived.
     checkTrusted(storage, operation);
     const catalogue = await withRules(declarations, await validTeam(declarations, to));
     checkTrusted(storage, operation);

@@ -47,8 +47,8 @@ export function machineRef(store: Roster, id: string): MachineRef {
 /** An untrusted machine's edits are parked under this, outside the log and the tables. */
 export const awaitingTrust = (machine = ""): string => `trust:${machine}`;
 
-// What keeps this machine from agreeing with the others is stored by subject, one problem to each.
-// A copy whose frames have a gap, or cannot be read, is the subject of that problem itself.
+// Sync problems are stored under these keys, one problem per key.
+// A gap or an unreadable frame is stored under the id of the database copy that sent the frames.
 
 /** The last attempt to sync has failed. */
 export const UNREACHABLE = "server";

@@ -25,7 +25,7 @@ export function claimsFor(replica: Replica): Claims {
       const holder = await withLink(
         replica,
         async ({ relay }) => {
-          // The operation before may be another machine's, and still open.
+          // Pull first: the schedule's previous operation may be on another machine, and still open.
           await pull(storage, relay);
           return claim ? relay.claim(key, here) : relay.holderOf(key);
         },
@@ -44,7 +44,7 @@ function checkNotCutOff({ sync }: Store): undefined {
   if (problem) throw new TroupeError("conflict", problem.code, problem.msg);
 }
 
-/** Any machine can give itself any name, so only those count that are trusted. */
+/** Any machine can give itself any name, so only trusted machines are matched. */
 function declaredMachine(store: Store, { machine }: ClaimedTime): string | undefined {
   if (machine === undefined) return undefined;
   const known = [ownMachine(store), ...trustedMachines(store)].map((id) => machineRef(store, id));

@@ -15,8 +15,8 @@ export function isTakeOver({ events }: Commit): boolean {
 }
 
 /**
- * The state after another machine's commit. It throws if that machine had no say, or if the facts
- * do not fit the state. `opener` is the machine on which the operation was opened.
+ * The state after another machine's commit. It throws if that machine neither owns the chat nor takes it
+ * over, or if the facts do not fit the state. `opener` is the machine on which the operation was opened.
  */
 export function afterCommit(before: State | undefined, commit: Commit, opener: string): State {
   const owner = before?.operation.owner.machine ?? opener;
@@ -55,8 +55,8 @@ export function historyUpTo<C extends Commit>(commits: readonly C[], last: C): C
 }
 
 /**
- * The commits that count, whatever order they arrived in. At a fork a take-over beats the owner's
- * commit, and the lower id wins between two of a kind.
+ * The commits that count, whatever order they arrived in. At a fork a take-over beats the owner's commit.
+ * Between two commits of the same kind, the lower id wins.
  */
 export function winningHistory<C extends Commit>(
   commits: readonly C[],

@@ -28,10 +28,11 @@ export function signerFor({ storage, env }: Replica, machine: string | undefined
   throw new TroupeError("conflict", "other_machine", msg);
 }
 
-/** Keeps the outcome of an attempt for `status`. Gives whether it differs from the one before. */
+/** Stores the outcome of a sync attempt for `status`. Returns whether it differs from the previous one. */
 export function noteReach(storage: Storage, failure: TroupeError | undefined): boolean {
   const { problems } = storage.store.sync;
-  // An outage has many wordings, and is one event. Each refusal has its own remedy.
+  // One outage produces many different error messages, so it is compared by code alone. Refusals are also
+  // compared by message, since each has its own remedy.
   const isKnown = ({ code, msg }: Warning) =>
     code === failure?.code && (code === "server_unreachable" || msg === failure.message);
   if (failure ? problems.all().some(isKnown) : !problems.has(UNREACHABLE)) return false;

@@ -34,7 +34,7 @@ export function obeyOrders(storage: Storage): void {
   }
 }
 
-/** It names machines by id, since sessions may read it and a name is its machine's own word. */
+/** The refusal names the sender by id, since sessions may read it and a machine can give itself any name. */
 function distrustOf(store: Store, { machine, untrusted }: StoredOrder): Cause | undefined {
   if (machine === null || (!untrusted && isTrusted(store, machine))) return undefined;
   const { name } = machineRef(store, ownMachine(store));
@@ -51,7 +51,7 @@ function obey(storage: Storage, { id, operation, command: given }: StoredOrder):
   try {
     storage.write((store) => {
       dispatch(storage, operation, { type: "obey", order: id, from: command.from, command });
-      // An id that some message already has refuses this order, and not the whole transaction.
+      // Flush now, so that a duplicate message id fails only this order, and not the whole transaction.
       store.flush();
     });
     return undefined;
@@ -62,7 +62,7 @@ function obey(storage: Storage, { id, operation, command: given }: StoredOrder):
   }
 }
 
-/** Such as a full disk, as against a fault in what was to be stored. */
+/** Whether the storage itself failed, as with a full disk, rather than the data being invalid. */
 export function isStorageFailure(error: unknown): boolean {
   return /^SQLITE_(?!CONSTRAINT)/.test(errorCode(error) ?? "");
 }

@@ -15,7 +15,7 @@ export function pass(replica: Replica): Promise<{ published: number; received: n
   return withLink(replica, (link) => exchange(replica.storage, link));
 }
 
-/** A pass for a command that stands without one. It warns if the server is out of reach. */
+/** A sync pass for a command that succeeds without one. A failure, such as an unreachable server, is a warning. */
 export async function tryPass(replica: Replica): Promise<Warning[]> {
   if (!bindingOf(replica.storage)) return [];
   return pass(replica).then(
@@ -33,7 +33,7 @@ export async function exchange(storage: Storage, { relay, signer }: Link) {
   return { received, published: await publish(storage, relay, signer) };
 }
 
-/** A server that takes no connection fails at once. One that does may be waiting for a leader. */
+/** A failure to connect is thrown at once. Once connected, it retries, since a cluster may be electing a leader. */
 export async function withLink<T>(
   replica: Replica,
   work: (link: Link) => Promise<T>,

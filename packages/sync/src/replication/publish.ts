@@ -6,7 +6,7 @@ import { type Parcel, packParcel } from "../wire/parcel.js";
 import type { Relay } from "../wire/relay.js";
 import { REWOUND, requireBinding } from "./binding.js";
 
-/** How many events are on their way at once. */
+/** How many events are published at once. */
 const WINDOW = 64;
 
 /**
@@ -41,7 +41,7 @@ export async function publish(storage: Storage, relay: Relay, signer: Signer): P
   return sent;
 }
 
-/** Whole commits only. An event outside an operation is one by itself. */
+/** The next unpublished commits, never a partial one. An event outside an operation counts as its own commit. */
 function nextCommits({ log }: Store, after: number): LoggedEvent[][] {
   for (let limit = WINDOW; ; limit *= 2) {
     const events = log.writtenHere(after, limit);

@@ -12,7 +12,7 @@ import { takeIn } from "./take-in.js";
 
 /** How many messages are asked for at once. */
 const WINDOW = 32;
-/** Lets in another process, which only polls for the database's lock. */
+/** A pause between transactions, so that another process, which only polls for the database's lock, can get it. */
 const BREATH_MS = 25;
 
 /** The counters of a binding that is to read and publish everything again. */
@@ -21,15 +21,15 @@ export const START_OVER = { read: 0, published: 0, frames: 0 };
 type Frame = NonNullable<ReturnType<typeof openFrame>>;
 
 /**
- * Reads the stream to its end, and gives the number of others' frames. They are taken in only then,
- * so that a chat which has come and gone again in the meantime does not start here.
+ * Reads the stream to its end, and returns the number of frames from others. Frames are applied only after
+ * all are read, so that a chat which was handed to this machine and has since left again does not start here.
  */
 export async function pull(storage: Storage, relay: Relay): Promise<number> {
   const { sync } = storage.store;
   const unheard = sync.machines.all().filter((machine) => machine.unheard);
   const binding = requireBinding(storage);
   const { stream, first, end } = await relay.look();
-  // A stream that is new, or has lost its end, is given everything again.
+  // If the stream is new or was truncated, everything is published and read again.
   const isNew = stream !== binding.stream || end < binding.read;
   if (isNew) storage.write(() => sync.binding.update({ stream, ...START_OVER }));
 
@@ -61,7 +61,7 @@ export async function pull(storage: Storage, relay: Relay): Promise<number> {
   return received;
 }
 
-/** A leader that has only just been elected may not have caught up, which is not a deletion. */
+/** Retries a missing message, since it may not be deleted: a newly elected leader may not have caught up yet. */
 async function readSurely(relay: Relay, position: number): Promise<string | undefined> {
   const text = await relay.read(position);
   if (text !== undefined) return text;
@@ -72,7 +72,7 @@ async function readSurely(relay: Relay, position: number): Promise<string | unde
   return relay.read(position);
 }
 
-/** Whether the frame is trusted is settled here, as it arrives, and for good. */
+/** Stores a frame from another copy. Whether it is trusted is decided here, on arrival, and never changes. */
 function keep(store: Store, binding: LiveBinding, text: string, position: number): boolean {
   const frame = openFrame(text, binding.workspace);
   if (!frame) {
@@ -92,7 +92,7 @@ function keep(store: Store, binding: LiveBinding, text: string, position: number
   return true;
 }
 
-/** A database that was restored from a backup would give new events the numbers of old ones. */
+/** Detects a database restored from a backup, which would publish new events under frame numbers already used. */
 function checkIsOurs(store: Store, frame: Frame): void {
   const id = firstEventIn(frame);
   if (id === undefined || store.log.has(id)) return;

@@ -22,8 +22,8 @@ interface Logged extends Received {
 }
 
 /**
- * For writes that may give a chat to another machine. Its work stops by leaving the outbox, and with
- * that empty nobody else calls the host.
+ * Wraps a write that may move a chat to another machine, which removes the chat's effects from the outbox. If
+ * that empties the outbox, nothing else would nudge the host to stop the running work, so this does.
  */
 export async function stoppingLostWork<T>(
   storage: Storage,
@@ -67,8 +67,8 @@ export function receiveCommit(storage: Storage, operation: string, commit: Recei
 }
 
 /**
- * For the daily budget, also if the commit loses: the money is spent. It goes under the machine's id and
- * no operation's, so that `nxc usage` lists only the requests that were made here.
+ * Counts towards the daily budget even if the commit loses a fork, since the money is spent. It is recorded
+ * under the machine's id instead of an operation's, so that `nxc usage` lists only requests made here.
  */
 function countSpending({ spending }: Store, { machine, events }: Received): void {
   for (const { fact, at } of events) {
@@ -77,7 +77,7 @@ function countSpending({ spending }: Store, { machine, events }: Received): void
   }
 }
 
-/** Makes the tables show the history that wins, by all that the log now holds. */
+/** Updates the tables to the winning history among all the commits now in the log. */
 export function resolveForks(storage: Storage, operation: string): void {
   const { store } = storage;
   const commits = commitsOf(store, operation);
@@ -93,7 +93,7 @@ export function resolveForks(storage: Storage, operation: string): void {
   store.missed.dropAll(operation);
   for (const { id } of losers.flatMap(({ events }) => events)) store.log.setLost(id, true);
 
-  // An order that only the losing history had carried out is the new owner's to carry out.
+  // An order that only the losing history carried out must be carried out again by the new owner.
   store.sync.orders.reopenAll(operation);
   for (const commit of history) {
     if (commit.lost) {
@@ -105,7 +105,7 @@ export function resolveForks(storage: Storage, operation: string): void {
   place(storage, operation, before, after, head);
 }
 
-/** Trust that is taken away later does not give a chat back: its old sessions would start again. */
+/** A take-over that already counts survives a later loss of trust. Undoing it would restart the old sessions. */
 function mayTakeOver(store: Store, commit: Received | Logged): boolean {
   const counts = "lost" in commit && !commit.lost;
   return counts || !commit.untrusted || isTrusted(store, commit.machine);
@@ -125,7 +125,7 @@ function settleOrders({ sync }: Store, operation: string, { events }: Received):
   }
 }
 
-/** After another machine's commit, all that can be owed here is to adopt a chat that has just come. */
+/** Saves the state after another machine's commit. The only effect it can need here is to adopt an arriving chat. */
 function place(
   storage: Storage,
   operation: string,

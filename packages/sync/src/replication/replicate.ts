@@ -10,18 +10,18 @@ export interface Replication {
   log(event: string, details?: Record<string, unknown>): void;
   /** Called after something from another machine has been stored, which may have queued effects. */
   onChange(): void;
-  /** For a command that only waits: it keeps no heartbeat, since it may end at any moment. */
+  /** Set for a command that only waits. It sends no heartbeat, since it may end at any moment. */
   visiting?: boolean;
 }
 
-/** The heartbeat, and a look at the stream in case a notice was lost. */
+/** How often to send a heartbeat, and to poll the stream in case a notification was lost. */
 const HEARTBEAT_MS = 5000;
-/** A command hears nothing of what its host commits. */
+/** A waiting command is not notified of its host's commits, so it polls more often. */
 const VISITOR_LOOK_MS = 1000;
 const FIRST_RETRY_MS = 250;
 const FAREWELL_MS = 1000;
 
-/** Keeps a workspace in step with its other machines until the signal. Idle while it is unbound. */
+/** Keeps a workspace in sync with its other machines until the signal aborts. Idle while it is unbound. */
 export async function replicate(replica: Replica, replication: Replication): Promise<void> {
   const { storage } = replica;
   const { signal, log } = replication;
@@ -55,12 +55,12 @@ export async function replicate(replica: Replica, replication: Replication): Pro
 
 type Following = Replication & { wakeup: Wakeup; onProgress(): void };
 
-/** One connection's life: until the signal, a failure or another binding. */
+/** Syncs over one connection, until the signal aborts, the connection fails or the binding changes. */
 async function follow(replica: Replica, binding: LiveBinding, following: Following): Promise<void> {
   const { storage } = replica;
   const { signal, wakeup, visiting } = following;
   const [{ pull }, { publish }] = await Promise.all([import("./pull.js"), import("./publish.js")]);
-  // Loaded before the first heartbeat, so that the first chat does not wait for them.
+  // Load the runtime before the first heartbeat, so that the first chat does not wait for the import.
   if (!visiting) await import("@troupe/runtime/built-in");
   let mayHaveNews = true;
   const hear = () => {
@@ -83,7 +83,7 @@ async function follow(replica: Replica, binding: LiveBinding, following: Followi
       if (mayHaveNews || isDue) {
         mayHaveNews = false;
         await pull(storage, relay);
-        // Another process may have been the one to take it in.
+        // Check the outbox and not the pull's count, since another process may have stored the new frames.
         if (!storage.store.outbox.isEmpty()) following.onChange();
       }
       if (isDue || !isDeepStrictEqual(trusts, trustedMachines(storage.store))) await beat(true);
@@ -128,7 +128,7 @@ class Wakeup {
       });
     }
     clearTimeout(timer);
-    // A `change` may come before its commit, and many are answered with one look.
+    // Wait a tick: a `change` event may fire before its commit, and one pass then serves several events.
     await new Promise(setImmediate);
     this.#isNotified = false;
   }

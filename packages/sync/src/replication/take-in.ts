@@ -14,8 +14,9 @@ type Sender = Pick<Parked, "machine" | "untrusted">;
 export const SLICE = 200;
 
 /**
- * Takes in each copy's frames in its own order, and says whether that is as far as they go. It never
- * pauses while a chat is about to start here, which a later frame may take away. Call it inside `write`.
+ * Applies each copy's frames in order, and returns whether it finished or paused after a slice. It never
+ * pauses while a chat waits to be adopted here, since a later frame may move that chat away. Call it inside
+ * `write`.
  */
 export function takeIn(storage: Storage): "done" | "paused" {
   const { store } = storage;
@@ -51,7 +52,7 @@ function parcelAfter({ sync: { frames } }: Store, source: string, taken: number)
   return pieces;
 }
 
-/** One that cannot be read stays where it is, with all behind it, until a release can read it. */
+/** An unreadable parcel stays queued, and blocks the parcels after it, until a newer release can read it. */
 function readParcel(store: Store, source: string, machine: string, pieces: StoredFrame[]) {
   try {
     return unpackParcel(join(pieces), FORMAT);
@@ -83,7 +84,7 @@ function accept(storage: Storage, parcel: Parcel, sender: Sender): void {
 
 type CommitParcel = Extract<Parcel, { kind: "commit" }>;
 
-/** A commit may overtake the one before it, which another machine wrote. It then waits for it. */
+/** A commit may arrive before its predecessor from another machine. It is then parked until that one arrives. */
 function acceptCommit(storage: Storage, first: CommitParcel, sender: Sender): void {
   const { store } = storage;
   const queue = [{ ...first, ...sender }];
@@ -98,7 +99,7 @@ function acceptCommit(storage: Storage, first: CommitParcel, sender: Sender): vo
     try {
       store.write(() => {
         receiveCommit(storage, operation, commit);
-        // A row that does not fit refuses this commit, and not the whole transaction.
+        // Flush now, so that a row that does not fit fails only this commit, and not the whole transaction.
         store.flush();
       });
     } catch (error) {

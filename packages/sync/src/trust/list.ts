@@ -42,7 +42,7 @@ export async function removeTrust(
   return view(entry);
 }
 
-/** A workspace that has been bound may already have heard from the machine. */
+/** A workspace that has been bound may already have frames from the machine, which `admitMachine` deals with. */
 async function trustMachine(replica: Replica, key: string): Promise<Trusted> {
   const { storage } = replica;
   const id = machineIdOf(checkKey(key));

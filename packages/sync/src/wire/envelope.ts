@@ -12,7 +12,7 @@ export interface Envelope {
 
 export interface Letter {
   from: string;
-  /** With its key, since a name may pass to another workspace. */
+  /** Includes the receiver's key, since a name may pass to another workspace. */
   to: { name: string; key: string };
   passage: Passage;
 }

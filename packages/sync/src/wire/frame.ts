@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isSignedBy, machineIdOf, type Purpose, type Signer } from "./keys.js";
 import { id } from "./values.js";
 
-/** In base64, and once more in the server's answer, this stays under its default limit of 1 MiB. */
+/** Even after two base64 encodings, ours and the server's in its answer, this is under its default 1 MiB limit. */
 const FRAME_BYTES = 256 * 1024;
 
 const frameSchema = z.object({
@@ -21,7 +21,7 @@ export type Frame = z.infer<typeof frameSchema>;
 const beatSchema = z.object({
   workspace: z.string(),
   online: z.boolean(),
-  /** The machines whose chats it runs, so that any other can warn its user. */
+  /** The machines whose chats the sender will run, so that any other machine can warn its user. */
   trusts: z.array(z.string()),
 });
 

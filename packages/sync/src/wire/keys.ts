@@ -46,5 +46,5 @@ export function machineIdOf(key: string): string {
 function signed(purpose: Purpose, text: string): Buffer {
   return Buffer.from(`troupe/${purpose}/1\n${text}`);
 }
-/** It cannot pass for a machine's id, a flag or a terminal's control sequence. */
+/** A name that matches cannot be mistaken for a machine's id, a flag or a terminal's control sequence. */
 export const MACHINE_NAME = /^(?!mc_)[\p{L}\p{N}][\p{L}\p{N}._-]{0,62}$/u;

@@ -18,7 +18,7 @@ const parcel = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("notice"), event: event(notice) }),
 ]);
 
-/** What is taken in whole: the events of one decision, or one event that has no operation. */
+/** The unit that is applied atomically: the events of one decision, or one event that has no operation. */
 export type Parcel = z.infer<typeof parcel>;
 
 const versioned = z.object({ format: z.int(), parcel: z.unknown() });

@@ -19,11 +19,11 @@ import type { Database } from "./sqlite/statements.js";
 const APPLICATION_ID = 0x54727065;
 const BUSY_TIMEOUT_MS = 30_000;
 const SMALLEST_BYTES = 512;
-/** Checking a larger file would slow every command. Its damage is found by whoever reads that page. */
+/** Checking a larger file would slow every command. Its damage is found when the damaged page is read. */
 const CHECKED_WHOLE_BYTES = 2 * 1024 * 1024;
 const MIGRATIONS = new URL("./migrations/", import.meta.url);
 
-/** Opens the file, creating and migrating it as needed. One that is not ours to open is left as it is. */
+/** Opens the file, creating and migrating it as needed. A foreign, newer or damaged file is left untouched. */
 export function openDatabase(file: string, lockWaitMs = BUSY_TIMEOUT_MS): Database {
   const bytes = file === ":memory:" ? undefined : prepareFile(file);
   const sqlite = new Sqlite(file, { timeout: lockWaitMs });
@@ -33,11 +33,11 @@ export function openDatabase(file: string, lockWaitMs = BUSY_TIMEOUT_MS): Databa
     const mustMigrate = version < migrations.length;
     if (bytes !== undefined && (bytes <= CHECKED_WHOLE_BYTES || mustMigrate)) checkPages(sqlite);
     sqlite.pragma("synchronous = FULL");
-    // What a savepoint keeps in order to undo its work would otherwise spill into a file.
+    // Otherwise a savepoint's undo journal would spill into a temporary file.
     sqlite.pragma("temp_store = MEMORY");
     if (mustMigrate) migrate(sqlite, migrations);
     const db = drizzle(sqlite);
-    // Only a backup is in another mode. Whatever file it has been copied over, it is not the original.
+    // Only a backup is not in WAL mode. Mark it as restored, since it may have been copied over the original's inode.
     if (bytes !== undefined && !isWal(sqlite)) {
       homeTable(db).set(RESTORED);
       enableWal(sqlite, lockWaitMs);
@@ -49,10 +49,11 @@ export function openDatabase(file: string, lockWaitMs = BUSY_TIMEOUT_MS): Databa
   }
 }
 
-/** Checks a whole file, and neither migrates nor changes it. Only one in today's format is `read`. */
+/** Checks a whole file without migrating or changing it. `read` is called only if it is in the current format. */
 export function inspectDatabase<T>(file: string, read: (db: Database) => T): T | undefined {
   prepareFile(file);
-  // A reader would leave a new write-ahead log behind, and a writer would fold an old one in.
+  // Read-only exactly if there is a write-ahead log: a read-only connection would leave a new log behind, and
+  // a writable one would checkpoint an existing log into the file.
   const sqlite = new Sqlite(file, { readonly: existsSync(`${file}-wal`) });
   try {
     const newest = migrationNames().length;
@@ -77,7 +78,7 @@ export function isBackup(file: string): boolean {
 const isWal = (sqlite: Sqlite.Database) =>
   sqlite.pragma("journal_mode", { simple: true }) === "wal";
 
-/** Oldest first. A database's version is the number of them that it has had. */
+/** Oldest first. A database's version is the number of migrations that have been applied to it. */
 function migrationNames(): string[] {
   return readdirSync(MIGRATIONS)
     .filter((name) => name.endsWith(".sql"))
@@ -88,15 +89,15 @@ function migrationNames(): string[] {
 function prepareFile(file: string): number {
   if (!existsSync(file)) underLock(`${file}.lock`, () => existsSync(file) || create(file));
   const { size } = statSync(file);
-  // SQLite would take it for a new database, and delete its write-ahead log.
+  // SQLite would treat so short a file as a new database, and delete its write-ahead log.
   if (size < SMALLEST_BYTES) throw damage(`it holds only ${size} bytes`);
   return size;
 }
 
-/** The file appears with its header in place, so an empty one is always one that lost its content. */
+/** The file is renamed into place with its header written, so an empty database file always means lost content. */
 function create(file: string): void {
   const draft = `${file}.new`;
-  // A log without its database was left by one that has been moved away, and would damage this one.
+  // A log without its database belongs to a database that was moved away, and would corrupt the new one.
   for (const stale of [`${draft}-journal`, `${file}-wal`, `${file}-shm`]) {
     rmSync(stale, { force: true });
   }
@@ -146,8 +147,8 @@ function migrate(sqlite: Sqlite.Database, migrations: string[]): void {
 }
 
 /**
- * A restored backup has to be switched. SQLite does not wait when two connections do that at once: it
- * fails one, to avoid a deadlock.
+ * A restored backup has to be switched to WAL mode. This retries, because SQLite does not wait when two
+ * connections switch at once: it fails one, to avoid a deadlock.
  */
 function enableWal(sqlite: Sqlite.Database, lockWaitMs: number): void {
   const deadline = Date.now() + lockWaitMs;
@@ -164,7 +165,7 @@ function enableWal(sqlite: Sqlite.Database, lockWaitMs: number): void {
 /** A copy made in several steps would start again whenever another process wrote between two. */
 const ALL_PAGES = 2 ** 31 - 1;
 
-/** Writes the database, as one commit left it, to a file that stands alone. No writer has to wait. */
+/** Writes a consistent snapshot of the database to a self-contained file, without blocking writers. */
 export async function copyDatabase(db: Database, file: string): Promise<void> {
   await db.$client.backup(file, { progress: () => ALL_PAGES });
   const copy = new Sqlite(file);
@@ -180,7 +181,7 @@ export async function copyDatabase(db: Database, file: string): Promise<void> {
 /** Gives the pages that hold nothing back to the file system. Other writers wait meanwhile. */
 export function shrinkDatabase({ $client: sqlite }: Database): void {
   if (sqlite.pragma("freelist_count", { simple: true }) !== 0) {
-    // It works on a copy of all that stays, which may not fit in memory.
+    // `VACUUM` makes a temporary copy of all live data, which may not fit in memory.
     sqlite.pragma("temp_store = FILE");
     try {
       sqlite.exec("VACUUM");

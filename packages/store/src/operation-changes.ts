@@ -58,7 +58,7 @@ export function saveOperation(tables: OperationTables, change: OperationChange):
   if (had && !has) leases.leave(id);
 
   const { away, untrusted, paused } = sync.placements.of(id);
-  // A chat that is not trusted runs nothing. If it is arriving, adopting it is what rejects it.
+  // An untrusted chat runs nothing, except that an arriving one keeps its `adopt` effect, which rejects it.
   if (away || paused || (untrusted && !owner.arriving)) outbox.set(id, []);
   else if (untrusted)
     outbox.set(

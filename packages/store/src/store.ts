@@ -105,11 +105,11 @@ export function storeOn<Spec extends WithPrompt, Entry>(
     inTransaction: transactions.isOpen,
     /** Reads a value once for a whole transaction, which must not change it. */
     once: transactions.notes<unknown>().once,
-    /** Writes what waits for the commit, so that a row which does not fit fails here and not then. */
+    /** Writes the buffered rows now, so that a row which does not fit fails here and not at the commit. */
     flush: transactions.flush,
     copyTo: (file: string): Promise<void> => copyDatabase(db, file),
     shrink: (): void => shrinkDatabase(db),
-    /** How long the process stands still from now on when another connection has the database locked. */
+    /** Sets how long the process blocks when another connection has the database locked. */
     setLockWait: (ms: number): void => void db.$client.exec(`PRAGMA busy_timeout = ${ms}`),
     close: (): void => void db.$client.close(),
   };

@@ -4,8 +4,8 @@ import type { Declarations } from "./catalogue/read.js";
 import { Storage } from "./storage/storage.js";
 
 /**
- * A workspace as one process holds it. Its three places are separate values, and a function takes
- * only those that it uses.
+ * A workspace as one process holds it. The declarations, the storage and the working copy are separate
+ * values, so that a function takes only those that it uses.
  */
 export interface OpenWorkspace {
   /** Where the declarations are. */

@@ -8,7 +8,7 @@ const fold = (text: string) =>
     .toLowerCase()
     .replace(/[\s\p{Cc}]+/gu, " ");
 
-/** A bounded FTS5 query that every match satisfies. The index knows no word under three characters. */
+/** A bounded FTS5 query that every match satisfies. Words under three characters are not indexed, so are left out. */
 function indexedPhrases(words: readonly string[]): string {
   return words
     .map((word) => [...word].slice(0, 64))
@@ -18,7 +18,7 @@ function indexedPhrases(words: readonly string[]): string {
     .join(" ");
 }
 
-/** A trigram index narrows the search; `instr` then asks for every word in full. */
+/** A trigram index narrows the search; `instr` then checks for every word in full. */
 export function itemSearch(db: Database) {
   return {
     index(seq: number, item: Item): void {

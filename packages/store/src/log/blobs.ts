@@ -6,7 +6,7 @@ import { blobs } from "./schema.js";
 
 export type Blobs = ReturnType<typeof blobTable>;
 
-/** A host puts the same few prompts again and again. */
+/** How many hashes are cached. A host stores the same few prompts again and again. */
 const REMEMBERED = 1000;
 const LONGEST_REMEMBERED = 16_000;
 
@@ -24,7 +24,7 @@ export function blobTable(db: Database, transactions: Transactions) {
   const hashes = lookUp(blobs.hash);
   const contents = lookUp(blobs.content);
   const insert = writer(db, () => db.insert(blobs).values(params("hash", "content")));
-  /** Stores the content unless its hash is there already, in which case it is not even made. */
+  /** Stores the content unless its hash is there already, in which case `content` is not called. */
   function keep(hash: string, content: () => string): void {
     if (!hashes.get({ hash })) insert({ hash, content: content() });
   }

@@ -5,7 +5,7 @@ import { notifyCursors } from "./schema.js";
 
 export type NotifyCursor = typeof notifyCursors.$inferSelect;
 
-/** How far each target of `notify` has heard the log. */
+/** How far through the log each `notify` target has been notified. */
 export function cursorTable(db: Database, log: Log) {
   const all = reader(db, () => db.select().from(notifyCursors));
 

@@ -24,8 +24,8 @@ export type LoggedEvent = Omit<Row, "fact" | "quotes"> & Event;
 /** Where the events of one decision came from, and what they follow. */
 export interface Provenance {
   /**
-   * Given for an operation, whose events each name the one before and are replicated as one commit.
-   * Null for its first.
+   * The id of the preceding event, or null for an operation's first. Given only for an operation, whose
+   * events form a chain and are replicated one commit at a time.
    */
   previous?: string | null | undefined;
   machine?: string | null | undefined;
@@ -151,7 +151,7 @@ export function eventLog(db: Database, transactions: Transactions, messages: Mes
       const isOther = or(isNull(events.commit), ne(events.commit, commit));
       return (firstSeq(and(gt(events.seq, seq), isOther)) ?? end() + 1) - 1;
     }),
-    /** Those in one page of the log, and the position at which that page ends. */
+    /** The milestones in one page of the log, and the position at which that page ends. */
     milestones(after: number): { found: Milestone[]; upTo: number } {
       const upTo = Math.max(after, Math.min(end(), after + MILESTONE_PAGE));
       return { found: upTo > after ? milestones().all({ after, upTo }) : [], upTo };

@@ -12,14 +12,14 @@ const SCRATCH_TABLES = `
 const MATCHES = `messages_text CROSS JOIN messages ON messages.seq = messages_text.rowid
   WHERE messages_text MATCH ? AND NOT overruled`;
 
-/** Each costs a look through part of the index, so the later words of a pasted page are taken as they are. */
+/** Stemming a word scans part of the index, so only this many words of a long query are stemmed. */
 const MOST_STEMMED = 32;
 
 /** `flush` writes the messages that wait for their commit. */
 export function messageSearch({ $client: sqlite }: Database, flush: () => void) {
   let hasFunction = false;
 
-  /** Takes the messages since the last call into the index. It is no part of their commits. */
+  /** Indexes the messages added since the last call. Indexing is not part of a message's commit. */
   function index(): void {
     flush();
     if (!sqlite.prepare("SELECT 1 FROM unindexed_messages").get()) return;
@@ -46,18 +46,21 @@ export function messageSearch({ $client: sqlite }: Database, flush: () => void) 
       .all(termOf(word));
   }
 
-  /** The messages that hold every word of the text, or a word that begins so. What a round composed only repeats others. */
+  /**
+   * Finds the messages that hold every word of the text, whole or as a prefix. Messages that a round composed
+   * are not indexed, since they only repeat others.
+   */
   function search(text: string) {
     const words = wordsOf(text);
     if (words.length > 0) index();
     const forms = words.map((word, at) => (at < MOST_STEMMED ? formsOf(word) : []));
-    // A whole word fits two of its terms, and so ranks above one that only begins so.
+    // A whole word matches both the prefix term and an exact term, and so ranks above a match of the prefix alone.
     const either = (word: string, at: number) =>
       `(${[`${termOf(word)} *`, ...(forms[at] ?? []).map(termOf)].join(" OR ")})`;
     const query = words.map(either).join(" AND ") || '""';
     return {
       count: () => sqlite.prepare(`SELECT count(*) FROM ${MATCHES}`).pluck().get(query) as number,
-      /** The best first, and of equals the newest. Default: all. */
+      /** The best matches first, and the newest first among equals. Default: no limit. */
       best: (limit = -1) =>
         sqlite
           .prepare<[string, number], Match>(

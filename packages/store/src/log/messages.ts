@@ -26,7 +26,7 @@ const STANDS = sql`NOT overruled`;
 interface Row {
   seq: number;
   message: StoredMessage;
-  /** The body as it stands inside a JSON string, once that has been needed. */
+  /** The body escaped for a JSON string, cached on first use. */
   json: string | undefined;
 }
 
@@ -35,13 +35,13 @@ function inJson(row: Row): string {
   return row.json;
 }
 
-/** Half a surrogate pair survives in JSON, but not in a column of text. */
+/** A body with half a surrogate pair is not quoted: the half survives in JSON, but not in a text column. */
 function isQuotable(row: Row | undefined): row is Row {
   const body = row?.message.body ?? "";
   return body.length >= SHORTEST_QUOTE && body.isWellFormed();
 }
 
-/** A message never changes, and is mostly read again soon after it was posted. */
+/** The size of the message cache. A message never changes, and is usually read again soon after it is posted. */
 const KEPT_CHARACTERS = 8_000_000;
 const ROW_CHARACTERS = 500;
 
@@ -61,7 +61,7 @@ export function messageTable(db: Database, transactions: Transactions) {
   );
   const lastSeq = transactions.notes<number>();
 
-  /** Other rows quote a message by its place before it is written. */
+  /** `seq` is assigned here and not by SQLite, because other rows quote a message by it before its row is written. */
   function nextSeq(): number {
     const last = lastSeq.once("", () => {
       buffer.flush();
@@ -77,7 +77,7 @@ export function messageTable(db: Database, transactions: Transactions) {
   const bySeq = select(eq(messages.seq, param("seq")));
   const byThread = select(and(eq(messages.thread, param("thread")), STANDS));
 
-  /** By id and by `seq`. A `seq` that was undone may be given to another message. */
+  /** Keyed by id and by `seq`. Cleared on rollback, since a `seq` that was rolled back may be used again. */
   const recent = new Map<string | number, Row>();
   let kept = 0;
   function forget(): void {
@@ -175,7 +175,7 @@ export function messageTable(db: Database, transactions: Transactions) {
       if (!isQuotable(row) || row.message.body !== fact.message.body)
         return { text: JSON.stringify(fact), quotes: null };
       const text = JSON.stringify({ ...fact, message: { ...fact.message, body: "" } });
-      // Inside a string the quotation marks would be escaped, so this is the key itself.
+      // Inside a string value the quotation marks would be escaped, so this match can only be the `body` key itself.
       return { text, quotes: [[text.indexOf('"body":""') + '"body":"'.length, row.seq]] };
     },
 

@@ -20,7 +20,7 @@ export interface QueuedEffect {
   effect: Effect | WorkflowEffect | RunEffect;
 }
 
-/** By key, in the order they were made: an effect that was queued, or null for one that has left. */
+/** By key, in the order of the changes: the effect that was queued, or null if it was removed. */
 export type OutboxChanges = Map<string, QueuedEffect | null>;
 
 export interface OutboxChange {
@@ -54,7 +54,7 @@ export function outboxTable(db: Database, transactions: Transactions) {
     for (const follower of followers) follower.changes = undefined;
   });
 
-  /** An effect that comes and goes within one commit is never written. */
+  /** An effect that is added and removed within one commit is never written. */
   function write(changes: OutboxChange[]): void {
     const added = new Map<string, QueuedEffect>();
     const removed = new Set<string>();

@@ -11,9 +11,9 @@ export interface Quotable {
   text: string;
 }
 
-/** A shorter text takes no more room than the note would. */
+/** A shorter body is copied, since a reference to it would take as much room. */
 export const SHORTEST_QUOTE = 24;
-/** A search in vain reads the whole text, so there may be only so many. */
+/** A failed search scans the whole text, so searching stops after this many. */
 const MOST_MISSES = 8;
 
 /** Cuts out each of the bodies that the text holds, looking for them in the order given. */
@@ -35,10 +35,12 @@ export function cutQuotes(text: string, bodies: readonly Quotable[]) {
   return quotes.length === 0 ? { text, quotes: null } : { text: kept + text.slice(from), quotes };
 }
 
-/** Keeps a body's place while the rest becomes JSON. No text holds it, since it never leaves this file. */
+/**
+ * A placeholder for a body while the rest is serialized. It is random and never leaves this file, so no text has it.
+ */
 const PLACE = randomUUID();
 
-/** Turns a value into JSON without the bodies that its texts hold. They go first, since escaping them is slow. */
+/** Serializes a value as JSON without the bodies in its strings. They are cut first, since escaping them is slow. */
 export function cutQuotesFromJson(value: unknown, bodies: readonly Quotable[]) {
   if (bodies.length === 0) return { text: JSON.stringify(value), quotes: null };
   const found: number[] = [];
@@ -60,7 +62,10 @@ export function cutQuotesFromJson(value: unknown, bodies: readonly Quotable[]) {
   return { text, quotes: quotes.length > 0 ? quotes : null };
 }
 
-/** To search for a long text, V8 first builds tables that cost more than the search. Its start mostly tells. */
+/**
+ * Searches for a short prefix first, which usually finds the right place. For a long pattern, V8 builds
+ * tables that cost more than the search itself.
+ */
 function indexOfLong(text: string, sought: string, from: number): number {
   const at = text.indexOf(sought.slice(0, SHORTEST_QUOTE), from);
   return at === -1 || text.slice(at, at + sought.length) === sought ? at : text.indexOf(sought, at);

@@ -9,7 +9,7 @@ import type { Quotes } from "./quotes.js";
 
 const quotes = () => optionalJson<Quotes>("quotes");
 
-/** The log. The messages, the outbox and every operation's state are what these events add up to. */
+/** The event log. The messages, the outbox and every operation's state are derived from these events. */
 export const events = sqliteTable(
   "events",
   {
@@ -74,7 +74,7 @@ export const blobs = sqliteTable("blobs", {
 });
 
 export interface NotifyFailure {
-  /** It holds neither an address nor a variable's value. */
+  /** Holds neither the target's address nor any variable's value. */
   msg: string;
   /** Waiting will not help. */
   needsFix: boolean;
@@ -87,16 +87,16 @@ export interface NotifyFailure {
 export const notifyCursors = sqliteTable("notify_cursors", {
   /** The hash of its `url` or `run`, as written. */
   target: text("target").primaryKey(),
-  /** It has heard all that it is to hear, up to this event. */
+  /** The target has been sent every notification up to this event. */
   seq: integer("seq").notNull(),
-  /** Why the next could not be sent. */
+  /** Why the next notification could not be sent. */
   failure: optionalJson<NotifyFailure>("failure"),
 });
 
 /** The results of requests that came with an idempotency key. */
 export const receipts = sqliteTable("receipts", {
   key: text("key").primaryKey(),
-  /** Of the request. */
+  /** A digest of the request. */
   digest: text("digest").notNull(),
   result: text("result").notNull(),
 });

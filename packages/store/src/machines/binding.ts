@@ -26,7 +26,7 @@ export function machineTable(db: Database) {
   };
 }
 
-/** What keeps machines from agreeing. There is one for each subject, so they cannot pile up. */
+/** Sync problems. There is at most one for each subject, so they cannot pile up. */
 export function problemTable(db: Database) {
   const { subject, code, msg } = syncProblems;
   return {

@@ -23,7 +23,7 @@ export function frameTable(db: Database) {
         .from(frames)
         .where(and(eq(frames.source, source), eq(frames.number, number)))
         .get(),
-    /** Their numbers, in order. */
+    /** The numbers of a source's waiting frames, in order. */
     waiting(source: string): number[] {
       const rows = db
         .select({ number: frames.number })

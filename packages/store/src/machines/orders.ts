@@ -10,7 +10,7 @@ export interface StoredOrder extends GivenOrder {
   refusal: Cause | null;
 }
 
-/** What people have asked of chats that other machines own. An order and its answer come in any order. */
+/** Commands that people have given to chats owned by other machines. An order may arrive after its acknowledgement. */
 export function orderTable(db: Database) {
   function selector(where: SQL) {
     const select = reader(db, () => db.select().from(orders).where(where).orderBy(orders.seq));

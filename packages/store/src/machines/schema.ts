@@ -22,7 +22,7 @@ export interface Server {
 
 /** One row, from the first `bind` on. Unbinding keeps it, so that binding again goes on from there. */
 export const binding = sqliteTable("binding", {
-  /** Tells this database from an earlier one of the same workspace and machine. */
+  /** Distinguishes this database from an earlier one of the same workspace and machine. */
   copy: text("copy").primaryKey(),
   machine: text("machine").notNull(),
   workspace: text("workspace").notNull(),
@@ -39,7 +39,9 @@ export const binding = sqliteTable("binding", {
 export const machines = sqliteTable("machines", {
   id: text("id").primaryKey(),
   name: text("name"),
-  /** It was trusted while the stream was out of reach: what it had sent by then is yet to come. */
+  /**
+   * The machine was added to the trust list while the stream was unreachable, so its earlier frames are still unread.
+   */
   unheard: offByDefault("unheard"),
 });
 

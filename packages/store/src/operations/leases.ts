@@ -20,7 +20,7 @@ export function leaseTable(db: Database, states: Pick<Operations, "flush">) {
       .prepare(),
   );
   return {
-    /** The line with each one's claim and chain, read without loading any operation. */
+    /** The line, with each operation's lease and chain, read without loading any operation. */
     places() {
       states.flush();
       return places().all();

@@ -22,7 +22,7 @@ import { operations, type PartTable, sessions, threads } from "./schema.js";
 /** How many operations' states a process keeps, so that the host does not read one for each command. */
 const REMEMBERED = 256;
 
-/** What a decision has changed. The states themselves would all stay in memory until the commit. */
+/** Only the records that a decision changed. Buffering whole states would keep them all in memory until the commit. */
 interface Saved {
   before: Operation | undefined;
   after: Operation;
@@ -63,7 +63,7 @@ export function operationTables(db: Database, transactions: Transactions) {
         },
       }),
   );
-  // To set `open`, even to what it is, rewrites a page of its index.
+  // These updates leave `open` out, because setting it, even to the same value, rewrites a page of its index.
   const update = (columns: object) =>
     writer(db, () =>
       db
@@ -98,7 +98,7 @@ export function operationTables(db: Database, transactions: Transactions) {
   }
   const versionOf = (id: string) => versions.once(id, storedVersion);
 
-  /** A record never moves to another operation, so the buffer matters only for one that is not found. */
+  /** A record never moves to another operation, so the buffer is flushed only if the record is not found. */
   const operationOf = (rows: { operationOf(id: string): string | undefined }) => (id: string) => {
     const stored = rows.operationOf(id);
     if (stored !== undefined) return stored;
@@ -134,7 +134,7 @@ export function operationTables(db: Database, transactions: Transactions) {
       : transactions.read(() => read(id));
   }
 
-  /** Those that have been compared with the file since the process last took an event from outside. */
+  /** The operations whose cached state has been checked against the database in this turn of the event loop. */
   const compared = new Set<string>();
   transactions.onUndo(() => compared.clear());
 
@@ -151,7 +151,7 @@ export function operationTables(db: Database, transactions: Transactions) {
       compared.add(id);
       return state;
     },
-    /** As this process last saw it, which another may have changed since. It saves a look at the file. */
+    /** The state as this process last saw it, which saves a query. Another process may have changed it since. */
     lastSeen: (id: string): State => remembered.get(id)?.state ?? transactions.read(() => read(id)),
     /** The id of its newest event. */
     versionOf,
@@ -169,7 +169,7 @@ export function operationTables(db: Database, transactions: Transactions) {
       remember(version, after);
     },
 
-    /** Deletes the threads and sessions that only a history which has lost had opened. */
+    /** Deletes the threads and sessions that exist only in the losing history of a fork. */
     dropLost(lost: State, winning: State): void {
       buffer.flush();
       threadRows.remove(lost.threads.keys().filter((id) => !winning.threads.has(id)));

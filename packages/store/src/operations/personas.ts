@@ -14,7 +14,7 @@ export function missedTable(db: Database) {
     add(answer: Missed): void {
       db.insert(missed).values(answer).run();
     },
-    /** Each is given once. */
+    /** Returns a persona's missed answers and deletes them, so each is reported once. */
     take(handle: string, scope?: string): Missed[] {
       const persona = inScope(handle, scope);
       const answers = select.all({ persona });
@@ -57,6 +57,9 @@ export function lastRunTable(db: Database, transactions: Transactions) {
   };
 }
 
-/** The name under which a persona's missed answers are kept, so that no other scope hears of them. No handle has a space. */
+/**
+ * The key for a persona's missed answers, which hides them from other scopes. Handles have no spaces, so keys
+ * cannot collide.
+ */
 export const inScope = (persona: string, scope: string | undefined): string =>
   scope === undefined ? persona : `${persona} ${scope}`;

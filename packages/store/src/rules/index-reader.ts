@@ -4,10 +4,10 @@ import type Sqlite from "better-sqlite3";
 import { fold, indexedForm, termOf, WORD, wordsOf } from "../sqlite/text-query.js";
 import { type Edition, TEXTS } from "./index-writer.js";
 
-/** The cost of a search grows with its words, so those of a pasted page are not all used. */
+/** The cost of a search grows with its words, so only this many words of a long query are used. */
 const MAX_TERMS = 64;
 
-/** Fewer matches than this are scored too quickly to be worth avoiding. */
+/** A term with fewer matches than this is cheap to score, so it is never dropped as too common. */
 const FEW = 1000;
 
 /** The weights of id, title, verb, source, description and body. */
@@ -17,7 +17,7 @@ const WANTED = "(@kind IS NULL OR d.kind = @kind) AND (@verb IS NULL OR d.verb =
 
 type Row = Item & { score: number };
 
-/** The index holds stems, and "migrat" does not begin with "migrati". So beginnings are looked up here. */
+/** The unstemmed words, for prefix search. The index holds stems, and "migrat" does not begin with "migrati". */
 const vocabularyOf = onceEach(({ documents }: Edition): string[] => {
   const words = new Set<string>();
   for (const document of documents.values())
@@ -43,13 +43,13 @@ export function indexReader(sqlite: Sqlite.Database) {
   const size = sqlite.prepare<[], number>("SELECT count(*) FROM documents").pluck();
   const matchAfter = sqlite.prepare("SELECT 1 FROM words WHERE words MATCH ? LIMIT 1 OFFSET ?");
 
-  /** BM25 gives no weight to a word that most documents hold, yet scoring its matches takes longest. */
+  /** Drops the terms that most documents hold. BM25 gives them no weight, yet they take longest to score. */
   function telling(terms: string[]): string[] {
     const most = Math.max(FEW, Math.ceil((size.get() ?? 0) / 2));
     return terms.filter((term) => !matchAfter.get(term, most));
   }
 
-  /** A word that nothing holds stands for the words that begin with it. */
+  /** A word that matches no document is treated as a prefix, and expanded to the words that begin with it. */
   function termsOf(text: string, edition: Edition): string[] {
     const meant = (word: string) =>
       matchAfter.get(termOf(word), 0)

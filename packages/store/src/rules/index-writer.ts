@@ -3,7 +3,7 @@ import type { SearchDocument } from "@troupe/registry";
 import type Sqlite from "better-sqlite3";
 import { indexedForm } from "../sqlite/text-query.js";
 
-/** Adding this many leaves the index in pieces, and a search is quicker once they are merged. */
+/** Adding this many documents fragments the index, and searches are quicker once its segments are merged. */
 const MANY = 1000;
 
 /** Part of each hash. Raise it when texts are indexed differently, and all are indexed again. */

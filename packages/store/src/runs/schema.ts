@@ -18,7 +18,7 @@ export const runItems = sqliteTable(
     operation: text("operation").notNull().unique(),
     run: text("run").notNull(),
     item: text("item").notNull(),
-    /** A person has resumed it after the run's budget was reached. */
+    /** Exempt from the run's budget, because a person resumed the operation after that budget was reached. */
     exempt: flag("exempt").default(false),
   },
   (table) => [index("run_items_by_run").on(table.run), index("run_items_by_item").on(table.item)],

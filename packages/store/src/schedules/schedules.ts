@@ -28,7 +28,7 @@ export function scheduleTables(db: Database) {
       !!times()
         .where(and(eq(scheduleTimes.name, name), eq(scheduleTimes.time, time)))
         .get(),
-    /** The one that was settled last, whatever the clock has done. */
+    /** The time that was settled most recently. It is found by `seq`, since the clock may have been set back. */
     lastTime: (name: string) =>
       times().where(eq(scheduleTimes.name, name)).orderBy(desc(scheduleTimes.seq)).limit(1).get(),
   };

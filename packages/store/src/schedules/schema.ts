@@ -9,7 +9,7 @@ export const schedules = sqliteTable("schedules", {
   record: json<ScheduleState>("record"),
 });
 
-/** They outlast their schedule, so that putting it back repeats none of them. */
+/** Settled times are kept after their schedule is removed, so that adding it again repeats none of them. */
 export const scheduleTimes = sqliteTable(
   "schedule_times",
   {
@@ -17,7 +17,7 @@ export const scheduleTimes = sqliteTable(
     name: text("name").notNull(),
     time: integer("time").notNull(),
     outcome: json<Outcome>("outcome"),
-    /** The one that it opened. */
+    /** The operation that was opened for this time. */
     operation: text("operation"),
   },
   (table) => [

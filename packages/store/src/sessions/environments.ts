@@ -56,9 +56,9 @@ export function environmentTable(db: Database, transactions: Transactions) {
       upsert(row);
       notes.set(row.operation, row);
     },
-    /** Those of the open operations and runs. */
+    /** The environment keys of the open operations and runs. */
     keysInUse: (): string[] => [...open().all(), ...ofRuns().all()].map(({ key }) => key),
-    /** Those of the operations that wait for the working copy, or have an effect that waits. */
+    /** The environment keys of the operations that wait for the working copy, or have a queued effect. */
     awaitedKeys: (): string[] =>
       queued()
         .all()

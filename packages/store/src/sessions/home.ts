@@ -1,10 +1,10 @@
 import type { Database } from "../sqlite/statements.js";
 import { home } from "./schema.js";
 
-/** What tells a database from a copy of it. */
+/** What distinguishes a database from a copy of it. */
 export type Identity = Omit<typeof home.$inferSelect, "only">;
 
-/** That of no file. */
+/** An identity that matches no file, so that a restored backup is treated as a copy. */
 export const RESTORED: Identity = { inodes: "", birth: null };
 
 export function homeTable(db: Database) {

@@ -5,7 +5,7 @@ import { json, optionalJson } from "../sqlite/damage.js";
 
 // These tables never leave the machine.
 
-/** What a session was started with. In `spec`, the hash of the prompt's layers stands for them. */
+/** What a session was started with. In `spec`, the prompt's layers are replaced by their hash. */
 export const specs = sqliteTable("specs", {
   session: text("session").primaryKey(),
   token: text("token").notNull().unique(),
@@ -40,7 +40,7 @@ export const environments = sqliteTable("environments", {
   /** The hash of its variables' digests, which are among the blobs. */
   key: text("key").notNull(),
   chosenAt: integer("chosen_at").notNull(),
-  /** Once a host has had to use another in its place: the names of the variables that differ. */
+  /** Set once a host has had to substitute another environment: the names of the variables that differ. */
   differing: optionalJson<string[]>("differing"),
 });
 

@@ -26,7 +26,7 @@ export function specTable<Spec extends WithPrompt>(
   const insert = inserter(db, () => db.insert(specs).values(params("session", "token", "spec")));
   const buffer = transactions.buffer<typeof specs.$inferSelect>(insert);
   const notes = transactions.notes<Set<string>>();
-  /** The sessions whose rows may be in the buffer. A look for any other session needs no flush. */
+  /** The sessions whose rows may be in the buffer. Reading any other session needs no flush. */
   const waiting = () =>
     notes.once("", () => {
       buffer.flush();

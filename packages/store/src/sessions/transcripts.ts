@@ -77,7 +77,9 @@ export function transcriptTable<Entry>(
   return {
     /** `quoted` names the messages whose bodies the entry holds. */
     append: (row: NewRow<Entry>): void => buffer.add(row),
-    /** An entry of the session in the same commit may hold this message's body: the call that sent it. */
+    /**
+     * Notes that a session sent a message, since its transcript entry for that call may quote the body in this commit.
+     */
     noteSent: (session: string, message: string): void => buffer.add({ session, message }),
 
     after: (seq: number) => ofAll("", seq),
@@ -120,8 +122,8 @@ export function transcriptTable<Entry>(
     },
 
     /**
-     * Puts one entry in the place of all that a session has. It takes the position of the last, so no
-     * position that a reader has passed is given out again. Call it inside `write`.
+     * Replaces all of a session's entries with one. It keeps the last entry's position, so no position that a
+     * reader has passed is used again. Call it inside `write`.
      */
     replaceAll(session: string, entry: Entry, quoted: readonly string[]): void {
       buffer.flush();

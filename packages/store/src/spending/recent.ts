@@ -22,8 +22,8 @@ export interface RecentSpending extends Sum {
 const startOf = (instant: number) => Math.floor(instant / MINUTE_MS) * MINUTE_MS;
 
 /**
- * What was spent since an instant that moves on, from the start of its minute. The period's charges
- * are read once and kept as sums by the minute. Each later call reads only those that are new.
+ * Spending in a sliding window that starts at the beginning of the minute of `since`. The window's charges
+ * are read once and cached as sums per minute. Each later call reads only the new charges.
  */
 export function recentSpending(db: Database): (since: number) => RecentSpending {
   const end =
@@ -35,7 +35,7 @@ export function recentSpending(db: Database): (since: number) => RecentSpending 
       .from(charges)
       .prepare(),
   );
-  // Charges have an index only within their total, and a cross join makes SQLite begin with the totals.
+  // Charges are indexed only by their total, so a cross join forces SQLite to start from the totals.
   const period = lazily(() =>
     db
       .select({
@@ -74,13 +74,13 @@ export function recentSpending(db: Database): (since: number) => RecentSpending 
   return (since) => {
     const from = startOf(since);
     let tally = kept;
-    // A clock that was set back asks for minutes that have been dropped.
+    // If the clock was set back, the window includes minutes that were dropped from the cache, so read it again.
     if (!tally || from < tally.from) {
       const seq = newest().get()?.seq ?? 0;
       tally = new Tally(from, seq, period().all({ from, seq }));
     } else if (from > tally.from) tally = new Tally(from, tally.seq, tally.parts());
     const added = after().all({ seq: tally.seq });
-    // What an open transaction sees may yet be undone, so it is counted in a copy.
+    // An open transaction may still be rolled back, so its charges are added to a copy and not cached.
     if (!db.$client.inTransaction) kept = tally;
     else if (added.length > 0) tally = new Tally(from, tally.seq, tally.parts());
     for (const charge of added) {

@@ -25,7 +25,7 @@ export const spending = sqliteTable(
   (table) => [uniqueIndex("spending_by_key").on(table.operation, table.persona, table.model)],
 );
 
-/** The single requests, which are read only for a total that began before the period asked for. */
+/** The single requests. They are read for the daily budget, and for a total that began before a report's period. */
 export const charges = sqliteTable(
   "charges",
   {

@@ -16,7 +16,7 @@ export interface Charge extends Usage {
 
 export interface Spent extends Charge {
   requests: number;
-  /** Of the operation's root. */
+  /** The subject of the operation's root thread. */
   subject: string;
 }
 
@@ -55,7 +55,7 @@ export function spendingTables(db: Database) {
         },
       }),
   );
-  // `RETURNING` would cost more than this second look.
+  // Looking the total up again costs less than `RETURNING`.
   const total = () =>
     db
       .select({ seq: spending.seq })

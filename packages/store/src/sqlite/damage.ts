@@ -13,8 +13,8 @@ export function checkPages(sqlite: Sqlite.Database): void {
 }
 
 /**
- * The last connection to close folds the write-ahead log into the file, unless it may only read. So
- * one that may only read is made the last.
+ * Closes without changing the file. The last connection to close checkpoints the write-ahead log unless it is
+ * read-only, so a read-only connection is opened and closed last.
  */
 export function closeUntouched(sqlite: Sqlite.Database): void {
   let reader: Sqlite.Database | undefined;
@@ -22,7 +22,7 @@ export function closeUntouched(sqlite: Sqlite.Database): void {
     reader = new Sqlite(sqlite.name, { readonly: true, timeout: 100 });
     reader.pragma("user_version");
   } catch {
-    // It has taken its lock by the time it finds the damage.
+    // Even if the reader fails on the damage, it already holds its lock, which is all that is needed.
   }
   sqlite.close();
   reader?.close();

@@ -8,8 +8,8 @@ export type Database = BetterSQLite3Database & { $client: Sqlite.Database };
 export const flag = (name: string) => integer(name, { mode: "boolean" }).notNull();
 
 /**
- * Prepares a statement at its first use: a short command pays only for those it runs. SQLite compiles one
- * with a bound `LIMIT` again at each use, so those that `get` a single row have none.
+ * Prepares a statement on first use, so a short command pays only for those it runs. SQLite recompiles a
+ * statement with a bound `LIMIT` at each use, so statements that `get` a single row have no `LIMIT`.
  */
 export function lazily<T>(prepare: () => T): () => T {
   let statement: T | undefined;
@@ -39,8 +39,8 @@ interface Built {
 }
 
 /**
- * For the writes that every command makes. Drizzle works out what each placeholder is at every call,
- * which takes as long as SQLite's part; this does it once, at the first.
+ * A fast path for the writes that every command makes. Drizzle resolves each placeholder at every call, which
+ * takes as long as SQLite's own work. This resolves them once, at the first call.
  */
 export function writer(db: Database, build: () => Built): (values: Values) => Sqlite.RunResult {
   const prepared = lazily(() => compile(db, build()));
@@ -53,9 +53,9 @@ export function writer(db: Database, build: () => Built): (values: Values) => Sq
 const ROWS_AT_ONCE = 16;
 
 /**
- * The same for many rows, in their order. SQLite takes several in one statement at little more than half
- * the cost. `build` is for one row, whose values must be plain and its only parameters. Call the result inside
- * `write`: a failure may leave some of the rows, until that is undone.
+ * Like `writer`, for many rows in order. Inserting several in one statement costs little more than half as
+ * much. `build` inserts one row, whose values must be plain and be the statement's only parameters. Call the
+ * result inside `write`: a failure may leave some of the rows until the transaction is rolled back.
  */
 export function inserter(db: Database, build: () => Built) {
   const one = lazily(() => compile(db, build()));
@@ -77,7 +77,7 @@ export function inserter(db: Database, build: () => Built) {
   };
 }
 
-/** The same for the reads, and for their rows. It selects plain columns only. */
+/** Like `writer`, for reads and for decoding their rows. It selects plain columns only. */
 export function reader<Row>(
   db: Database,
   build: () => Built & { _: { result: Row[]; selectedFields: Record<string, Column> } },

@@ -4,7 +4,7 @@ const UNSPACED =
 
 export const WORD = /[\p{L}\p{N}\p{M}]+/gu;
 
-/** The text as an index takes it. Each such letter is a word, so a phrase finds any run of them. */
+/** The text as it is indexed. Each `UNSPACED` letter becomes a word, so a phrase query finds any run of them. */
 export function indexedForm(text: string): string {
   return /[^\0-\x7f]/.test(text) ? text.normalize("NFKC").replace(UNSPACED, " $& ") : text;
 }

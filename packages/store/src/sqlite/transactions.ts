@@ -40,7 +40,7 @@ export function transactionsOn({ $client: sqlite }: Database) {
     try {
       return transaction[mode](work) as T;
     } catch (error) {
-      // Earlier items that this work had flushed were undone with it, and wait again.
+      // Earlier items that this work flushed were rolled back with it, so they count as unwritten again.
       for (const { it, length, written } of marks) {
         if (it.items.length > length) it.onUndo();
         it.items.length = length;
@@ -94,10 +94,13 @@ export function transactionsOn({ $client: sqlite }: Database) {
       return { add, flush: waiting.flush };
     },
 
-    /** For what outlives a transaction in memory, and must not outlive one that is undone. */
+    /** Calls the listener on any rollback, for caches that outlive a transaction and must drop what was rolled back. */
     onUndo: (listener: () => void): void => void undoListeners.push(listener),
 
-    /** No other process can change what a transaction sees. Its notes go when it ends, or undoes anything. */
+    /**
+     * A cache for one transaction, which is safe because no other process can change what a transaction sees.
+     * It is cleared when the transaction ends or anything is rolled back.
+     */
     notes<Value>() {
       const notes = new Map<string, Value>();
       allNotes.push(notes);

@@ -2,7 +2,7 @@ import type { Instance } from "@troupe/workflows";
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { json } from "../sqlite/damage.js";
 
-/** What each instance's events add up to. */
+/** Each instance's state, derived from its events. */
 export const workflowInstances = sqliteTable("workflow_instances", {
   seq: integer("seq").primaryKey(),
   id: text("id").notNull().unique(),

@@ -38,7 +38,7 @@ export interface Catalogue extends Decidable {
   userLevel?: UserLevel;
 }
 
-/** `text` is the key of the body: a rule's own hash does not see its white space. */
+/** `text` is the blob key of the body. The rule's own hash cannot serve, since it ignores white space. */
 type FrozenRule = Rule & { text: string };
 
 /** The user-level folder, the names that come from it, and those that the workspace hides. */
@@ -61,7 +61,7 @@ export interface Manifest {
   personas: [handle: string, profile: string, body: string][];
   /** The workspace's folder when it was frozen. */
   root?: string;
-  /** The key of their text. */
+  /** The blob key of the conventions' text. */
   conventions?: string | null;
   guards: RuleGuard[];
   rules: Omit<FrozenRule, "body">[];

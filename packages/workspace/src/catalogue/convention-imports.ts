@@ -6,7 +6,7 @@ import { type Diagnostic, errorMessage } from "@troupe/core";
 const MOST_HOPS = 4;
 
 const REFERENCE = /(?<=^|[\s(*_])@((?:\\ |[^\s\\@])+)/g;
-/** An extension tells a path that is missing from a person's handle or an annotation. */
+/** A missing path is reported only if it has an extension. Otherwise it may be a person's handle or an annotation. */
 const LOOKS_LIKE_FILE = /[^/.]\.[a-z][a-z0-9]{0,4}$/;
 const PRIVATE = /^(\.\.|\.git|\.nxs)(\/|$)/;
 
@@ -70,7 +70,7 @@ export async function followImports(root: string, start: string, text: string, r
   return { files, imported: [...imported], diagnostics };
 }
 
-/** Code and comments hold none. Few files have any, so the parser is loaded only for those. */
+/** Finds `@path` references outside code and comments. Few files have any, so the parser is loaded only if needed. */
 async function referencesIn(markdown: string): Promise<Reference[]> {
   if (markdown.search(REFERENCE) < 0) return [];
   const { fromMarkdown } = await import("mdast-util-from-markdown");

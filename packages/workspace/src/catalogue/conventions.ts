@@ -18,7 +18,7 @@ interface Found {
 export interface Conventions {
   source: Found;
   text: string | undefined;
-  /** The files that `@path` leads to. One that is missing would be read once it is there. */
+  /** The files that `@path` references name, including missing ones, which would be read once they exist. */
   imported: string[];
   diagnostics: Diagnostic[];
 }
@@ -40,7 +40,9 @@ export function readConventions(root: string): string | undefined {
   return ownText(fileIn(root, CLAUDE_MD));
 }
 
-/** No operation opens on a file past the limit. One that grew since must not stop the work. */
+/**
+ * No operation opens with a file over the limit. If the file has grown since, a notice replaces it and work goes on.
+ */
 function ownText(found: Found): string | undefined {
   if (found.bytes === 0) return undefined;
   return found.bytes > MAX_BYTES ? conventionsLeftOut(found.file) : withoutOwnLines(textOf(found));

@@ -5,7 +5,7 @@ import { type Budget, loadDailyBudget, type ParseCache } from "@troupe/declarati
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
 import { borrowParseCache } from "./parse-cache.js";
 
-/** A file that has not changed for this long is taken to be saved in full. */
+/** A file that has not changed for this long is assumed to be completely written. */
 const SAVED_MS = 1000;
 
 /** After this long, an edit is sure to get a new ctime. Some file systems count whole seconds. */
@@ -13,7 +13,7 @@ const settlingMs = (changedAt: number) => (changedAt % 1000 === 0 ? 2000 : 100);
 
 const ofWorkspace = new WeakMap<StateFiles, DailyBudget>();
 
-/** The one that all parts of a process share. */
+/** The workspace's `DailyBudget`, which all parts of a process share. */
 export function dailyBudgetOf({ root, files }: { root: string; files: StateFiles }): DailyBudget {
   let daily = ofWorkspace.get(files);
   if (!daily) {
@@ -24,15 +24,15 @@ export function dailyBudgetOf({ root, files }: { root: string; files: StateFiles
 }
 
 /**
- * The daily budget, as `nxs.yaml` had it at the last `refresh`. A copy is kept in the state folder, so
- * that it holds while the file cannot tell, also for a process that starts then. Times here are
- * compared with those of files, so they are the system's and never simulated.
+ * The daily budget, as `nxs.yaml` had it at the last `refresh`. A copy is kept in the state folder, so that
+ * the budget still applies while the file is unusable, even in a process that starts then. Times here are
+ * compared with file times, so they come from the system clock and are never simulated.
  */
 class DailyBudget {
   budget: Budget | undefined;
-  /** What is wrong with the file, while the budget is the one that it last had. */
+  /** Why the file is unusable, if it is. `budget` is then the last one that was read from it. */
   unsure: string | undefined;
-  /** That of the file as it was read, unless it could have changed since without getting another. */
+  /** The file's stamp at the last read. Undefined if the file could have changed since without its stamp changing. */
   #stamp: string | undefined;
   #reading: Promise<void> | undefined;
   readonly #file: string;
@@ -65,7 +65,7 @@ class DailyBudget {
       const copy = this.#readCopy();
       const last = copy ?? this.budget;
       const budget = "budget" in read ? read.budget : last;
-      // The first half of a file may be valid, and lack the lines that are yet to be written.
+      // A half-written file may be valid but lack its budget, so wait before believing that a limit was removed.
       if (dropsLimit(last, budget) && age < SAVED_MS && waitedAt !== stamp) {
         waitedAt = stamp;
         await pause(systemClock, SAVED_MS - Math.max(age, 0), new AbortController().signal);
@@ -109,7 +109,7 @@ class DailyBudget {
       if (budget) writeWhole(this.#copy, JSON.stringify(budget));
       else rmSync(this.#copy, { force: true });
     } catch {
-      // The budget holds in this process all the same, and the next reading tries again.
+      // The budget still applies in this process, and the next read tries again to write the copy.
     }
   }
 }

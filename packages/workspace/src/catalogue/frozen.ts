@@ -26,7 +26,7 @@ export function catalogueOf({ store }: Storage, operation: string): Catalogue {
   return catalogueOfState(store, store.operations.load(operation));
 }
 
-/** A rule as some operation has frozen it with this hash, also one that has been renewed since. */
+/** Finds a rule that any operation has frozen with this hash, even if that operation has been renewed since. */
 export function frozenVersion({ blobs }: Store, subject: string, hash: string): Rule | undefined {
   for (const key of blobs.objectsHolding(JSON.stringify(hash))) {
     const { rules }: Partial<Manifest> = JSON.parse(blobs.get(key));
@@ -38,7 +38,7 @@ export function frozenVersion({ blobs }: Store, subject: string, hash: string): 
   return undefined;
 }
 
-/** Declarations stay on the machine that froze them. Its operations are read here without them. */
+/** An empty catalogue, for reading another machine's operation. Declarations stay on the machine that froze them. */
 function absentCatalogue(hash: string): Catalogue {
   const none = () => undefined;
   const empty = { handles: [], channels: [], guards: [], ruleFiles: [], profiles: () => [] };
@@ -58,7 +58,7 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
     conventions,
     ...shared
   }: Manifest = JSON.parse(blobs.get(hash));
-  /** The workspace may have been moved or copied since. */
+  /** Maps a frozen path to the workspace's current root, since the workspace may have been moved or copied. */
   const here = (path: string) =>
     root && shared.root && path.startsWith(`${shared.root}/`)
       ? root + path.slice(shared.root.length)
@@ -79,7 +79,7 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
   return {
     hash,
     ...shared,
-    // A setting that is newer than the operation has its default, but one that began with no budget gets none.
+    // A setting that is newer than the operation gets its default, except that no default budget is added later.
     settings: Object.assign({}, DEFAULT_SETTINGS, { defaultBudget: undefined }, shared.settings),
     ...(conventions !== undefined && { conventions: () => conventionsText }),
     importedPaths: (shared.importedPaths ?? []).map(here),
@@ -106,7 +106,7 @@ function readManifest({ blobs, root }: Store, hash: string): Catalogue {
   };
 }
 
-/** Reads each profile when its turn comes, unless it is among those `kept`. */
+/** Yields the profiles lazily. The first `KEPT_PROFILES` are cached in `kept`. */
 function* inTurn(personas: Manifest["personas"], kept: Profile[], read: (key: string) => Profile) {
   for (const [index, [, key]] of personas.entries()) {
     const profile: Profile = kept[index] ?? read(key);

@@ -32,7 +32,7 @@ export function sessionNeedsModel(catalogue: Catalogue, state: State, session: S
   return asks && !(settings.providers && routeOf(settings, modelOf(catalogue, state, session)));
 }
 
-/** The same for anything that a message to this persona or channel starts. */
+/** Like `sessionNeedsModel`, for anything that a message to this persona or channel starts. */
 export function targetNeedsModel(catalogue: Catalogue, name: string): boolean {
   if (!catalogue.channel(name) && !catalogue.persona(name)) return true;
   return modelUses([name], catalogue).some(({ model }) => !routeOf(catalogue.settings, model));

@@ -12,13 +12,13 @@ const FILES = {
   hook: "hook-cache.json",
 };
 
-/** A large team's cache is large, so it is kept only until memory is next collected. */
+/** A large team's cache is large, so it is held weakly, until the next garbage collection. */
 const inMemory = new WeakMap<StateFiles, WeakRef<Map<string, unknown>>>();
 
 /**
- * Runs a load with what its files parsed to last time. The cache only saves time, so one that cannot be
- * read or written is done without. Team loads that are `shared` go on from one another in memory, and leave the file
- * alone after the first. Their results have objects in common, so no user's code may get them.
+ * Runs a load with the cached parse results of its files. The cache only saves time, so a failure to read or
+ * write it is ignored. Team loads that are `shared` reuse one cache in memory, and only the first touches the
+ * file. Their results share objects, so they must never be handed to a user's code.
  */
 export async function withParseCache<T>(
   files: StateFiles,
@@ -50,7 +50,7 @@ export async function withParseCache<T>(
   return loaded;
 }
 
-/** Gives the cache for each load of only some of those files, which must leave the cache as it is. */
+/** A cache for loads that read only some of the files. It never saves, which would drop the other files' entries. */
 export function borrowParseCache(files: StateFiles, kind: keyof typeof FILES) {
   const known = new Map<string, unknown>();
   return async (): Promise<ParseCache> => ({

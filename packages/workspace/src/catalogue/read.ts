@@ -24,15 +24,15 @@ export interface Declarations {
   root: string;
   /** The file that declares rules and workflows, if it is not `gateway.yaml` in that folder. */
   config: string | undefined;
-  /** It names the user-level folder. */
+  /** Determines the user-level folder. */
   env: Environment;
-  /** Where what the files parsed to is kept. */
+  /** Where the parse cache is kept. */
   cache: StateFiles;
-  /** A deadline may have passed. */
+  /** Used to check whether a declared deadline has passed. */
   clock: Pick<Clock, "now">;
 }
 
-/** `shared` is quicker in a process that stays, and only for a team of which nothing is handed to a user's code. */
+/** `shared` is quicker in a long-lived process. Use it only if no part of the team is handed to a user's code. */
 type Sharing = { shared: boolean };
 
 /** The personas, channels and settings as they are on disk now, with their problems. */
@@ -64,7 +64,7 @@ export async function readGateway(
   );
 }
 
-/** The team, for whatever cannot go on while a declaration is wrong, or while `target` is. */
+/** Loads the team, and throws if a declaration has an error or `target` is unusable. */
 export async function validTeam(
   declarations: Declarations,
   target?: string,
@@ -102,7 +102,7 @@ export async function withRules(declarations: Declarations, team: Team): Promise
     ...conventionsProblems(conventions, team),
     ...ruleProblems(team, gateway),
   ]);
-  // The file may be broken by the time that a host reads it.
+  // Save a copy of the daily budget now, since `nxs.yaml` may be broken by the time that a host reads it.
   if (team.dailyBudget)
     await dailyBudgetOf({ root: declarations.root, files: declarations.cache }).refresh();
   return liveCatalogue(team, rulebookOf(team, gateway), conventions);

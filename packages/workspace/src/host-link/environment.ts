@@ -36,7 +36,7 @@ export function handedEnvironment(env: Environment): HandedEnvironment {
   return { key: sha256(digests), variables, digests };
 }
 
-/** The names of the variables that one has and the other lacks, or has with another value. */
+/** The names of the variables that are missing from one of the two environments, or differ in value. */
 export function differingVariables(...digests: [string, string]): string[] {
   const [a, b] = digests.map((text) => JSON.parse(text));
   return Object.keys({ ...a, ...b })

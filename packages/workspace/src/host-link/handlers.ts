@@ -16,7 +16,7 @@ export interface Task<Effect> {
 
 /** Lets a task finish a piece of work before a host that is leaving aborts its signal. */
 export interface Grace {
-  /** Holds the signal back while the work runs, for at most that long. */
+  /** Delays the abort signal while the work runs, by at most `graceMs`. */
   during<T>(graceMs: number, work: () => Promise<T>): Promise<T>;
   /** Whether the signal has been aborted, or is being held back. */
   readonly isStopping: boolean;
@@ -26,9 +26,9 @@ export interface Grace {
 
 /** How the host carries out the effects of one kind. */
 export interface Handler<Effect> {
-  /** It ends with a commit that takes the effect out of the outbox. If that is left out, it runs again. */
+  /** Must end with a commit that removes the effect from the outbox. Otherwise the effect runs again. */
   run(task: Task<Effect>): Promise<void>;
-  /** When it is to run. The host stays for it, and looks at the clock again whenever it is woken. */
+  /** When the effect is due. The host stays alive until then, and checks the clock again whenever it is woken. */
   dueAt?(effect: Effect): number;
   /** An effect that is not ready waits, and is asked about again after each change. */
   isReady?(operation: string, effect: Effect): boolean;
@@ -38,7 +38,7 @@ export interface Handler<Effect> {
   startsInCommit?: true;
   /** `run` goes on after its own commit has taken the effect out of the outbox. */
   outlivesEffect?: true;
-  /** While it is being stopped, the host starts nothing else. */
+  /** While a task of this kind is being stopped, the host starts nothing else. */
   stopsAlone?: true;
 }
 

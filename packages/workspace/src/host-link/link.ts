@@ -5,7 +5,7 @@ import type { Storage } from "../storage/storage.js";
 import type { HandedEnvironment } from "./environment.js";
 import { handedEnvironment } from "./environment.js";
 
-/** What a host needs and may not store, and so is handed by those who call on it. */
+/** What a host needs but may not store, so its callers hand it over. */
 export interface Supplies {
   credentials: Credentials;
   /** By operation: credentials that another workspace has lent for that one alone. */
@@ -15,11 +15,11 @@ export interface Supplies {
 
 /** Tells the host to look at the outbox. */
 export interface Nudge extends Supplies {
-  /** Whether the credentials replace those that the host has. Otherwise they only fill a lack. */
+  /** Whether the credentials replace the host's. Otherwise they are used only if it has none. */
   replace: boolean;
   /** The caller is an app that brings tools or a runtime, and wants the host's role. */
   takeOver?: true;
-  /** The names of variables that hold providers' keys, of which the host is to say which it has. */
+  /** Names of variables that hold providers' keys. The host answers with those that it has. */
   asks?: string[];
 }
 
@@ -58,7 +58,9 @@ export interface Launcher {
 /** What keeps a turn from running just now, whatever its operation says. */
 export type Obstacle = "a_host" | "credentials" | undefined;
 
-/** An app may change its environment between calls that it makes at once, before any host is up. */
+/**
+ * How many earlier environments are kept. An app may change its own between concurrent calls, before any host is up.
+ */
 const MOST_BROUGHT = 16;
 
 export type HostLink = ReturnType<typeof linkToHost>;
@@ -100,7 +102,7 @@ export function linkToHost(
     attend,
     bringsKey: own,
 
-    /** The same, but costs nothing while no work is waiting. */
+    /** Like `attend`, but costs nothing while no work is waiting. */
     async attendIfNeeded(): Promise<void> {
       if (isNeeded()) await attend();
     },
@@ -122,7 +124,7 @@ export function linkToHost(
     /** Whether processes that nobody wants any more may still be running. */
     isClearing: async (): Promise<boolean> => (await greet(false))?.clearing ?? hasProcesses(),
 
-    /** Whether no host has a key. Asking gives it none. */
+    /** Whether no host has a key. The check does not hand over the caller's key. */
     lacksKey: async (): Promise<boolean> =>
       !(await greet(false, { credentials: {} }))?.hasCredentials,
     /** Those of these variables that neither the caller nor a running host has. */

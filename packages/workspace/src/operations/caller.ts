@@ -6,8 +6,9 @@ import type { Storage } from "../storage/storage.js";
 
 export type Caller =
   /**
-   * `inStep`: a check, a set-up or a precondition of this operation is calling. It reads as a person does, and decides nothing.
-   * `isAgent`: the person's own model is calling. It also gives work, and decides nothing either.
+   * `inStep`: the caller is a check, a set-up or a precondition of this operation. It may read as a person,
+   * but not make a person's decisions.
+   * `isAgent`: the caller is the person's own model. It may also send work, but cannot make those decisions either.
    */
   | {
       kind: "person";

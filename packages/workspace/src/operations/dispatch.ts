@@ -44,7 +44,7 @@ interface Loaded {
   catalogue: Catalogue;
 }
 
-/** Commits a command to an operation. `adopted` is what one from another machine is to run on here. */
+/** Commits a command to an operation. `adopted` is the local catalogue for an operation from another machine. */
 export function dispatch(
   storage: Storage,
   subject: Subject,
@@ -109,7 +109,7 @@ export function operationChange(
   };
 }
 
-/** In the transaction that freed it, so the working copy is never free while somebody waits for it. */
+/** Call it in the transaction that freed the working copy, so that it is never free while somebody waits for it. */
 export function passLeaseOn(storage: Storage): void {
   for (const next of dueForWorkingCopy(storage.store))
     dispatch(storage, next, { type: "offer-lease" });

@@ -3,8 +3,8 @@ import type { Store } from "../storage/storage.js";
 export type Line = ReturnType<Store["leases"]["places"]>;
 
 /**
- * The line for the working copy: first those that hold it, then those that wait, as they came. Only
- * operations of one chain hold it together, when that chain has come back from another workspace.
+ * The line for the working copy: first its holders, then those that wait, in order of arrival. Several
+ * operations hold it together only if they belong to one chain, which has come back from another workspace.
  */
 export function workingCopyLine(store: Store): Line {
   const line = store.leases.places();
@@ -28,8 +28,8 @@ export function dueForWorkingCopy(store: Store): string[] {
 }
 
 /**
- * The operations that must be done with the working copy before this one gets it. Whoever asks about
- * many reads the line once, and passes it.
+ * The operations that must finish with the working copy before this one gets it. When asking about many
+ * operations, read the line once and pass it as `known`.
  */
 export function aheadOf(store: Store, operation: string, known?: Line): string[] {
   const { lease, chain } = store.operations.load(operation).operation;

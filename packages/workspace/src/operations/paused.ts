@@ -3,7 +3,7 @@ import { pendingEffects } from "@troupe/coordinator";
 import { catalogueOfState } from "../catalogue/frozen.js";
 import type { Store } from "../storage/storage.js";
 
-/** Why an operation stands still in a copy or a restored backup, if it does. */
+/** Why an operation is paused in a copy or a restored backup, if it is. */
 export function pauseOf({ sync }: Store, operation: string): Cause | undefined {
   if (!sync.placements.of(operation).paused) return undefined;
   return {
@@ -12,7 +12,7 @@ export function pauseOf({ sync }: Store, operation: string): Cause | undefined {
   };
 }
 
-/** A person has said that it goes on here. Call it inside `write`. */
+/** Continues a paused operation here, once a person has said so. Call it inside `write`. */
 export function endPause(store: Store, operation: string): void {
   const { paused, away, untrusted } = store.sync.placements.of(operation);
   if (!paused) return;

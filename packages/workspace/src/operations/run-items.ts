@@ -6,7 +6,7 @@ import type { RunItem } from "@troupe/store";
 import { commit } from "../storage/commit.js";
 import type { Storage, Store } from "../storage/storage.js";
 
-// What an operation owes to the run that opened it for a board item.
+// Keeps a board item and its run up to date with the operation that was opened for the item.
 
 function itemFor(store: Store, state: State): RunItem | undefined {
   return rootOf(state).refs[ITEMS_REF] === undefined
@@ -38,7 +38,10 @@ function attemptedBy(store: Store, state: State): Item | undefined {
     : undefined;
 }
 
-/** In the commit that ends the operation: its item closes on its result, and is put back if it was withdrawn. */
+/**
+ * Runs in the commit that ends the operation. Closes its item if the work passed or was accepted, and reopens
+ * the item if the work was withdrawn.
+ */
 export function settleItem(storage: Storage, state: State, catalogue: Catalogue): void {
   const item = attemptedBy(storage.store, state);
   if (!item || item.status === "closed") return;
@@ -52,7 +55,7 @@ export function settleItem(storage: Storage, state: State, catalogue: Catalogue)
     editItem(storage, to, { type: "update", item, fields: { status: "open" } });
 }
 
-/** An item whose work is discarded is not done. One that a person has closed, or that lives on elsewhere, stays. */
+/** Reopens an item whose work is discarded, unless a person closed it, or the work has landed or has a pull request. */
 export function reopenItem(storage: Storage, state: State): void {
   const item = attemptedBy(storage.store, state);
   const { id, worktree } = state.operation;

@@ -7,7 +7,7 @@ import { runBudgetStop } from "./run-items.js";
 
 // The budgets that an operation shares with others. Refresh `dailyBudgetOf` before asking.
 
-/** Why the workspace's or a run's budget lets the session make no request, if one does. */
+/** The reason why the workspace's or a run's budget blocks the session's requests, if one does. */
 export function sharedBudgetStop(
   storage: Storage,
   state: State,
@@ -30,7 +30,7 @@ export function dailyBudgetStop(storage: Storage): Cause | undefined {
   return { ...cause, msg: `${cause.msg} ${why}` };
 }
 
-/** The files are checked for this when work is sent, but the daily budget may be newer than that. */
+/** Missing prices are checked when work is sent, but the daily budget may have been added since. */
 function unpricedStop(storage: Storage, state: State, session: Session): Cause | undefined {
   if (!dailyBudgetOf(storage).budget?.usd) return undefined;
   const unpriced = whyUnpriced(state, catalogueOfState(storage.store, state), session);

@@ -4,7 +4,7 @@ import { errorCode, errorMessage, TroupeError } from "@troupe/core";
 import { isWritable } from "@troupe/exec";
 import type { StateFiles } from "./state-folder.js";
 
-/** Failures of the machine that a person can mend: the codes they come with, ours, and what to say. */
+/** System failures that a person can fix: a pattern for the system's codes, our code, and the message. */
 const KNOWN: [RegExp, string, string][] = [
   [
     /^(EACCES|EPERM|EROFS|SQLITE_(READONLY|CANTOPEN|PERM).*)$/,
@@ -12,7 +12,7 @@ const KNOWN: [RegExp, string, string][] = [
     "NO_ACCESS",
   ],
   [
-    // Even a reader has to grow the index of the write-ahead log, hence the last.
+    // `SQLITE_IOERR_SHMSIZE` is here because even a reader has to grow the index of the write-ahead log.
     /^(ENOSPC|EDQUOT|EFBIG|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/,
     "disk_full",
     "The disk is full. What was stored before is safe. Free some space and try again.",
@@ -74,7 +74,7 @@ function noAccess(error: unknown, files: StateFiles | undefined): string {
   return `${obstacleAt(wanted)} is read-only, or closed to this user. Change that${advice}.`;
 }
 
-/** The path itself if it is closed, or else the nearest folder that exists above it. */
+/** The path itself if it exists and access is denied, or else the nearest existing folder above it. */
 function obstacleAt(path: string): string {
   try {
     accessSync(path, constants.R_OK | constants.W_OK);
@@ -86,7 +86,7 @@ function obstacleAt(path: string): string {
   return folder;
 }
 
-/** A host that the disk fails cannot write to its log either, so it tells the cause by its exit code. */
+/** A host whose disk fails cannot write to its log either, so it reports the cause in its exit code. */
 const HOST_EXITS = new Map([
   [74, "SQLITE_IOERR"],
   [75, "ENOSPC"],

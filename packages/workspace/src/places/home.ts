@@ -47,7 +47,10 @@ function userHome(env: Environment): string | undefined {
   return join(env.HOME, instance ? `.nexusflow-${instance}` : ".nexusflow");
 }
 
-/** A development build reads one only under a named instance, and so never the installed suite's. */
+/**
+ * The user-level folder. A development build has one only under a named instance, so it never reads the
+ * folder of the installed release.
+ */
 export function userFolder(
   env: Environment,
   development = isDevelopmentBuild(),

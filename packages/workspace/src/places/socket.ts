@@ -10,8 +10,8 @@ import { text } from "node:stream/consumers";
 const ANSWER_MS = 5000;
 
 /**
- * Only the holder of the socket's lock calls this, so a socket that is there is a dead process's. A
- * caller that sends nothing only gives notice of a change, and gets no answer.
+ * Only the holder of the socket's lock calls this, so an existing socket file was left by a dead process. A
+ * connection that sends nothing only signals a change, and gets no answer.
  */
 export async function listen<Message>(
   file: string,

@@ -48,7 +48,7 @@ export function stateFiles(root: string, env: Environment) {
     folder,
     git,
     links,
-    /** Where `own` and `database` belong. They are elsewhere until `moveHome` has taken them there. */
+    /** Where `own` and `database` belong. They may be elsewhere until `openAtHome` has moved them there. */
     home,
     databaseHome,
     own,
@@ -72,7 +72,7 @@ export function stateFiles(root: string, env: Environment) {
   };
 }
 
-/** The path is all that a checkout keeps from one container to the next. */
+/** Named after the checkout's path, which is all that stays the same from one container to the next. */
 const nameOnVolume = (root: string) =>
   `${basename(root)
     .replace(/[^\w-]/g, "_")
@@ -97,13 +97,13 @@ function homeIn(git: string, root: string): string | undefined {
   return existsSync(home) || isWritable(git) ? home : undefined;
 }
 
-/** It stays the same when the repository moves as a whole. */
+/** Hashes a relative path, so it stays the same when the repository moves as a whole. */
 const homePath = (git: string, root: string) =>
   join(git, "troupe", sha256(relative(git, root)).slice(-12));
 
 /**
- * The state from before there was this repository, or before the workspace moved within it. That of a
- * folder from which this one was copied is not ours.
+ * Finds the state from before the repository existed, or before the workspace moved within it. It ignores
+ * state that belongs to a folder from which this one was copied.
  */
 function formerFolder(root: string, git: string | undefined): string | undefined {
   const link = join(root, ".nxs", "troupe");
@@ -118,13 +118,16 @@ function formerFolder(root: string, git: string | undefined): string | undefined
   });
 }
 
-/** It stays the same when the folder is renamed. An inode alone may pass to a new folder. */
+/** An id that survives a rename. It includes the birth time, since an inode may be reused for a new folder. */
 function folderId(folder: string): string {
   const { ino, birthtimeNs } = statSync(folder, { bigint: true });
   return `${ino} ${birthtimeNs}`;
 }
 
-/** Not for a copy within the repository, and not where only this workspace's state has been deleted. */
+/**
+ * The target of a broken link to the state, if its git folder is gone. Undefined for a copy within the
+ * repository, and if only this workspace's state has been deleted.
+ */
 function lostTarget(link: string, git: string | undefined): string | undefined {
   if (!entryAt(link)?.isSymbolicLink() || existsSync(link)) return undefined;
   const target = resolve(dirname(link), readlinkSync(link));
@@ -133,7 +136,7 @@ function lostTarget(link: string, git: string | undefined): string | undefined {
   return isKnown ? undefined : target;
 }
 
-/** Starting empty would hide that there was a state, and then replace the only pointer to it. */
+/** Throws if the state is lost. Starting empty would hide the loss, and then replace the only link to the state. */
 export function checkNotLost({ lost, links }: StateFiles): void {
   if (!lost) return;
   const msg = `This workspace's state was kept in its repository's git folder, as troupe/${basename(lost)}, and the link ${links.own} no longer leads there. Put that folder in the link's place, or delete the link to start afresh.`;
@@ -180,7 +183,7 @@ function link(path: string, target: string): void {
   const text = relative(dirname(path), target);
   if (entry && (!entry.isSymbolicLink() || readlinkSync(path) === text)) return;
   if (path === target) {
-    // Such as one into a git folder that has been deleted.
+    // Remove a dangling link, such as one into a git folder that has been deleted.
     if (entry && !existsSync(path)) rmSync(path, { force: true });
     return;
   }
@@ -206,7 +209,10 @@ export function writeWhole(file: string, content: string | Uint8Array, mode = 0o
   }
 }
 
-/** The workspace's root, with links resolved. The shell of a session or a step names it, wherever it has moved. */
+/**
+ * The workspace's root, with links resolved. In a session's or a step's shell it is `NXC_WORKSPACE`, whatever
+ * the current folder is.
+ */
 export function locateWorkspace(cwd: string, env: Environment): string {
   if ((env.NXC_SESSION || env.NXC_THREAD) && env.NXC_WORKSPACE)
     return realpathSync(env.NXC_WORKSPACE);

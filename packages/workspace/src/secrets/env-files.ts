@@ -15,7 +15,7 @@ const listings = remembering<readonly string[]>((folder) =>
     .map((name) => join(folder, name)),
 );
 
-/** A folder of that name is a Python environment, and a pipe would block. */
+/** Only regular files are read: a folder called `.env` is a Python environment, and a pipe would block. */
 const contents = remembering<Entries>((file, stats) =>
   stats.isFile() && stats.size <= LARGEST_BYTES ? entriesIn(decoded(readFileSync(file))) : [],
 );
@@ -30,7 +30,9 @@ export function envFilesIn(folder: string): Entries[] {
 
 const NONE: Entries = [];
 
-/** Reads a path again only when it has changed. What cannot be read here cannot be printed either. */
+/**
+ * Reads a path again only when it has changed. Errors are ignored, since an unreadable file cannot be printed either.
+ */
 function remembering<T>(read: (path: string, stats: Stats) => T) {
   const known = new Map<string, { stats: Stats; isSettled: boolean; value: T }>();
   return (path: string): T | undefined => {
@@ -53,7 +55,7 @@ function remembering<T>(read: (path: string, stats: Stats) => T) {
 const isSame = (a: Stats, b: Stats) =>
   a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino;
 
-/** Two changes within one tick of the file system's clock leave the same time. Some count whole seconds. */
+/** Two changes within one tick of the file system's clock get the same time. Some file systems count whole seconds. */
 const isOlderThanATick = ({ ctimeMs }: Stats) =>
   Math.abs(Date.now() - ctimeMs) > (ctimeMs % 1000 === 0 ? 2000 : 20);
 
@@ -62,15 +64,16 @@ const decoded = (bytes: Buffer) =>
   new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 
 /**
- * Printing the file shows more than loading it gives. So each line also counts alone, for an entry that
- * is commented out or overridden, and as a shell reads it: there `#` can be part of a word, and `\` escapes.
+ * Printing the file can reveal values that loading it would not. So each line is also parsed alone, to catch
+ * entries that are commented out or overridden, and as a shell would parse it: there `#` can be part of a
+ * word, and `\` escapes.
  */
 function entriesIn(text: string): Entries {
   const lines = text.split(/[\r\n]+/).map((line) => line.replace(/^[\s#]+/, ""));
   const alone = lines
     .flatMap((line) => Object.entries(parse(line.replace(/(?<=[^\s"'])#/g, "\0"))))
     .map(([name, value]) => [name, value.replaceAll("\0", "#")] as const)
-    // The first line of several.
+    // A value that still starts with a quote is only the first line of a multi-line value.
     .filter(([, value]) => !/^["'`]/.test(value));
   const entries = [...Object.entries(parse(text)), ...alone];
   const unescaped = entries

@@ -19,13 +19,13 @@ const MOST_KEYS = 256;
 /** Every provider's key that this process has been handed, the newest last. */
 let handedKeys: Entries = [];
 
-/** A host's keys are in no environment. From here on they are masked in all that this process does. */
+/** Masks these keys in all that this process does from now on. A host's keys are in no environment variable. */
 export function maskKeys(credentials: Credentials): void {
   const fresh = keysIn(credentials).filter(([, key]) => !handedKeys.some(([, it]) => it === key));
   if (fresh.length > 0) handedKeys = [...handedKeys, ...fresh].slice(-MOST_KEYS);
 }
 
-/** A gateway may take its key in a header of its own, which then goes by the header's name. */
+/** A gateway may take its key in a custom header. Such a key is masked under the header's name. */
 function keysIn(credentials: Credentials): Entries {
   const lines = (credentials.ANTHROPIC_CUSTOM_HEADERS ?? "").matchAll(/^ *([\w-]+) *: *(.*)$/gm);
   const headers = [...lines].map(([, name = "", value = ""]) => asVariable(name, value));
@@ -40,7 +40,7 @@ function asVariable(header: string, value: string) {
   return [name, value.replace(/^(Bearer|Basic) /i, "")] as const;
 }
 
-/** A `.mcp.json` that git ignores often holds its tokens as they are. */
+/** The literal values in a server's settings. A `.mcp.json` that git ignores often holds tokens in plain text. */
 function writtenInto(server: McpServer): Entries {
   const entries =
     server.transport === "stdio"
@@ -55,9 +55,9 @@ const writtenIntoAll = onceEach(
 );
 
 /**
- * The secrets of work in this place. The files are followed as they change, and a value that leaves them
- * stays masked for the life of the result. Each environment is read once, so pass a copy of one that changes.
- * `filesIn` lets the sessions that write in one commit share one look at a folder.
+ * The secrets to mask for work in this place. Files are read again when they change, and a value removed from
+ * them stays masked for the life of the result. Each environment object is read once, so pass a new copy if
+ * it changes. `filesIn` lets the sessions that write in one commit share one scan of a folder.
  */
 export function secretsOf(
   {

@@ -6,7 +6,7 @@ export interface Change<State, Decision extends Decided> {
   /** Whose name the events carry. */
   author: string;
   load(store: Store): State;
-  /** Writes nothing. A refusal is thrown. */
+  /** Has no side effects. A refusal is thrown. */
   decide(state: State, now: number): Decision;
   /** Where in the log the events go. */
   placeOf(decision: Decision, store: Store): { stream: string } & Pick<Provenance, "previous">;
@@ -26,15 +26,16 @@ interface Made<State, Decision extends Decided> {
 }
 
 /**
- * The one write path: loads the state, decides, and stores the decision in one transaction. Inside
- * `write` or `writeSoon` it joins that transaction, and sees what was decided in it before.
- * A refusal has then written nothing. Whoever goes on after any other failure needs a `write` of their own.
+ * The one write path: loads the state, decides, and stores the decision in one transaction. Inside `write` or
+ * `writeSoon` it joins that transaction, and sees its earlier decisions. A refusal writes nothing, but any
+ * other failure may leave partial writes there. To catch such a failure and continue, wrap the call in its
+ * own `write`.
  */
 export function commit<State, Decision extends Decided>(
   storage: Storage,
   change: Change<State, Decision>,
 ): Decision {
-  // A refusal creates no database.
+  // Do a dry run first, so that a refused command creates no database.
   if (!storage.hasDatabase) rehearse(storage, change);
   return storage.join((store) => {
     const { author } = change;

@@ -8,8 +8,8 @@ import type { StateFiles } from "../places/state-folder.js";
 import { entryAt, preparePrivateFolder, prepareStateFolder } from "../places/state-folder.js";
 
 /**
- * Opens the workspace's database, after taking its state to where it belongs. That is needed for what
- * an earlier release left, what was stored before `git init`, and a backup that was put in `.nxs/`.
+ * Opens the workspace's database, after moving its state to where it belongs. The move is needed for state
+ * that an earlier release left, state stored before `git init`, and a backup that was put in `.nxs/`.
  */
 export function openAtHome(
   locate: () => StateFiles,
@@ -32,7 +32,10 @@ export function openAtHome(
   });
 }
 
-/** A copy that followed the links, as `cp -L` does, has the database twice. This one lacks its log. */
+/**
+ * A copy that followed the links, as `cp -L` does, has the database twice. This sets aside the one at the
+ * link's path, which lacks its write-ahead log.
+ */
 function dropFollowedLink({ links, database }: StateFiles): void {
   const isFollowed =
     entryAt(links.own)?.isDirectory() && existsSync(join(links.own, "workspace.db"));
@@ -49,12 +52,12 @@ function moveFolder({ own, home }: StateFiles): void {
   if (own === home) return;
   mkdirSync(dirname(home), { recursive: true, mode: 0o700 });
   if (!isOnSameDisk(own, dirname(home))) return;
-  // Outside a repository, the link to the folder is in the place that it is to take.
+  // Outside a repository, the folder's destination is occupied by the link to it.
   if (entryAt(home)?.isSymbolicLink()) rmSync(home);
   renameSync(own, home);
 }
 
-/** One that a process has open stays where it is, until a later command finds it closed. */
+/** A database that a process has open is not moved, until a later command finds it closed. */
 function moveDatabase({ database, databaseHome, own }: StateFiles): void {
   if (database === databaseHome) return;
   preparePrivateFolder(own);
@@ -71,14 +74,14 @@ function moveDatabase({ database, databaseHome, own }: StateFiles): void {
 const isOnSameDisk = (a: string, b: string) => statSync(a).dev === statSync(b).dev;
 
 /**
- * What tells a database in its folder from a copy of it. A move changes none of it. On a volume the
- * checkout does not count, since each container has a new one.
+ * What distinguishes a database in its folder from a copy of it. A move changes none of it. On a volume the
+ * checkout's inode is not used, since each container has a new checkout.
  */
 export function identityOf({ root, volume, own, database }: StateFiles): Identity {
   const [folder, file] = [volume ? own : root, database].map((path) =>
     statSync(path, { bigint: true }),
   ) as [BigIntStats, BigIntStats];
-  // A file system that keeps no time of birth gives the time of the last change in its place.
+  // A file system that records no birth time reports the ctime instead.
   const knowsBirth = [folder, file].some(({ birthtimeNs, ctimeNs }) => birthtimeNs !== ctimeNs);
   return { inodes: `${folder.ino} ${file.ino}`, birth: knowsBirth ? `${file.birthtimeNs}` : null };
 }
@@ -88,7 +91,10 @@ const COPIED_BINDING = {
   msg: "This database is a copy or a restored backup, so it has stopped syncing. `nxs sync bind` starts that again.",
 };
 
-/** In a copy or a restored backup, nothing continues by itself, and no process of the original is ended. */
+/**
+ * If the database is a copy or a restored backup, pauses its work, and forgets the original's processes so
+ * that they are not killed.
+ */
 export function pauseIfCopied(
   store: Pick<StoreOf<{ system: { layers: string } }, unknown>, Tables>,
   identity: Identity,
@@ -101,12 +107,12 @@ export function pauseIfCopied(
     const isSameBirth = !known?.birth || !identity.birth || known.birth === identity.birth;
     if (!known || (known.inodes === identity.inodes && isSameBirth)) return;
     for (const group of processGroups.all()) processGroups.remove(group);
-    // What has happened so far is the original's to tell.
+    // Notifying about earlier events is the original's job, so skip to the end of the log.
     for (const { target } of notifyCursors.all())
       notifyCursors.put({ target, seq: log.end(), failure: null });
-    // The original may have fired the times that this one has missed.
+    // Reset the schedules, since the original may have fired the times that this copy missed.
     for (const { name } of schedules.all()) schedules.remove(name);
-    // A workflow's effect goes with the thread whose answer it waits for.
+    // For a workflow's effect, pause the thread whose answer it waits for.
     const busy = outbox
       .pending()
       .map(({ operation, effect }) => (effect.kind === "take-answer" ? effect.thread : operation));

@@ -41,7 +41,7 @@ export class SharedCommit<Store extends Transactional> {
       if (this.storage.outwaitsLocks) this.storage.withoutWaiting(() => this.commit());
       else this.commit();
     } catch {
-      // Each caller has been told, unless its work is still waiting.
+      // The callers have been rejected, unless the database was locked and the batch is kept for a retry.
       if (batch === this.#batch) setTimeout(() => this.#commitWhenFree(batch), LOCKED_RETRY_MS);
     }
   }
@@ -79,7 +79,7 @@ export class SharedCommit<Store extends Transactional> {
   }
 }
 
-/** Does the work, and gives what its caller is to be told after the commit. */
+/** Does the work, and returns a function that settles its caller's promise after the commit. */
 function attempt<Store extends Transactional>(
   store: Store,
   { work, resolve, reject }: Waiting<Store>,

@@ -26,7 +26,7 @@ export interface SessionSpec {
   /** What those servers say of their tools, which follows the prompt's layers. */
   mcpInstructions?: string;
   system: { layers: string; obligation?: string };
-  /** Those of its operation when this was composed. After another, it is composed anew. */
+  /** The operation's renewal count when this was composed. After another renewal, it is composed again. */
   renewals?: number | undefined;
   /** The folder that the session was last told it works in. */
   root?: string;
@@ -35,16 +35,16 @@ export interface SessionSpec {
 /** `root` is the workspace's folder. */
 export type Store = StoreOf<SessionSpec, TranscriptEntry> & { root?: string };
 
-/** The longest that a process which serves many workspaces stands still for one's lock. */
+/** The longest that a process which serves many workspaces blocks on one database's lock. */
 const SHARED_LOCK_WAIT_MS = 500;
-/** The roots of those whose database has stayed locked that long, and has not been written since. */
+/** The roots of workspaces whose database stayed locked that long, and has not been written since. */
 const locked = new Set<string>();
 
 /** A workspace's state: its folder and its database, with the time and the ids for what is written there. */
 export class Storage {
   /**
-   * Set by the daemon. SQLite waits for a lock by stopping the whole process, so a write then gives up
-   * early, and at once while that lock lasts.
+   * Set by the daemon. SQLite blocks the whole process while it waits for a lock, so a write then waits only
+   * briefly, and later writes fail at once while that lock lasts.
    */
   static sharesProcess = false;
   /** Whether `writeSoon` waits for a locked database, for any length of time and without stopping the process. */
@@ -52,8 +52,8 @@ export class Storage {
   /** Opening the database may move them, and this object then has their new paths. */
   readonly files: StateFiles;
   /**
-   * `change` follows each write by this process, perhaps before its commit: only schedule on it.
-   * `committing` is the last chance to add work to a shared commit.
+   * `change` fires after each write by this process, perhaps before its commit, so a listener must only
+   * schedule work. `committing` is the last chance to add work to a shared commit.
    */
   readonly events = new EventEmitter<{ change: []; committing: []; close: [] }>().setMaxListeners(
     0,
@@ -87,7 +87,7 @@ export class Storage {
 
   get hasDatabase(): boolean {
     checkNotLost(this.files);
-    // Unlike `existsSync`, this does not take a folder that cannot be read for an empty one.
+    // Unlike `existsSync`, this throws for an unreadable folder, and does not report the database as missing.
     return !!(this.#store ?? statSync(this.files.database, { throwIfNoEntry: false }));
   }
 
@@ -134,7 +134,7 @@ export class Storage {
     return this.#shared.add(work);
   }
 
-  /** Makes the commit that `writeSoon` has promised now, for a caller that cannot wait. */
+  /** Commits the work queued by `writeSoon` now, for a caller that cannot wait. */
   commitNow(): void {
     this.#shared.commit();
   }
@@ -151,7 +151,7 @@ export class Storage {
     }
   }
 
-  /** Throws if the folder or the open database is no longer where it was. Ask before anything that has an effect. */
+  /** Throws if the folder or the open database is no longer where it was. Call it before any side effect. */
   checkInPlace(): void {
     if (!this.#opened) return;
     const { database, links } = this.files;
@@ -202,7 +202,7 @@ export class Storage {
     if (!Storage.sharesProcess) return work();
     try {
       const result = work();
-      // Opening needs no write lock, so it does not show that one has ended.
+      // Opening takes no write lock, so a successful open does not prove that the lock has been released.
       if (this.#store && locked.delete(this.root)) this.#setLockWait();
       return result;
     } catch (error) {
@@ -214,7 +214,7 @@ export class Storage {
     }
   }
 
-  /** Once the outermost transaction is over. With no daemon it costs one look for a file. */
+  /** Notifies the daemon after the outermost transaction ends. With no daemon it costs one check for a file. */
   #notifyDaemon(): void {
     if (!this.notifiesDaemon || this.#aboutToNotify) return;
     this.#aboutToNotify = true;

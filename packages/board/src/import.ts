@@ -14,7 +14,7 @@ export interface ImportPlan {
   warnings: Warning[];
 }
 
-/** Below every edit, so that an import on another machine undoes nothing, however late it comes. */
+/** A tick lower than any edit's, so that an import on another machine undoes nothing, however late it arrives. */
 const BEFORE_ANY_EDIT = 0;
 
 /** An entry with its item's id, and the item if the board has it. */
@@ -25,7 +25,10 @@ interface Match {
   item?: Item;
 }
 
-/** Adds what the board lacks. A task waits for those inside it, and that is all that can change on an old item. */
+/**
+ * Adds the items that the board lacks. A task depends on its subtasks, and gaining new ones is the only
+ * change that an import makes to an existing item.
+ */
 export function planImport(entries: Entry[], find: FindItem): ImportPlan {
   const plan: ImportPlan = { facts: [], created: [], existing: [], warnings: [] };
   const visit = (found: Match, parent: string | null): void => {
@@ -50,8 +53,8 @@ export function planImport(entries: Entry[], find: FindItem): ImportPlan {
 }
 
 /**
- * Ids follow from the entries, so every machine arrives at the same ones. Entries of one key take
- * numbered ids, and find theirs again by what they say, wherever they have moved to in the file.
+ * Ids are derived from the entries, so every machine computes the same ones. Entries that share a key get
+ * numbered ids, and are matched to their items by content, even if they have moved in the file.
  */
 function match(siblings: Entry[], parent: string | null, find: FindItem): Match[] {
   const matches: Match[] = [];
@@ -92,7 +95,7 @@ function assignIds(group: Match[], idOf: (number: number) => string, find: FindI
     found.item ??= edited.shift();
     found.id = found.item?.id ?? idOf(next++);
     const { section, description } = found.entry;
-    // The title alone would not say which of them is meant.
+    // Several sections have a task with this title, so the description names the section.
     if (inSections && section && !found.item) {
       found.entry = {
         ...found.entry,

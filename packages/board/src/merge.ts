@@ -10,8 +10,8 @@ interface Edit {
 type Links = Record<string, boolean>;
 
 /**
- * A release drops a field that it does not know, but waits for an upgrade at a type that it does not
- * know. So what a fact holds never grows: more takes a new type.
+ * An older release silently drops an unknown field, but waits for an upgrade at an unknown type. So never add
+ * a field to a fact: add a new type.
  */
 export type BoardFact =
   | (Edit & { type: "item-created"; fields: Fields; dependencies: Links })
@@ -43,7 +43,7 @@ export interface ItemRecord {
   created?: Creation;
   updatedAt: number;
   tick: number;
-  /** Its details too. */
+  /** Includes the item's details. */
   fields: Registers;
   dependencies: Registers;
   mentions?: Registers;

@@ -4,7 +4,7 @@ import { formatAmount, formatUsd } from "@troupe/core";
 export interface Run extends RunTerms {
   id: string;
   open: boolean;
-  /** The operations that take up a place. */
+  /** The operations that occupy one of its `parallel` places. */
   active: string[];
   taken: number;
   failuresInARow: number;
@@ -29,7 +29,7 @@ export interface RunTerms {
 export type RunFact =
   | { type: "run-started"; id: string; terms: RunTerms }
   | { type: "item-taken"; item: string; operation: string }
-  /** An item that asks has neither passed nor failed. */
+  /** `asking`: the item's operation has a question, so it has neither passed nor failed. */
   | { type: "place-freed"; operation: string; by: "passing" | "failing" | "asking" }
   | { type: "run-stopped"; cause: NonNullable<Run["stopped"]> }
   | { type: "run-ended" };
@@ -106,7 +106,7 @@ export function budgetReached({ budget }: Run, { tokens, usd }: Spent): Run["sto
     : null;
 }
 
-/** `finished` of the active ones have done their work, and are only being cleared away. */
+/** How many more items may start. `finished` counts active operations that are done and only being cleaned up. */
 export function freePlaces({ stopped, parallel, active, limit, taken }: Run, finished = 0): number {
   return stopped
     ? 0

@@ -22,8 +22,8 @@ const MOST_COUNTED = 32 ** 2;
 let run = { at: 0, start: "", count: 0 };
 
 /**
- * The time, 55 random bits, and a count of the ids that share both. So one commit's events lie side by
- * side at the end of their index.
+ * The time, 55 random bits, and a counter for the ids that share both. One commit's events are therefore
+ * adjacent, at the end of the index on ids.
  */
 function eventId(): string {
   const at = Date.now();

@@ -1,7 +1,7 @@
 /**
- * Gives a function that adds a field to an object, whose value is asked for at each read until one is assigned.
- * It is for objects that are made often. V8 puts a getter that is written in a literal among its long-lived
- * objects, and then keeps all that the getter can reach until its next full collection.
+ * Returns a function that adds a lazy field to an object: its value is computed at each read until one is
+ * assigned. Use it for objects that are created often. V8 allocates a getter written in an object literal in
+ * its old generation, which keeps all that the getter can reach alive until the next full collection.
  */
 export function lazyField<Name extends string>(name: Name) {
   const source = Symbol(name);

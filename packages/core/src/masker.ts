@@ -2,7 +2,7 @@ import { maskOf, type Secret, type TextFilter } from "./secrets.js";
 
 /** Secrets that may change while they are in use. */
 export interface Secrets {
-  /** Looks at where they come from. For masking many texts at one moment. */
+  /** Checks the secrets' sources and returns a masker for them. Use it to mask many texts at once. */
   current(): Masker;
   mask(text: string): string;
   /** For a text that comes in chunks. */
@@ -49,8 +49,8 @@ export class Masker {
   };
 
   /**
-   * Masks a text of which more may follow, and of which `done` characters have been passed on. `rest` may
-   * be the start of a value, and has to be given again with what follows.
+   * Masks one chunk of a stream, whose first `done` characters have already been output. The returned `rest`
+   * may be the start of a secret, and must be passed again in front of the next chunk.
    */
   maskStart(text: string, done: number): { masked: string; rest: string; done: number } {
     const { plain, placeOf } = asSeen(text);
@@ -65,7 +65,7 @@ export class Masker {
     return { masked, rest: text.slice(until), done: end - until };
   }
 
-  /** The same for the last part. */
+  /** Like `maskStart`, for the last chunk. */
   maskEnd(text: string, done: number): string {
     return replaced(text, this.#matchesIn(text), done, text.length).masked;
   }
@@ -88,10 +88,10 @@ export class Masker {
 /** Colour codes, the last of which may be unfinished, and the zero bytes of UTF-16 that is printed raw. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what is sought
 const UNSEEN = /\0+|\x1b\[[\d;:]*[mK]|\x1b(?:\[[\d;:]*)?$/g;
-/** For each character of a value. */
+/** The most invisible characters that are held back for each character of a possible secret. */
 const MOST_UNSEEN = 64;
 
-/** The text without what a reader would not see in a value, and where each character is in the original. */
+/** The text without colour codes and zero bytes, and where each remaining character is in the original. */
 function asSeen(text: string): { plain: string; placeOf(index: number): number } {
   if (!text.includes("\0") && !text.includes("\x1b")) return { plain: text, placeOf: (it) => it };
   const plain = text.replace(UNSEEN, "");
@@ -115,7 +115,7 @@ function placesIn(text: string, count: number): Uint32Array {
   return places;
 }
 
-/** The text between two places, and beyond the second as far as a match reaches. */
+/** Masks the text from `from` to `until`, or to the end of a match that crosses `until`. */
 function replaced(text: string, matches: readonly Match[], from: number, until: number) {
   let masked = "";
   let at = from;
@@ -130,7 +130,7 @@ function replaced(text: string, matches: readonly Match[], from: number, until: 
   return { masked: masked + text.slice(at, until), end: Math.max(at, until) };
 }
 
-/** Where the text begins to end in an unfinished value, if it does. */
+/** Where a trailing partial match of the value starts, or Infinity if the text does not end in one. */
 function openAt(text: string, value: string): number {
   const first = value.charAt(0);
   let at = text.indexOf(first, text.length - value.length + 1);
@@ -144,7 +144,7 @@ export function secretsFrom(current: () => Masker): Secrets {
     current,
     mask: (text) => current().mask(text),
     filter() {
-      // The command may also delete the file that it prints.
+      // Read the secrets now, before the command runs, since it may delete the file that it prints.
       current();
       let held = { rest: "", done: 0 };
       return {

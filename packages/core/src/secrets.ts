@@ -37,7 +37,7 @@ export const maskOf = (name: string): string => `[secret ${name}]`;
 /** The masks in a text, whoever put them there. */
 export const masksIn = (text: string): string[] => text.match(MASK) ?? [];
 
-/** All that is to be masked of these variables. Those `listed` count whatever they look like. */
+/** All the values to mask among these variables. Those in `listed` count even if they do not look secret. */
 export function secretsAmong(variables: Variables, listed: readonly string[] = []): Secret[] {
   return [...variables].flatMap(([name, value = ""]) =>
     listed.includes(name) || looksSecret(name, value)

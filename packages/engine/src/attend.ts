@@ -18,7 +18,7 @@ export interface Attending {
 
 const FIRST_LOOK_MS = 20;
 const SLOWEST_LOOK_MS = 2000;
-/** How soon an edit of the schedules, a change of the clock or the end of a sleep is noticed. */
+/** How soon the daemon notices an edit of the schedules, a change of the clock or a wake from sleep. */
 const SCHEDULES_LOOK_MS = 5000;
 
 /** The daemon's work in one workspace: it hosts, replicates and fires schedules until the signal, and hears of every commit. */
@@ -79,7 +79,7 @@ async function followSchedules(
   async function follow(): Promise<void> {
     while (!signal.aborted) {
       const untilNext = (await scheduler.look()) - clock.now();
-      // A wait for an instant would last as much longer as the clock is set back.
+      // Sleep for a duration and not until an instant, which would take longer if the clock were set back.
       const ms = Math.max(1, Math.min(untilNext, SCHEDULES_LOOK_MS));
       await sleep(ms, undefined, { signal }).catch(() => {});
     }
@@ -111,7 +111,7 @@ async function hostWhenFree(
       const host = hostFactory(workspace, app)({ keyring, staysWhenIdle: true });
       await runLocked(host, { signal, onHost }).finally(lock.release);
       if (signal.aborted) return;
-      // It has given way to an app.
+      // The host has handed its role to an app.
       await greetSuccessor(storage, keyring);
     }
     onRole("waiting");
@@ -119,7 +119,7 @@ async function hostWhenFree(
       await waitForHangUp(storage.files.hostSocket, signal);
       lookMs = FIRST_LOOK_MS;
     }
-    // A holder that does not answer is starting or leaving, unless it stays silent.
+    // A lock holder that does not answer is probably starting or leaving, so retry soon, then back off.
     await pause(systemClock, lookMs, signal);
     lookMs = Math.min(2 * lookMs, SLOWEST_LOOK_MS);
   }

@@ -34,7 +34,7 @@ import { callerIn } from "./callers.js";
 /** Whatever follows a persona's answer is done in the name of whoever set the workflow moving. */
 const HOST: Caller = { kind: "person", name: "__host__", chosen: false };
 
-/** In a test of the team, in the place of the notifier. */
+/** Replaces the notifier in a test of the team. */
 const TELLS_NOBODY = { async run() {}, poke() {}, isBusy: false, hasNews: () => false };
 
 // Few workspaces need these, so they are loaded when the first such effect comes.
@@ -42,7 +42,7 @@ const border = () => import("@troupe/sync/border");
 const replication = () => import("@troupe/sync/replication");
 const workflows = () => import("@troupe/services/workflows");
 
-/** Is the workspace's host for as long as there is work, unless another process already is. */
+/** Serves as the workspace's host for as long as there is work, unless another process already does. */
 export function serveWorkspace(
   workspace: OpenWorkspace,
   options: Serving & { supplies: Supplies },

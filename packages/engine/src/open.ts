@@ -84,7 +84,7 @@ function apiOf(
   let closing: Promise<void> | undefined;
 
   function checkOpen(): void {
-    // A tool that `close` waits for may need the workspace to finish.
+    // A tool call that `close` is waiting for may need the workspace, so it stays usable until that call ends.
     if (closing && !app.calls?.running)
       throw new TroupeError("refused", "workspace_closed", "This workspace has been closed.");
     storage.checkInPlace();
@@ -92,7 +92,7 @@ function apiOf(
 
   /** A call of any kind leaves a host running if work is waiting, which brings a dead one back. */
   async function afterCall(): Promise<void> {
-    // What was stored stands even if no host can start; `wait` and `status` report that.
+    // The call's writes are stored even if no host can start. `wait` and `status` report that failure.
     if (!closing && !passive) await host.attendIfNeeded().catch(() => {});
   }
 

@@ -47,7 +47,7 @@ export function createServer({ version, team, workspace, signal }: ServerOptions
     })),
   }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
-    // Many clients refuse a server that lists a name with a dot, so that spelling is only answered.
+    // Many clients refuse a server that lists a tool name with a dot, so that spelling is accepted but never listed.
     const tool = tools.find(({ name }) => name === params.name.replace(".", "_"));
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
     const unwanted = () => AbortSignal.any([request.signal, closing.signal]);

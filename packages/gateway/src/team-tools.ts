@@ -110,5 +110,8 @@ const wait = tool(
   },
 );
 
-/** What `--team` adds. The workspace must have been opened with `NXC_AGENT`: it is the engine that holds a model back. */
+/**
+ * The tools that `--team` adds. The workspace must have been opened with `NXC_AGENT`, because the engine, and
+ * not these tools, keeps a model from making a person's decisions.
+ */
 export const teamTools: Tool[] = [list, send, status, wait, reply];

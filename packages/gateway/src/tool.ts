@@ -6,7 +6,7 @@ import type { z } from "zod";
 export interface ToolContext {
   workspace: Workspace;
   signal: AbortSignal;
-  /** A signal that aborts also when the client cancels the call or goes away. For a call that changes nothing. */
+  /** A signal that also aborts when the client cancels the call or disconnects. Use it only for read-only calls. */
   unwanted(): AbortSignal;
   /** Tells the client how the call is getting on, if it has asked for that. */
   progress(message: string): void;

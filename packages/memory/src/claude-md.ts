@@ -5,7 +5,7 @@ import { CONVENTION, type Memory } from "./memory.js";
 /** Says that the file's sections count as memories. */
 export const MARKER = "<!-- nxm lists the sections of this file as memories. -->";
 
-/** Stands in a file whose sections are only in a database. It is read, and never written. */
+/** Marks a file whose sections exist only in a database. Troupe recognizes this line, but never writes it. */
 export const POINTER =
   "This project's conventions have moved into its memories. Run `nxm prime` to read them.";
 

@@ -10,7 +10,7 @@ export interface Remembering {
   category?: string;
 }
 
-/** With no key, the same text is the same memory and a different text never replaces one. */
+/** Without a key, one is derived from the text: the same text is the same memory, and another never replaces it. */
 export function decideToRemember(
   request: Remembering,
   find: FindRecord,

@@ -25,7 +25,7 @@ export interface Migration {
   restored: string[];
 }
 
-/** Marks a `CLAUDE.md`, and puts the stored conventions where it only points to them. */
+/** Adds the marker to a `CLAUDE.md`, and replaces its pointer line, if any, with the stored conventions. */
 export function planMigration(source: string, stored: readonly Memory[]): Migration {
   const conventions = stored.filter(({ category }) => category === CONVENTION);
   const restored = hasPointer(source) ? conventions.filter((it) => !isWrittenIn(source, it)) : [];

@@ -8,7 +8,7 @@ export interface Cause {
 /** A schedule as one machine follows it. */
 export interface ScheduleState extends Timing {
   name: string;
-  /** Only later times are still to come. */
+  /** Only times after this instant can still fire. */
   after: number;
   /** Why a time that has come has not fired. It is tried again. */
   held: { time: number; cause: Cause } | null;
@@ -74,14 +74,14 @@ function factOf(
 
   const { time, machine, obstacle } = command;
   if (time <= state.after) return undefined;
-  // The clock has gone back, and this time has come before.
+  // The clock was set back, and this time has already been settled.
   if (isSettled(time)) return set(state, time);
   const settled = (outcome: Outcome) => ({ type: "time-settled" as const, name, time, outcome });
   if (machine !== undefined) return settled({ kind: "elsewhere", machine });
   const behind = openOperation();
   if (behind !== undefined) return settled({ kind: "skipped", behind });
   if (!obstacle) return settled({ kind: "fired" });
-  // Each such fact notifies a person, who need not hear the same every minute.
+  // Each `time-held` fact notifies a person, so the same cause is not recorded again.
   if (obstacle.code === state.held?.cause.code) return undefined;
   return { type: "time-held", name, time: state.held?.time ?? time, cause: obstacle };
 }

@@ -17,7 +17,7 @@ export function nextTime(timing: Timing, after: number): number | undefined {
   return cronOf(timing).nextRun(new Date(after))?.getTime();
 }
 
-/** The latest time that has come since `after`. It stands for all that were missed before it. */
+/** The latest time that has come since `after`. Firing it also covers any earlier times that were missed. */
 export function dueTime(timing: Timing & { after: number }, now: number): number | undefined {
   const first = nextTime(timing, timing.after);
   if (first === undefined || first > now) return undefined;

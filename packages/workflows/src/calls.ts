@@ -59,7 +59,10 @@ export function planOf(
   return task && { task, deadline: deadlineOf(task, now) };
 }
 
-/** A process keeps the time of its own attempts. To try a child or a persona again is to wait longer. */
+/**
+ * Only a child or a persona gets a deadline, since a process times its own attempts. For these two, a retry
+ * just means waiting longer.
+ */
 export function deadlineOf({ kind, reliability }: Call, now: number): number | undefined {
   if (!reliability?.timeoutMs || (kind !== "workflow" && kind !== "persona")) return undefined;
   const { timeoutMs, maxAttempts, retryOn } = reliability;
@@ -126,7 +129,7 @@ function callOf(executor: Executor, { scope, ids, unread }: Surroundings): Call 
     case "cli":
     case "script": {
       const { args, env, workingDirectory, evidence: _, ...rest } = executor;
-      // A script takes JSON, in which null is a value. Another program would take it for a word.
+      // A script takes JSON, in which null is a value. Another program would read it as the text "null".
       const word =
         rest.kind === "cli" ? text : (it: Value) => asText(evaluate(it, scope, asRefusal));
       const variables = Object.entries(env ?? {}).map(([name, value]) => [name, word(value)]);
@@ -181,7 +184,7 @@ function requestOf(rest: RestWork, scope: Scope): RestCall {
       .find((it) => it !== undefined && it !== null);
     if (value === undefined) throw new Unset(`{${name}}`);
     const text = asText(value).toWellFormed();
-    // No escape keeps these from being read as another place.
+    // An empty value, `.` or `..` would change the URL's path, and escaping does not prevent that.
     if (!/^\.{0,2}$/.test(text)) return encodeURIComponent(text);
     throw new Refused("EXECUTOR_FAILED", `{${name}} cannot be "${text}". Nothing was sent.`);
   });

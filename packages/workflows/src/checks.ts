@@ -65,7 +65,7 @@ export function checkChoice(
 
 /**
  * A deterministic transition may be submitted as a retry, but not while another is due. Only a person may
- * pass over one that has halted the instance.
+ * skip a due transition that has halted the instance.
  */
 export function checkGuards(
   definition: Definition,
@@ -93,7 +93,7 @@ export function checkGuards(
   throw new Refused("GUARD_REJECTED", message);
 }
 
-/** With a refusal, it cannot be told whether the guards of that transition hold. */
+/** `refusal` is set if the guards of `due` could not be evaluated. */
 interface Due {
   due?: Transition;
   refusal?: Refusal;

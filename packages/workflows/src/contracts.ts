@@ -1,4 +1,4 @@
-// What a workflow promises: of its input, of each key of its context, and of its end.
+// A workflow's contracts: for its input, for each key of its context, and for its outputs and outcomes.
 
 import {
   type JsonSchema,
@@ -24,8 +24,8 @@ const TYPE_ERROR = "BLACKBOARD_TYPE_ERROR";
 export const ARGUMENTS = { name: "arguments", code: "INPUT_SCHEMA_VIOLATION" };
 
 /**
- * The input with its defaults, if it fits. A parent has no way to leave a value out but by a path that leads
- * nowhere, so a child's null passes for any input that is not required.
+ * The input with its defaults, if it fits the schema. A parent can omit a value only through a path that
+ * resolves to null, so a child accepts null for any input that is not required.
  */
 export function inputFor(workflow: Workflow, given: Values, isChild: boolean): Values {
   const { childInputSchema, defaults = {} } = workflow;
@@ -44,7 +44,7 @@ export function inputFor(workflow: Workflow, given: Values, isChild: boolean): V
   return { ...input, ...validated(Object.fromEntries(checked), inputSchema, place) };
 }
 
-/** The input, under `initialContext`. A value of that may be a path into the input, or `$.run.repo_root`. */
+/** The input, overlaid with `initialContext`, whose values may be paths into the input or `$.run.repo_root`. */
 export function firstContext({ workflow, root }: Definition, input: Values): Values {
   const scope = { workflow: { input }, run: { repo_root: root } };
   const initial = Object.entries(workflow.initialContext).map(([key, value]) => {
@@ -55,7 +55,7 @@ export function firstContext({ workflow, root }: Definition, input: Values): Val
   return { ...input, ...Object.fromEntries(initial) };
 }
 
-/** What a transition writes, over what a child has returned. Every output reads the context as it was before. */
+/** A transition's writes, which override a child's returned values. Every output reads the context from before them. */
 export function writesOf(
   { workflow, isStrict }: Definition,
   { output, executor }: Transition,
@@ -76,7 +76,7 @@ export function writesOf(
   return writes;
 }
 
-/** The stand-ins for the declared outputs that have no value. */
+/** The default values for the declared outputs that have no value. */
 export function missingOutputs({ outputs = {} }: Workflow, { context }: Instance): Values {
   const missing = Object.entries(outputs)
     .filter(([key]) => (valueAt(context, [key]) ?? null) === null)

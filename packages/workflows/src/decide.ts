@@ -37,7 +37,7 @@ const MOST_NESTING = 10;
 export type Command =
   | Submission
   | { type: "read"; subject: string }
-  /** `step` is its key. */
+  /** `step` is the step's key. */
   | { type: "report"; step: string; report: Report }
   /** Does what `isDue` has found. */
   | { type: "go-on" }
@@ -67,7 +67,7 @@ export type StartRequest = Omit<
   "definitionId" | "state" | "isEntering" | "context" | "startedAt"
 >;
 
-/** Throws if the workflow cannot run or the input does not fit it. `by` sets it moving. */
+/** Throws if the workflow cannot run or the input does not fit it. `by` is the author of its first transitions. */
 export function start(
   definition: Definition,
   request: StartRequest,
@@ -201,7 +201,7 @@ function whatIsDue(definition: Definition, instance: Instance, now: number): Mov
   return (builder) => builder.add({ type: "branch-begun", branch, deadline });
 }
 
-/** A program that has begun is left to end first, so that its outcome is on record. */
+/** A running program is allowed to end before the time-out applies, so that its outcome is recorded. */
 function isTooOld(definition: Definition, instance: Instance, now: number): boolean {
   const { timeout } = definition.workflow;
   const { startedAt = now, hasTimedOut } = instance;

@@ -56,7 +56,7 @@ export class DecisionBuilder {
     return this;
   }
 
-  /** Tells the caller. A later error replaces it. */
+  /** Sets the error to report to the caller. A later error replaces it. */
   tell(error: Refusal): this {
     this.#error = error;
     return this;
@@ -169,7 +169,7 @@ export class DecisionBuilder {
   }
 }
 
-/** That of the executor, and that of each of its branches which has succeeded. */
+/** The evidence that the executor declares, and that of each branch which has succeeded. */
 function evidenceOf(executor: Executor, branches: Execution["branches"] = []): Evidence[] {
   const declared = executor.kind === "parallel" ? executor.branches : [];
   const succeeded = branches.flatMap((it, index) => {

@@ -14,7 +14,7 @@ export interface Definition {
   workflow: Workflow;
   /** Every rule and script that it names. Here `body` is the key under which the text is frozen. */
   rules: Rule[];
-  /** Absent from what the first release froze, whose guards read a key that was never written as null. */
+  /** Absent from definitions that the first release froze. Their guards treat an unwritten context key as null. */
   isStrict?: true;
   /** `$.run.repo_root`. It is not frozen, since a workspace may be moved. */
   root: string;
@@ -41,7 +41,10 @@ export function movesOf(definition: Definition, instance: Instance): Transition[
   return instance.isEntering && onEnter ? [onEnter] : transitions;
 }
 
-/** Beside a person's move a deterministic one is theirs too, or an agent could go past them by it. */
+/**
+ * In a state with a human transition, a deterministic one counts as human too. Otherwise an agent could
+ * submit it to bypass the person.
+ */
 export function actorOf(definition: Definition, instance: Instance, { actor }: Transition) {
   const needsPerson = movesOf(definition, instance).some((move) => move.actor === "human");
   return actor === "deterministic" && needsPerson ? "human" : actor;

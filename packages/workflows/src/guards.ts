@@ -42,7 +42,9 @@ export function guardFailure(
   );
 }
 
-/** Whether all hold, taken in order. One that cannot be told is thrown, so that no other way is taken instead. */
+/**
+ * Whether all guards hold, in order. A guard that reads an unset key throws, so that no other path is taken instead.
+ */
 export function holds(
   guards: WorkflowGuard[],
   definition: Definition,
@@ -56,14 +58,17 @@ export function holds(
   });
 }
 
-/** Whether a `where` keeps an element. As in a guard, a context key that was never written is thrown. */
+/** Whether a `where` keeps an element. As in a guard, reading a context key that was never written throws. */
 export function isKept(where: Comparison, scope: Scope): boolean {
   const unset = unsetSlot(where, scope);
   if (unset) throw new Refused(unset.code, unset.message);
   return isTrue(where, scope);
 }
 
-/** A missing part of a key's value is null, unless that is all that makes a `!=` hold. */
+/**
+ * A refusal if the comparison reads a context key that was never written. A missing field inside a key's
+ * value counts as null, unless a `!=` would hold only because of that.
+ */
 function unsetSlot(comparison: Comparison, scope: Scope): Refusal | undefined {
   const { text, left, comparator, right } = comparison;
   const depth = comparator === "!=" && isTrue(comparison, scope) ? undefined : 2;

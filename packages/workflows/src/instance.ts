@@ -32,7 +32,7 @@ export interface Instance extends StartFields {
 export interface StartFields {
   id: string;
   definitionId: string;
-  /** The hash of its frozen definition, which a child shares with its parent. */
+  /** The hash of its frozen definition. A child has the same one as its parent. */
   definition: string;
   runId: string | null;
   startedBy: Author;
@@ -55,7 +55,7 @@ export interface Lineage {
   depth: number;
   /** The product of the numbers of branches that have led to it. */
   width: number;
-  /** Those of the parent, whose answers may be in the input. */
+  /** The parent's threads, whose answers may be in the input. */
   threads: string[];
 }
 
@@ -136,11 +136,11 @@ export interface RestCall {
 
 export interface ChildCall {
   kind: "workflow";
-  /** Its id is on record before it starts, so it starts once however often that is tried. */
+  /** The child's id is recorded before it starts, so it starts only once however often that is retried. */
   child: string;
   definitionId: string;
   input: Values;
-  /** By key of the parent's context, the child's key that comes back. Without it, all do. */
+  /** Maps each key of the parent's context to the child's key that fills it. Without it, all keys are returned. */
   outputs?: Record<string, string>;
   repoRoot?: string;
 }
@@ -156,7 +156,7 @@ export type WorkflowFact =
   | ({ type: "executor-retried"; branch?: number } & Refusal)
   | { type: "branch-begun"; branch: number; deadline?: number }
   | ({ type: "branch-ended"; branch: number } & Outcome)
-  /** What follows is done in the name of `by`, who has moved the child. */
+  /** The transitions that follow run in the name of `by`, who last moved the child on. */
   | { type: "child-ended"; child: string; threads: string[]; by?: Author }
   /** The submitter receives the error directly, so the instance is not marked as halted. */
   | ({ type: "executor-failed"; transition: string } & Refusal)
@@ -226,7 +226,7 @@ export function evolve(instance: Instance, fact: WorkflowFact): Instance {
       const { by } = fact;
       const threads = [...new Set([...instance.threads, ...fact.threads])];
       if (!by || !execution) return { ...instance, threads };
-      // Somebody has made a move, so a new chain begins with this transition.
+      // Somebody submitted a transition of the child, so the chain's depth starts again at this transition.
       const depth = Math.min(execution.depth, 1);
       return { ...instance, threads, mover: by, execution: { ...execution, by, depth } };
     }

@@ -4,7 +4,7 @@ import type { Call, Execution, Fork, Instance, Outcome } from "./instance.js";
 
 /** A call that has begun and not ended. */
 export interface Step {
-  /** No other step, of any instance, has it. */
+  /** Unique among the steps of all instances. */
   key: string;
   execution: Execution;
   branch: number | undefined;
@@ -32,7 +32,7 @@ export function stepsOf({ execution }: Instance): Step[] {
   });
 }
 
-/** Whether it takes a living process. A child and a persona's thread go on without one. */
+/** Whether the step needs a running process. A child and a persona's open thread continue without one. */
 export const needsProcess = ({ call, thread }: Step): boolean =>
   call.kind !== "workflow" && thread === null;
 
@@ -40,7 +40,7 @@ export const needsProcess = ({ call, thread }: Step): boolean =>
 export const childrenOf = (instance: Instance): string[] =>
   stepsOf(instance).flatMap(({ call }) => (call.kind === "workflow" ? call.child : []));
 
-/** The branch that may begin now, if there is one. A branch that waits keeps its place. */
+/** The branch that may begin now, if any. A begun branch counts against the concurrency limit even while it waits. */
 export function nextBranch({ execution }: Instance): number | undefined {
   if (execution?.task.kind !== "parallel") return undefined;
   const statuses = (execution.branches ?? []).map(({ status }) => status);

@@ -31,7 +31,7 @@ const HOP = {
   },
 };
 
-// It is not checked against the meta-schema, which would be compiled for that as this file loads.
+// Skip validating `HOP`, since that would compile the meta-schema whenever this file loads.
 const draft7 = new Ajv(OPTIONS).addSchema(HOP, undefined, undefined, false);
 const draft2020 = new Ajv2020(OPTIONS).addSchema(HOP, undefined, undefined, false);
 
@@ -103,7 +103,7 @@ export function checkSize(value: unknown, what: string, maxBytes: number, usedBy
   return bytes;
 }
 
-/** From here on a number is written with an exponent, and so does not pose as an id. */
+/** From this size on a number prints with an exponent, so it cannot be mistaken for an id. */
 const LONGEST_WHOLE_NUMBER = 1e21;
 
 /** Refuses a whole number that has lost digits on its way here, such as a long id. */

@@ -6,7 +6,7 @@ const REMEDY = "Give the output of `gh issue list --json number,title,body,label
 
 const label = z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)]);
 
-/** The address is what makes an issue the same one later: a number is unique only in its repository. */
+/** The URL identifies an issue in a later import, since a number is unique only within its repository. */
 const issue = z.object({
   title: z.string().trim().min(1),
   url: z.string().trim().min(1),

@@ -77,14 +77,14 @@ function outermostBoxes(bullets: Bullet[]): Bullet[] {
   return bullets.flatMap((it) => (it.mark === undefined ? outermostBoxes(it.inner) : [it]));
 }
 
-/** Those that are neither a task, nor a part of one, nor the label of a group of them. */
+/** The list items that are not a task, not part of one, and not the label of a group of tasks. */
 function withoutBox(bullets: Bullet[]): Bullet[] {
   return bullets
     .filter(({ mark }) => mark === undefined)
     .flatMap((it) => (holdsBox(it) ? withoutBox(it.inner) : [it]));
 }
 
-/** A box with no text of its own stands for the tasks inside it, if it has any. */
+/** A box with no text of its own is replaced by the tasks inside it, if it has any. */
 function entriesOf(task: Bullet, lines: string[]): Entry[] {
   const { first, last, prefix, mark, text, heading } = task;
   const where = `line ${first + 1}`;
@@ -119,7 +119,10 @@ function outdent(line: string, prefix: string): string {
   return text.slice(cut);
 }
 
-/** Text that follows the title at once is often lined up with it. After a blank line, indentation is code. */
+/**
+ * Removes the indentation of text directly under the title, which is often just aligned with it. After a
+ * blank line, indentation means code and is kept.
+ */
 function flushLeft(body: string[]): string {
   const indent = /^[ \t]*/.exec(body[0] ?? "")?.[0] ?? "";
   const lines = body.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));

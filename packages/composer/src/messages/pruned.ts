@@ -5,7 +5,7 @@ import { dataNotice, framed, type Message } from "./message.js";
 /** The first and the newest message are always kept. The others share this many characters. */
 const ROOM = 50_000;
 
-/** What stands in the place of a deleted transcript, and the messages of its thread that it holds. */
+/** The text that replaces a pruned transcript, and the messages of the thread that this text includes. */
 export function afterPruning<M extends Message>(thread: readonly M[], terms: string | undefined) {
   let length = 0;
   const tooOld = thread.slice(1, -1).findLastIndex(({ body }) => {

@@ -32,7 +32,7 @@ interface Extras {
   hints: CommandHint[];
 }
 
-/** A team never changes, and a round gives each of its members a section again. */
+/** Sections are cached, since a team never changes and each round asks for its members' sections again. */
 const sectionsOf = onceEach((_: DeclaredTeam) =>
   onceEach((_: Profile) => new Map<string, string>()),
 );

@@ -5,7 +5,7 @@ import { abilitiesOf } from "./persona.js";
 
 /** What is asked of a reply beyond its words. */
 export interface ReplyTerms {
-  /** Its step has a way back. */
+  /** Its step can send work back for rework. */
   mayRework?: boolean;
   /** It answers a job of `nxc run`, and so says whether that has failed. */
   contract?: { schema?: string | undefined } | undefined;
@@ -26,7 +26,7 @@ export function obligationFor(persona: Profile, thread: string, terms: ReplyTerm
   );
 }
 
-/** Where there is a verdict to give, no command is shown without what it means. */
+/** If the reply is a verdict, each command is shown together with the verdict that it gives. */
 export function replyCommands(thread: string, terms: ReplyTerms): string {
   const schema = terms.contract?.schema;
   return paragraphs(

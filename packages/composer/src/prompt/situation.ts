@@ -1,7 +1,7 @@
 import { count, oneLine } from "@troupe/core";
 import { lines } from "../text/format.js";
 
-/** How things stand when a session begins. */
+/** The date, platform and git status when a session begins. */
 export interface Situation {
   now: Date;
   platform: string;
@@ -11,7 +11,7 @@ export interface Situation {
 
 const MOST_PATHS = 20;
 
-/** It differs from one session to the next, so it stands after the part of the prompt that is cached. */
+/** This text differs between sessions, so it comes after the cached part of the prompt. */
 export function situationText({ now, platform, git }: Situation): string {
   const day = [now.getFullYear(), now.getMonth() + 1, now.getDate()].map((part) =>
     `${part}`.padStart(2, "0"),

@@ -10,7 +10,7 @@ export interface MemberAnswer {
   message: Message | undefined;
 }
 
-/** What a channel's thread has been asked for, and what has been cleared up since. */
+/** The requests in a channel's thread, and the questions about them that have been answered. */
 export interface Commission {
   earlier: Message[];
   requests: Message[];

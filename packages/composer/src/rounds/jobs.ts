@@ -5,7 +5,7 @@ export interface CommandOutcome {
   command: string;
   /** A phrase such as "exited with 1". Undefined if it passed. */
   problem: string | undefined;
-  /** Its start and its end. */
+  /** The start and the end of its output. */
   output: string;
   log: string;
   /** Whether the file, too, has only the start and the end. */

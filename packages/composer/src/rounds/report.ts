@@ -20,7 +20,7 @@ type Ending =
   | { kind: "out-of-passes"; step: string; max: number }
   | { kind: "refused"; name: string; problem: string; output: string };
 
-/** Where the round can be taken up again, and how it stands. */
+/** The thread in which the round can be continued, and how the round halted. */
 interface Next {
   thread: string;
   after: "round-asked" | "round-stopped" | "round-ended";

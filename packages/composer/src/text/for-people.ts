@@ -16,8 +16,8 @@ const MARKS: Record<string, string> = {
 };
 
 /**
- * A text that the engine composed for a model, with a Markdown heading in the place of each element
- * and no word about elements. What was inside them stays as it is.
+ * Rewrites a text composed for a model so that a person can read it. Each element becomes a Markdown heading,
+ * and sentences about elements are removed. The elements' contents are unchanged.
  */
 export function forPeople(composed: string, level = 2): string {
   const parts: string[] = [];

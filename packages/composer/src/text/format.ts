@@ -2,7 +2,7 @@ import { sha256 } from "@troupe/core";
 
 type Part = string | false | undefined;
 
-/** Joins the parts, leaving out empty ones. Unlike `join`, adding does not copy a text at each level. */
+/** Joins the parts, leaving out empty ones. Unlike `join`, `+` does not copy the text at each level of nesting. */
 function joined(parts: Part[], gap: string): string {
   let text = "";
   for (const part of parts) if (part) text = text ? text + gap + part : part;

@@ -9,7 +9,7 @@ interface Named {
 const label = ({ name, mediaType, bytes }: Named) =>
   `[${JSON.stringify(name)}: ${mediaType}, ${count(bytes, "byte")}]`;
 
-/** An image or a PDF is always named in the text beside it, so a view of the text alone misses none. */
+/** An image or a PDF is always named in the text beside it, so a text-only view still shows that it is there. */
 export const mediaTexts = {
   label,
   attached: (files: readonly Named[]) =>

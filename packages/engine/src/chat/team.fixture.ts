@@ -51,8 +51,8 @@ export async function startTeam(scripts, files = {}) {
       return open({ NXC_SESSION: token });
     },
 
-    /** The id that a script wrote to a file, once it has. */
     isRunning: (pid) => isRunningIn(folder.root, pid),
+    /** The id that a script wrote to a file, once it has. */
     async pidIn(name) {
       await expect.poll(() => folder.read(name)).toMatch(/^\d+\n$/);
       return Number(folder.read(name));

@@ -24,7 +24,7 @@ export function daemonOf(team, variables = {}) {
     restart() {
       scheduler = start();
     },
-    /** Looks at each of these times, and gives what it logged, such as `fired 07:00`. */
+    /** Runs the scheduler at each of these times, and returns what it logged, such as `fired 07:00`. */
     async at(...times) {
       for (const time of times) {
         now = instant(time);

@@ -32,7 +32,7 @@ export class Actions {
     else turn.signal.addEventListener("abort", this.#end);
   }
 
-  /** Aborted when the turn is over. Signals are slow to make and to abort, so it waits to be asked for. */
+  /** Aborted when the turn is over. Created on first use, since signals are slow to make and to abort. */
   get signal(): AbortSignal {
     this.#controller ??= new AbortController();
     if (this.isOver) this.#controller.abort(TURN_OVER);
@@ -45,7 +45,7 @@ export class Actions {
     this.#controller?.abort(TURN_OVER);
   };
 
-  /** An action that was asked for before a rule was handed over cannot have heeded it. */
+  /** Queues an action. It is refused if a rule is handed over while it waits, since it cannot have heeded that rule. */
   inOrder<T>(action: () => T | Promise<T>): Promise<T> {
     const holds = this.#holds;
     const result = this.#queue.then(() => {
@@ -73,8 +73,8 @@ export class Actions {
   }
 
   /**
-   * The same for queued work, where the call, what it posts and its result share a commit. An answer starts
-   * the count of requests anew, so it needs no counting itself, unless a rule waits to be counted as read.
+   * Like `begin`, for queued work in which the call, its message and its result share a commit. An answer resets the
+   * request count, so it is not counted itself, unless a rule is waiting to be counted as read.
    */
   beginPosting(call: ToolCall) {
     const { ref } = this.writer;
@@ -96,7 +96,7 @@ export class Actions {
     this.turn.transcript.append({ kind: "result", call, text, isError });
   }
 
-  /** Resolves when the actions asked for so far have been taken. No more are. */
+  /** Resolves when the actions requested so far have run. Later ones are refused. */
   async close(): Promise<void> {
     await this.#queue;
     this.turn.signal.removeEventListener("abort", this.#end);

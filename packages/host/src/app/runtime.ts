@@ -20,7 +20,7 @@ import type * as Api from "./api.js";
 
 const ENDED: TurnOutcome = { kind: "ended" };
 
-// Both are slow to make, and a short turn may ask for neither.
+// Lazy, since a signal and a tool list are slow to make, and a short turn may use neither.
 const addSignal = lazyField("signal");
 const addTools = lazyField("tools");
 
@@ -106,7 +106,7 @@ function givenTo(
   } satisfies Partial<Api.Turn>;
 }
 
-/** The transcript is read from its end, so a long session's turn costs no more. */
+/** Reads the transcript backwards, so the cost does not grow with the session's length. */
 function newestInputs(store: Store, session: string) {
   const inputs: InputEntry[] = [];
   let resumed = false;

@@ -4,7 +4,7 @@ import { runtimeKind } from "@troupe/declarations";
 import { accountOf, type Credentials, type Outage } from "@troupe/models";
 import { catalogueOfState, type Storage } from "@troupe/workspace";
 
-// A host's back-offs live in its memory. What the sessions have on record carries a pause over to the next.
+// A host's back-offs live in its memory. The outages recorded on sessions carry a pause over to the next host.
 
 const binds = (wait: OutageWait, account: string, now: number) =>
   wait.until > now && (wait.account ?? account) === account;

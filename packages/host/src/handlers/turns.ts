@@ -58,7 +58,7 @@ export function turnHandlers(
 
   let askingGit: Promise<Situation["git"]> | undefined;
 
-  /** Sessions that start together share one look. */
+  /** Sessions that start together share one read of git's status. */
   function gitStatus(env: Environment): Promise<Situation["git"]> {
     askingGit ??= readGitStatus({ ...workspace, env }).finally(() => {
       askingGit = undefined;
@@ -72,7 +72,7 @@ export function turnHandlers(
     log("error", { event: "turn_interrupted", ...cause, root, session, persona });
   }
 
-  /** Takes one of the places. `release` may be called twice, and never frees a later turn's. */
+  /** Takes a slot among the running turns. `release` may be called twice, and never frees a later turn's slot. */
   function takePlace(operation: string, session: string) {
     const isExclusive = takesWorkingCopy(stateOf(operation), session);
     const silence = new Silence(storage.clock, shortestSilence(catalogueOf(storage, operation)));
@@ -118,7 +118,7 @@ export function turnHandlers(
           const until = heldBackUntil(storage, state, session, credentials.get);
           if (until) await pauseUntil(storage.clock, until, task.signal);
           if (task.signal.aborted) return;
-          // Nothing is awaited that is at hand, so that the turn can begin in the commit that queued it.
+          // A known environment is not awaited, so that the turn can begin in the commit that queued it.
           const env =
             environments.known(operation) ?? (await environments.of(operation, task.signal));
           let ended: Session | undefined;
@@ -168,7 +168,7 @@ export function turnHandlers(
       async run({ operation, effect: { thread } }) {
         await storage.writeSoon(() => {
           const { session } = threadOf(stateOf(operation), thread);
-          // A turn that no host is running has had no chance to speak.
+          // A turn that no host is running has had no chance to speak, so it does not count as silent.
           const lastSign = running.get(session ?? "")?.since() ?? storage.clock.now();
           dispatch(storage, operation, { type: "check-time", thread, lastSign });
         });
@@ -182,7 +182,7 @@ const takesWorkingCopy = (state: State, session: string) =>
 
 const LONGEST_DIFF_BYTES = 200_000;
 
-/** For a turn that begins a step whose `input` names the diff. A failure is told as a diff that is cut short. */
+/** The diff for a turn that begins a step whose `input` names it. If git fails, it is empty and marked as cut. */
 async function diffFor(
   { storage: { store }, workingCopy: root, env }: OpenWorkspace,
   operation: string,

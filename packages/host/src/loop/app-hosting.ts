@@ -88,7 +88,7 @@ class AppHosting implements Launcher {
     });
   }
 
-  /** It needs no starting. A caller that finds no host hears why there is none. */
+  /** Starts nothing, since the app is the host. If hosting has failed, this throws that failure to the caller. */
   launch(): void {
     if (this.#failure !== undefined) throw this.#failure;
   }
@@ -120,7 +120,7 @@ class AppHosting implements Launcher {
     await runLocked(host, { signal, onHost }).finally(lock.release);
   }
 
-  /** Any host gives way but another app's, which is waited for. */
+  /** Asks the current host to give up the lock. Another app's host does not, so this waits for it to leave. */
   async #takeLock(onWaiting: () => void) {
     const { files, clock } = this.storage;
     const { signal } = this.#closing;
@@ -144,7 +144,10 @@ class AppHosting implements Launcher {
   }
 }
 
-/** A time-out or a place in line is no reason for a host while the operation can only wait for an app. */
+/**
+ * Whether a host without an app has work. A time-out or a place in line does not count while its operation can only
+ * wait for an app.
+ */
 function hasWorkWithoutApp(storage: Storage): boolean {
   const { operations, outbox, leases } = storage.store;
   const needsApp = (operation: string, only?: string) =>

@@ -54,7 +54,7 @@ export class Backlog {
     return left;
   }
 
-  /** Lets an effect wait again, if it is still owed. */
+  /** Queues an effect again, if it is still in the outbox. */
   putBack(key: string): void {
     const queued = this.#owed.get(key);
     if (queued) this.queues.get(queued.effect.kind)?.add(queued);

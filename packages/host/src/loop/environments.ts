@@ -12,7 +12,7 @@ import {
 } from "@troupe/workspace";
 import type { Keyring } from "./keyring.js";
 
-/** A command that found no host commits first. This is how long it may take to reach one after that. */
+/** A command that found no host commits first. Its environment may take this long to reach a host after that. */
 const ON_ITS_WAY_MS = 10_000;
 const LOOK_MS = 20;
 
@@ -23,14 +23,14 @@ const LOOK_MS = 20;
 export class Environments {
   #own: HandedEnvironment | undefined;
 
-  /** `hostEnv` is that of the command which started the host. */
+  /** `hostEnv` is the environment of the command that started the host. */
   constructor(
     readonly storage: Storage,
     readonly keyring: Keyring,
     readonly hostEnv: Environment,
   ) {}
 
-  /** Undefined if the host has not been handed it. */
+  /** The operation's environment, without provider keys. Undefined if the host has not been handed it. */
   known(operation: string): Environment | undefined {
     const whole = this.#handed(operation);
     return whole && this.#withoutKeys(operation, whole);
@@ -48,7 +48,7 @@ export class Environments {
     return key;
   }
 
-  /** Those of all its providers. */
+  /** The keys of all the operation's providers. */
   keysOf(operation: string): Credentials {
     const providers = Object.values(this.#settingsOf(operation).providers ?? {});
     return Object.assign({}, ...providers.map((provider) => this.keyFor(operation, provider)));
@@ -57,12 +57,12 @@ export class Environments {
   #withoutKeys(operation: string, whole: Environment): Environment {
     const settings = this.#settingsOf(operation);
     if (!settings.providers) return whole;
-    // From here on they are in no environment that masking looks at.
+    // The keys are about to leave the environment, where masking would find them, so they are registered here.
     maskKeys(this.keysOf(operation));
     return withoutProviderKeys(whole, settings);
   }
 
-  /** A workflow or a run, or an operation that has been pruned, has none. */
+  /** Empty for a workflow, a run or a pruned operation, which have no frozen settings. */
   #settingsOf(operation: string): { providers?: Record<string, Provider> } {
     const { storage } = this;
     return storage.store.operations.versionOf(operation)
@@ -76,8 +76,8 @@ export class Environments {
   }
 
   /**
-   * For work that follows from the operation's. If the environment was lost with a host, this host's own
-   * stands in, and what differs is put on record.
+   * The environment with its provider keys, for work that follows from the operation's. If it was lost with an earlier
+   * host, this host's own is used, and the variables that differ are recorded.
    */
   async withKeys(operation: string, signal: AbortSignal): Promise<Environment> {
     const { storage } = this;

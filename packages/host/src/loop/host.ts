@@ -15,14 +15,14 @@ const QUIET_MS = 1000;
 const FOLLOWER_MS = 60 * 60_000;
 const LOCKED_MS = 1000;
 
-/** Works from the log beside the effects, and holds none of them up. */
+/** Processes the event log alongside the effects, and never delays them. */
 export interface Follower {
   /** Resolves after the signal. It calls `onRest` whenever it may have ceased to be busy. */
   run(signal: AbortSignal, onRest: () => void): Promise<void>;
   /** Something may have changed. */
   poke(): void;
   readonly isBusy: boolean;
-  /** Whether the log holds something that it has not looked at. */
+  /** Whether the log holds events that the follower has not read. */
   hasNews(): boolean;
 }
 
@@ -32,7 +32,7 @@ export interface HostOptions {
   /** The tools and runtimes of the app that it runs in. */
   offers: readonly string[];
   staysWhenIdle: boolean;
-  /** Its own, in which work finds a provider's key that it was not given. */
+  /** The host's own environment: the fallback for a provider's key that an operation was not given. */
   env?: Environment;
 }
 
@@ -41,14 +41,14 @@ export type HostFactory = (options: Omit<HostOptions, "offers" | "follower">) =>
 
 /** Carries out the effects in the outbox, each as an async task. It knows nothing of what they mean. */
 export class Host {
-  /** Whether an app has asked for the role. The host then stops as it does at its signal. */
+  /** Whether an app has asked to become the host. This host then stops as it does at its signal. */
   givesWay = false;
   /** By the key of their effect. */
   readonly #tasks = new Map<string, { handler: AnyHandler; done: Promise<void>; stop: Stop }>();
   /** The keys of the tasks whose handler `stopsAlone`. */
   readonly #stoppingAlone = new Set<string>();
 
-  /** There is none until it runs. Before that, the processes that a dead host left are being ended. */
+  /** Undefined until `run`. Before that, the processes that a dead host left are being ended. */
   #backlog: Backlog | undefined;
   #failure: { error: unknown } | undefined;
   #wake = () => {};
@@ -153,14 +153,14 @@ export class Host {
       const stayMs = this.options.follower.isBusy ? FOLLOWER_MS : LINGER_MS;
       const leaveAt = idleSince === undefined ? undefined : idleSince + stayMs;
       if (leaveAt !== undefined && clock.now() >= leaveAt) return;
-      // Nothing starts while it is clearing, and the end of that wakes it.
+      // Nothing starts while unwanted processes are being ended, so no timer is needed: their end wakes the loop.
       const wakeAt = this.#isClearing() ? Number.POSITIVE_INFINITY : (leaveAt ?? nextDue);
       const cancelWaking = Number.isFinite(wakeAt) ? clock.at(wakeAt, this.#wake) : undefined;
       const cancelIndexing = clock.at(clock.now() + QUIET_MS, () => this.#index());
       await woken;
       cancelWaking?.();
       cancelIndexing();
-      // Lets sockets and timers in, and answers many commits with one look at the outbox.
+      // Yields to sockets and timers, and lets one read of the outbox cover many commits.
       await new Promise(setImmediate);
     }
   }
@@ -214,7 +214,7 @@ export class Host {
         this.#failure = { error };
       })
       .finally(() => {
-        // It may have ended within its grace.
+        // A task that ended within its grace period still has a pending stop, which is completed here.
         if (stop.isStopping) stop.now();
         this.#tasks.delete(key);
         this.#stoppingAlone.delete(key);
@@ -225,13 +225,13 @@ export class Host {
     if (handler.stopsAlone) this.#stoppingAlone.add(key);
   }
 
-  /** The effect is still owed, so its task then runs again, as it would under the next host. */
+  /** Waits for a locked database. The effect is still in the outbox, so its task reruns, as under a new host. */
   async #untilUnlocked(signal: AbortSignal): Promise<void> {
     await pause(this.storage.clock, LOCKED_MS, signal);
     if (!signal.aborted) await this.storage.writeSoon(() => {});
   }
 
-  /** A task may fail at anything once another machine has its operation, and then has no more to do. */
+  /** Once another machine has taken over its operation, a task may fail anywhere, and has nothing left to do. */
   #hasBeenTakenOver(key: string): boolean {
     const { sync, outbox } = this.storage.store;
     return !!sync.binding.get() && !outbox.pending().some(({ effect }) => effect.key === key);
@@ -241,7 +241,7 @@ export class Host {
     try {
       this.storage.withoutWaiting(() => this.storage.store.messages.index());
     } catch {
-      // A search indexes what is left, and reports the failure if it is still there.
+      // The next search indexes the remaining messages, and reports the failure if it recurs.
     }
   }
 }

@@ -41,7 +41,7 @@ export class Keyring {
     };
   }
 
-  /** The daemon's own, which no caller's replace. While it has none, it takes what it is offered. */
+  /** Sets the daemon's own credentials, which no caller's replace. If it has none, offered ones are accepted. */
   pin(credentials: Credentials): void {
     maskKeys(credentials);
     const own = hasCredentials(credentials);
@@ -79,7 +79,7 @@ export class Keyring {
     return this.#inUse.get(operation) ?? lent ?? this.#newest;
   }
 
-  /** The operation's next request uses the newest. */
+  /** Makes the operation's next request use the newest credentials. */
   release(operation: string): void {
     this.#inUse.delete(operation);
   }

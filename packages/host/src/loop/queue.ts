@@ -13,7 +13,7 @@ export class Queue {
 
   constructor(readonly handler: AnyHandler) {}
 
-  /** When to look again, if something waits only for its time. */
+  /** When to check the queue again, if an effect is waiting only for its due time. */
   get nextDue(): number {
     return this.handler.dueAt && this.#waiting.size > 0
       ? this.#notBefore
@@ -31,7 +31,7 @@ export class Queue {
     if (this.#waiting.delete(effect.key)) this.#counts.add(operation, -1);
   }
 
-  /** Takes out each that is ready, and starts it before the next is asked about. */
+  /** Removes and starts each effect that is ready, one by one: each starts before the next is checked. */
   startReady(now: number, start: (queued: QueuedEffect) => void): void {
     if (this.#waiting.size === 0 || now < this.#notBefore) return;
     const { isFull, isReady } = this.handler;

@@ -21,7 +21,7 @@ export function logTo(logger: Logger | undefined, storage: Storage, secrets: Sec
   };
 }
 
-/** A text is masked before it is cut, which could leave a part of a secret. */
+/** Masks each text before truncating it, since truncating first could leave part of a secret unmasked. */
 function shown({ event, ...fields }: LogEntry, { mask }: Secrets): LogEntry {
   const entries = Object.entries(fields).map(([name, value]) => [
     name,
@@ -35,7 +35,7 @@ function append(file: string, line: object): void {
   appendFileSync(file, `${JSON.stringify(line)}\n`, { mode: 0o600 });
 }
 
-/** The fields of an entry that tell of what was thrown. */
+/** The log fields that describe a thrown error. */
 export function thrown(error: unknown): { error: string; stack?: string } {
   return { error: errorMessage(error), ...(error instanceof Error && { stack: error.stack }) };
 }

@@ -1,9 +1,9 @@
-/** The console is one, and so is a logger of pino. What it throws is ignored. */
+/** A method for each log level. `console` and a pino logger both fit. Errors that a logger throws are ignored. */
 export type Logger = Record<LogLevel, (entry: LogEntry) => unknown>;
 
 export type LogLevel = "info" | "warn" | "error";
 
-/** Its secrets are masked. */
+/** One entry of the log. Secrets are masked before it reaches the logger. */
 export interface LogEntry {
   /** Stable, such as `tool_failed`. Later releases may add more. */
   event: string;

@@ -15,7 +15,7 @@ import { type Log, logTo, thrown } from "./log.js";
 import type { Logger } from "./logger.js";
 import type { Traced, TurnSpans } from "./spans.js";
 
-/** Where every copy of OpenTelemetry's API keeps what has been registered. A look there loads nothing. */
+/** The global under which every copy of OpenTelemetry's API keeps its registrations. Reading it loads no module. */
 const OPENTELEMETRY = Symbol.for("opentelemetry.js.api.1");
 const isTraced = () => Reflect.get(globalThis, OPENTELEMETRY)?.trace !== undefined;
 let spans: Promise<typeof import("./spans.js")> | undefined;

@@ -1,6 +1,6 @@
-// Spans by OpenTelemetry's GenAI conventions 0.1. This file is loaded only in a process that traces.
-// The bundle has its own copy of the API, which finds the app's provider if the app's copy is no older.
-// That is why it is the oldest, and must not be raised.
+// Spans by OpenTelemetry's GenAI conventions 0.1. This file is loaded only in a process that traces. The bundle has its
+// own copy of the API, which finds the app's provider only if the app's copy is no older. So the bundled copy is the
+// oldest version, and must not be upgraded.
 import {
   type Context,
   context,

@@ -8,7 +8,7 @@ import type { Follower } from "../loop/host.js";
 import type { Unsent } from "./send.js";
 import { type NotifySettings, readNotify } from "./settings.js";
 
-/** The changes within this time share one look at the file and the log. */
+/** Changes within this interval share one read of `nxs.yaml` and the log. */
 const LOOK_MS = 100;
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [1000, 60_000];
 /** How long a host that is told to stop goes on sending. */
@@ -21,15 +21,15 @@ const UNREADABLE: Unsent = {
   needsFix: true,
 };
 
-/** One target's way through the log. */
+/** One target's progress through the log. */
 interface Delivery {
   /** Undefined while `nxs.yaml` cannot be read. */
   target: Target | undefined;
   cursor: NotifyCursor;
   reader?: EventReader;
-  /** While it catches up. */
+  /** Set while the target is catching up with the log. */
   done?: Promise<void> | undefined;
-  /** While the target has an event in hand. */
+  /** True while an event is being sent to the target. */
   isSending?: boolean;
   stop: AbortController;
 }
@@ -54,7 +54,7 @@ export class Notifier implements Follower {
 
   readonly poke = (): void => this.#wake?.();
 
-  /** Waiting for a person's fix does not count, but trying whether it has been made does. */
+  /** A target whose failure needs a person's fix counts as busy only during a retry, not between retries. */
   get isBusy(): boolean {
     if (this.#isLooking) return true;
     for (const { done, cursor, isSending } of this.#deliveries.values())
@@ -93,7 +93,7 @@ export class Notifier implements Follower {
     }
   }
 
-  /** An app may close the workspace the moment its work has ended. */
+  /** Sends the last events before stopping, since an app may close the workspace the moment its work has ended. */
   async #finish(): Promise<void> {
     if (this.#deliveries.size === 0) return;
     await this.#look();
@@ -124,7 +124,7 @@ export class Notifier implements Follower {
     const targets = (await import("@troupe/services/notify")).targetsOf(entries);
     const dropped = [...this.#deliveries].filter(([key]) => !targets.some((it) => it.key === key));
     if (dropped.length > 0) {
-      // An editor or git may have taken the file away for a moment, and what waits would be lost.
+      // An editor or git may have removed the file for a moment, and dropping a target would lose its unsent events.
       await pause(systemClock, SAVED_MS, new AbortController().signal);
       if ((await readNotify(declarations, settings)) !== settings) return this.poke();
     }
@@ -154,7 +154,7 @@ export class Notifier implements Follower {
     const { storage } = this.workspace;
     if (delivery.done || delivery.cursor.seq >= storage.store.log.end()) return;
     delivery.done = this.#catchUp(delivery)
-      // The cursor cannot be stored, so going on would only send the same again.
+      // The cursor cannot be stored, so going on would only send the same events again.
       .catch((error) => {
         this.#failure = { error };
         this.poke();
@@ -175,7 +175,7 @@ export class Notifier implements Follower {
       }
       const isPartial = upTo < log.end();
       const cursor = { ...delivery.cursor, seq: upTo, failure: null };
-      // Passing events that tell nothing is worth a commit only now and then.
+      // Moving the cursor past events that need no notification is worth a commit only now and then.
       if (isPartial || delivery.cursor.failure) await this.#save(delivery, cursor);
       else delivery.cursor = cursor;
       if (signal.aborted) return;
@@ -183,7 +183,7 @@ export class Notifier implements Follower {
     }
   }
 
-  /** Tries until the target has taken it. False if it is stopped before that. */
+  /** Retries until the target has accepted the event. False if the delivery is stopped before that. */
   async #deliver(delivery: Delivery, milestone: Milestone): Promise<boolean> {
     const { clock } = this.workspace.storage;
     const { signal } = delivery.stop;

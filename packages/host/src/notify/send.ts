@@ -10,7 +10,7 @@ import { groupRecordIn } from "../turn/shell.js";
 const TIMEOUT_MS = 30_000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 
-/** It is stored and shown, so it quotes nothing that an address, a server or a command gave. */
+/** Why a send failed. It is stored and shown, so it quotes nothing from an address, a server or a command. */
 export interface Unsent {
   msg: string;
   /** Waiting will not help. */

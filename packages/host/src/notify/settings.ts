@@ -18,7 +18,7 @@ export async function readNotify(
   const file = join(declarations.root, "nxs.yaml");
   try {
     const stat = statSync(file, { throwIfNoEntry: false });
-    // No program can set this time back, as a copy or an archive does with that of the content.
+    // Uses ctime, which no program can set back. A copy or an archive can set mtime back.
     const savedAt = stat ? Math.max(stat.ctimeMs, lstatSync(file).ctimeMs) : 0;
     const version = `${stat?.ino} ${stat?.size} ${savedAt}`;
     if (version === known?.version) return known;

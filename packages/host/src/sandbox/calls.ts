@@ -110,7 +110,7 @@ function refuse(): never {
   throw new TroupeError("refused", "not_in_sandbox", msg);
 }
 
-/** JSON has no `undefined`, and a caller's signal is its hanging up. */
+/** Restores what JSON cannot carry: `null` becomes `undefined`, and a `signal` aborts when the caller hangs up. */
 function revived(argument: unknown, { signal }: AbortController): unknown {
   if (typeof argument !== "object" || argument === null) return argument ?? undefined;
   return "signal" in argument ? { ...argument, signal } : argument;

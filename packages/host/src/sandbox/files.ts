@@ -24,14 +24,14 @@ const CONFIGURED = [
   ...["git/credentials", "containers/auth.json", "google-chrome", "chromium"],
 ];
 
-/** Their programs fail at a file that they cannot open. */
+/** Harmless contents for hidden files whose programs fail if they cannot open them. */
 const STAND_INS = {
   ".yarnrc.yml": "",
   ".gradle/gradle.properties": "",
   ".m2/settings.xml": "<settings/>\n",
 };
 
-/** Whoever reaches one of these can have a command run outside. */
+/** Sockets and folders of system services. Access to one could get a command run outside the sandbox. */
 const SERVICES = [
   ...["/run/user", "/run/dbus", "/run/systemd/private", "/run/screen", "/run/secrets"],
   ...["docker.sock", "docker", "containerd", "podman", "libvirt", "snapd.socket"].map(
@@ -83,7 +83,7 @@ export function defaultRules(
   return [
     ...each("reveal", [...needed, ...programs, packageOf(programFile("nxc"))]),
     ...each(tree.mayWrite ? "write" : "reveal", [top]),
-    // A new one in a worktree governs nothing, and lands only with a person's approval.
+    // A governing file that is new in a worktree has no effect there, and lands only with a person's approval.
     ...each("protect", [...governing, ...tree.governing]).filter(
       ({ path }) => !tree.worktree || existsSync(path),
     ),
@@ -104,12 +104,12 @@ export function defaultRules(
   ];
 }
 
-/** With the packages that the commands load. */
+/** The folder that holds the program and the packages that it loads. */
 function packageOf(program: string): string {
   return /^.*?\/node_modules(?=\/)/.exec(program)?.[0] ?? dirname(dirname(program));
 }
 
-/** These come after the declared rules, so that no setting opens them by accident. */
+/** Hides the workspace's state. These rules follow the declared ones, so that no setting exposes it by accident. */
 export function stateRules({ files }: Storage, shared: readonly (string | undefined)[]): Rule[] {
   return [
     ...each("hide", [files.folder, files.own, files.volume, ...shared]),
@@ -123,7 +123,7 @@ export function declaredRules(settings: SandboxSettings, env: Environment, tree:
   const top = realPath(tree.worktree ?? root);
   const paths = (written: readonly string[] = []) =>
     written.map((path) => resolve(root, path.replace(/^~(?=\/|$)/, env.HOME ?? "~")));
-  // A persona could make such a path a link to anywhere.
+  // A persona could replace a path inside the tree with a link to anywhere.
   const staysPut = (path: string) => !isWithin(top, path) || isWithin(top, realPath(path));
   const writable = paths(settings.write).filter(staysPut);
   for (const path of writable) if (!existsSync(path)) mkdirSync(path, { recursive: true });

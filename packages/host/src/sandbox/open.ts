@@ -85,7 +85,7 @@ export async function openSandboxed(
     variables = withGitSettings(variables, {
       // The keys that sign commits are hidden. A landing is signed outside.
       ...(!reads(".gnupg") && !reads(".ssh") && { "commit.gpgsign": "false" }),
-      // What stands in for a hidden file has another inode.
+      // A hidden file's stand-in has another inode, which git must not take for a change.
       ...((confined.deny.read.length > 0 || settings.denyRead) && {
         "core.checkStat": "minimal",
         "core.trustCtime": "false",
@@ -155,7 +155,7 @@ function deniedHostRecord(storage: Storage, operation: string, filter: ShellOpti
   };
 }
 
-/** Those of every service instance, with their keys and all worktrees. Personas that a user keeps there stay readable. */
+/** Every service instance's folder, with its keys and worktrees. Personas that a user keeps nearby stay readable. */
 function serviceFolders(home: string | undefined): string[] {
   const names = home && existsSync(home) ? readdirSync(home) : [];
   return names

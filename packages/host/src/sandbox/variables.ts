@@ -6,7 +6,10 @@ import { looksSecret } from "@troupe/core";
 
 type Variables = Record<string, string>;
 
-/** Where each keeps what it has downloaded, below the cache. The person's own would be theirs to trust. */
+/**
+ * Each tool's download folder within the sandbox's cache. The person's own caches are not shared, since their tools
+ * trust what is in them.
+ */
 const CACHES = {
   XDG_CACHE_HOME: "xdg",
   npm_config_cache: "npm",
@@ -64,7 +67,7 @@ export function withGitSettings(env: Variables, settings: Variables): Variables 
   return { ...env, ...Object.fromEntries(added), GIT_CONFIG_COUNT: `${count + added.length / 2}` };
 }
 
-/** Whether the way to the network was taken out with the secrets. */
+/** Whether a proxy variable was removed along with the secrets. */
 export const lostProxy = (outside: Variables, inside: Variables): boolean =>
   Object.keys(outside).some((name) => /^https?_proxy$/i.test(name) && !(name in inside));
 

@@ -14,7 +14,7 @@ export interface Failure {
 const REFUSAL = /^(Refused: |You have no tool named )/;
 const KEPT_AT_EACH_END = 600;
 
-/** It goes by the stored result alone, so a recording and a test judge alike. */
+/** Uses only the stored result, so a recording and a test judge a call alike. */
 export function outcomeOf({ text, isError, rules }: ResultEntry, isMessage: boolean): Outcome {
   if (rules?.some(({ via }) => via === "held")) return "held";
   if (!isError) return "ok";

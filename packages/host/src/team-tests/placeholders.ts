@@ -17,7 +17,7 @@ export function valuesFor(state: State, session: Session, folders: Folders): Val
   const own = threads.filter(({ opener }) => "session" in opener && opener.session === session.id);
   return new Map([
     ["thread", threadOf(state, session.thread).id],
-    // The newest counts, and one that the session has opened before any other.
+    // Later entries win: the newest thread, and the session's own threads over all others.
     ...[...threads, ...own].map(({ to, id }) => [`thread.${to}`, id] as const),
     ["branch", worktree?.branch],
     ["base", worktree?.landed?.parent ?? worktree?.snapshot?.baseCommit],
@@ -30,7 +30,7 @@ export function mapTexts<T>(value: T, change: (text: string) => string): T {
   return JSON.parse(JSON.stringify(value), (_, it) => (typeof it === "string" ? change(it) : it));
 }
 
-/** `unknown` lists those that have no value, and stay as they are. */
+/** Fills in the placeholders. `unknown` lists the placeholders that have no value, which stay as they are. */
 export function filledIn<T>(value: T, values: Values): { filled: T; unknown: string[] } {
   const unknown: string[] = [];
   const filled = mapTexts(value, (text) =>
@@ -42,7 +42,7 @@ export function filledIn<T>(value: T, values: Values): { filled: T; unknown: str
   return { filled, unknown };
 }
 
-/** The reverse. The longest value goes first, since a worktree lies in the home folder. */
+/** The reverse of `filledIn`. The longest value is replaced first, since a worktree's path contains the home folder. */
 export function withPlaceholders(text: string, values: Iterable<readonly [string, unknown]>) {
   return [...values]
     .filter((entry): entry is [string, string] => typeof entry[1] === "string")

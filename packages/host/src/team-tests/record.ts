@@ -27,7 +27,7 @@ interface Change {
   after: Buffer | undefined;
 }
 
-/** Each move expects what became of it then. */
+/** Each recorded move expects the outcome that it had in the operation. */
 export async function recordingOf(workspace: OpenWorkspace, state: State): Promise<TestFields> {
   const { store } = workspace.storage;
   const root = rootOf(state);
@@ -80,7 +80,7 @@ function checkRecordable(store: Store, state: State): void {
     refuse("no_transcript", "its transcripts have been pruned, or are on another machine.");
 }
 
-/** So the test starts where the operation did, also once its change has landed. */
+/** The changed files, before and after, so that a test starts where the operation did even once its change landed. */
 async function changesOf(
   { workingCopy: root, env }: Pick<OpenWorkspace, "workingCopy" | "env">,
   { operation }: State,

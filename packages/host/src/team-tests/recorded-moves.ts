@@ -43,7 +43,7 @@ export function recordedMoves(workspace: OpenWorkspace, state: State) {
 
 const startOf = ([first]: Made[]) => first?.after ?? 0;
 
-/** Whether it has posted a message. */
+/** Whether the move posted a message. */
 const posts = ({ bash = "", reply, needs_rework, escalate, send, expect }: MoveFields) =>
   expect === "ok" &&
   Boolean(reply || needs_rework || escalate || send || /\bnxc\s+(send|reply)\b/.test(bash));
@@ -113,7 +113,7 @@ function wordsIn({ blocks, stop }: ModelResponse): string[] {
   return stop === "finished" ? [textOf(blocks).trim() || "(nothing)"] : [];
 }
 
-/** A test makes one call to a response, so a rule holds only once. */
+/** Whether a test can replay the call. A test makes one call per response, so each rule holds a call only once. */
 function isRepeatable(result: ResultEntry, rulesRead: Set<string>) {
   if (outcomeOf(result, false) !== "held") return !NEVER_RAN.includes(result.text);
   return result.rules?.some(({ subject }) => !rulesRead.has(subject));

@@ -41,7 +41,7 @@ interface Player {
  */
 export class Script {
   failure: Failure | undefined;
-  /** Of each call that has been made. */
+  /** The outcome of each call that has been made. */
   readonly outcomes = new Map<Move, Outcome>();
   readonly #failed = new AbortController();
   readonly #left: Map<string, Move[]>;
@@ -92,7 +92,7 @@ export class Script {
   async #play(player: Player): Promise<void> {
     const { name, ref, turn } = player;
     const { operations } = ref.storage.store;
-    // It goes on once all its answers are in, so their order makes no difference.
+    // A persona continues only once all its commissions are answered, so the order of answers makes no difference.
     if (outstandingOf(operations.load(ref.operation), currentSession(ref)).length > 0) return;
     const isOver = () => this.failure || turn.signal.aborted || turn.hasReplied();
     while (!isOver() && turn.mayRequest()) {
@@ -195,7 +195,7 @@ function respond({ transcript, model }: Turn, block: Block): void {
   transcript.append({ kind: "response", model, blocks: [block], stop, usage: NO_USAGE });
 }
 
-/** As it is stored, with the rules that the host has added to it. */
+/** Runs the call and returns its result as stored, with the rules that the host has added to it. */
 async function resultOf(turn: Turn, toolbox: Toolbox, call: ToolCall, id: string) {
   respond(turn, { type: "tool_call", id, ...call });
   const { text, isError } = turn.hold(call) ?? (await toolbox.run(call));

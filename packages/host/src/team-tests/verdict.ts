@@ -10,14 +10,14 @@ import { describe, excerpt, type Failure } from "./outcomes.js";
 
 export interface Step {
   name: string;
-  /** What it said, if it has sent the work back. */
+  /** The step's answer, if it sent the work back. */
   objection: string | undefined;
 }
 
 export interface Observed {
   ending: WaitResult;
   steps: Step[];
-  /** Those that the test names. Undefined for one that is not there. */
+  /** The contents of the files that the test names. Undefined for a missing file. */
   files: Map<string, string | undefined>;
   movesLeft: ReadonlyMap<string, readonly Move[]>;
   personLeft: readonly Placed<PersonMove>[];
@@ -37,7 +37,7 @@ export function stepsOf({ messages }: Store, state: State, catalogue: Catalogue)
 
 export const endingOf = ({ outcome, result }: WaitResult) => result ?? outcome;
 
-/** A wrong course explains most else, so it comes first. */
+/** Wrong steps are reported first, since they explain most other failures. */
 export function verdictOn({ expect }: TeamTest, seen: Observed): Failure[] {
   return [
     ...wrongSteps(expect.steps, seen.steps, { hasEnded: true }),

@@ -53,7 +53,7 @@ function denialsOf(persona: Profile, { settings }: Catalogue): string[] | undefi
   return [...(persona.deny ?? []), ...hidden];
 }
 
-/** What governs the team under other names than the usual ones. */
+/** The paths that govern the team, beyond the standard file names. */
 export function governingPaths(
   { declarations, workingCopy: root }: Pick<OpenWorkspace, "declarations" | "workingCopy">,
   catalogue: Catalogue,

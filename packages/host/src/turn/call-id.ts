@@ -3,7 +3,7 @@ import { sha256 } from "@troupe/core";
 import type { ToolCallBlock } from "@troupe/models";
 import type { SessionRef } from "./session.js";
 
-/** So that a call in a long session costs no more. */
+/** Limits how far back the transcript is read, so that a call's cost does not grow with the session. */
 const ENTRIES_READ = 200;
 
 /**

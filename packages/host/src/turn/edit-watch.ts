@@ -14,7 +14,10 @@ export interface EditWatch {
   end(): Promise<void> | undefined;
 }
 
-/** What is declared to change files, and only that. The working copy is shared, so watching others would blame them. */
+/**
+ * True only for what is declared to change files. The working copy is shared, so watching anything else would blame it
+ * for changes that others made.
+ */
 export function mayChangeFiles(
   by: Parameters<NonNullable<Turn["beforeChange"]>>[0] | "runtime",
   catalogue: Catalogue,

@@ -43,8 +43,8 @@ interface Asker {
 }
 
 /**
- * The same for a guard that wants a person's approval. A verdict serves one call with exactly its input,
- * and is on record as used before that call runs. `open` is the call's id, if it can wait without a result.
+ * Like `holdCall`, for a guard that wants a person's approval. A verdict covers one call with exactly its input, and is
+ * recorded as used before that call runs. `open` is the call's id, if it can wait without a result.
  */
 export function holdForApproval(
   asker: Asker,
@@ -77,7 +77,7 @@ export function isAskedAbout(asker: Asker, call: ToolCall): boolean {
 const shownInput = ({ secrets }: Asker, { input }: ToolCall) =>
   JSON.stringify(secrets.current().maskAll(input) ?? null);
 
-/** Asking for help, and reading a rule. */
+/** Guards never hold a call that asks for help or reads a rule. */
 function isNeverHeld(call: ToolCall): boolean {
   if (call.name !== "Bash") return false;
   const line = mainInput(call);

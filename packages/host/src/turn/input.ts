@@ -116,7 +116,7 @@ function referencesOf({ board }: Store, state: State, thread: Thread): Reference
   return { refs, items: [...ids].flatMap((id) => board.get(id) ?? []) };
 }
 
-/** Leaves out those whose session has come back for them since. */
+/** Takes the persona's missed messages, leaving out any whose session has since come back for them. */
 function takeMissed(
   store: Store,
   persona: string,
@@ -160,7 +160,7 @@ export function restate(
   });
 }
 
-/** In the middle of a turn. The words leave the inbox in the commit that puts them in the transcript. */
+/** Delivers steering messages mid-turn. They leave the inbox in the commit that puts them in the transcript. */
 export async function deliverSteering(writer: TurnWriter): Promise<string | undefined> {
   const { storage, operation, session } = writer.ref;
   const waiting = () => {

@@ -17,7 +17,7 @@ const FOLDERS_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 export interface App {
   tools: ReadonlyMap<string, ToolFor>;
   runtimes: ReadonlyMap<string, RuntimeFor>;
-  /** All of them, as sessions need them. */
+  /** The names of all these tools and runtimes, in the form in which sessions require them. */
   offers: readonly string[];
   /** In a test of the team: runs every session, so that no model is asked and no runtime started. */
   scripted?: RuntimeFor;
@@ -87,7 +87,7 @@ async function declaredRuntime(
   }
 }
 
-/** Any host may end a turn that has answered. */
+/** A stand-in for a runtime that this host lacks. It can only end a turn that has already answered. */
 function lacking(name: string): Runtime {
   return {
     async runTurn(turn) {

@@ -49,7 +49,10 @@ export function contextReader({ storage, session }: SessionRef): ContextReader {
   };
 }
 
-/** From this turn or the one before, which a reminder follows. So a long session's turn costs no more. */
+/**
+ * The session's last words in this turn or, since a reminder starts a new turn, in the one before. Nothing earlier is
+ * read, so the cost does not grow with the session.
+ */
 export function lastWordsOf({ storage, session }: SessionRef): string {
   let turns = 0;
   for (const { entry } of storage.store.transcripts.newestFirst(session)) {

@@ -54,8 +54,8 @@ function isOurs(link: string): boolean {
 }
 
 /**
- * Nobody is there to close an editor or to type a password. Git's editors are given as settings, which a
- * command's own `-c` overrules, as it would not their variables.
+ * Nobody is there to close an editor or to type a password. Git's editors are given as settings and not as variables,
+ * since a command's own `-c` overrides a setting but not a variable.
  */
 function unattended(env: Record<string, string>): Record<string, string> {
   const { GIT_EDITOR: _, GIT_SEQUENCE_EDITOR: __, ...rest } = env;

@@ -10,7 +10,7 @@ export class Silence {
   #since: number | undefined;
   #lastLook = 0;
   #cancelLook: (() => void) | undefined;
-  /** How often it looks at the clock. A look that comes this late again shows a pause. */
+  /** The interval between clock checks. More than twice this between two checks means the process was suspended. */
   readonly #gapMs: number;
 
   /** `timeoutMs` is the shortest time-out that may apply, or zero. */
@@ -33,7 +33,7 @@ export class Silence {
     if (!this.#cancelLook) this.#look();
   }
 
-  /** A part of a response has come. While a tool runs, that begins no wait. */
+  /** Restarts the wait when part of a response arrives. While a tool runs there is no wait, and none is begun. */
   hear(): void {
     if (this.#since !== undefined) this.begin();
   }

@@ -56,7 +56,7 @@ export function composeSpec(
   };
 }
 
-/** Leaves a copy for people to read and compare. A small file costs less at once than through the thread pool. */
+/** Writes a copy for people to read and compare. For a small file, a synchronous write beats the thread pool. */
 export function logSpec(
   files: StateFiles,
   { id, persona, thread }: Session,

@@ -22,7 +22,7 @@ export type ToolFor = (
 interface Owner {
   writer: TurnWriter;
   spec: SessionSpec;
-  /** These three are as the turn began. */
+  /** `state`, `catalogue` and `session` are as they were when the turn began. */
   state: State;
   catalogue: Catalogue;
   session: Session;
@@ -55,7 +55,7 @@ export async function withTools<T>(
   }
 }
 
-/** Until a model has taken the tools, a resumed session asks again: the server may have been mended. */
+/** Until a model has accepted the tools, a resumed session lists them again: the server may have been fixed. */
 function hasResponded({ transcript }: Turn): boolean {
   const kinds = () => transcript.read().map(({ kind }) => kind);
   return (
@@ -73,7 +73,7 @@ function skillToolOf({ catalogue, session: { role, persona: handle } }: Owner): 
   return persona?.uses ? [skillTool(skillsOf(catalogue, persona).offered)] : [];
 }
 
-/** All of them. A runtime offers and runs only those that the persona names. */
+/** All the app's tools. A runtime offers and runs only those that the persona names. */
 function appToolsOf(
   { writer: { ref }, state, session, appTools }: Owner,
   cwd: string,

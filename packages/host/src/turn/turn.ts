@@ -54,7 +54,7 @@ export interface TurnHost {
   app: App;
   senderFor: SenderFor;
   backoffs: Backoffs;
-  /** After `renew`, the operation uses the newest that the host has been given. */
+  /** After `renew`, the operation uses the newest credentials that the host has been given. */
   credentials: { get(route?: Route): Credentials; renew(): void };
   silence: Silence;
   /** For a session that is yet to be given its prompt. */
@@ -62,11 +62,11 @@ export interface TurnHost {
   diff?: ChangeSoFar["diff"];
   /** For a turn in the working copy itself. */
   watch?: EditWatch | undefined;
-  /** The sessions whose last turn here responded to all that it was told, so that the next reads nothing back. */
+  /** Sessions whose last turn on this host responded to all its input, so their next need not reread the transcript. */
   caughtUp: Map<string, Pick<Started, "token" | "spec"> & { context: WeakRef<ContextReader> }>;
   /** Called with the session as the turn's end leaves it, before that is committed. */
   onEnded(session: Session): void;
-  /** Gives the session's place back, so that the commit which ends this turn can begin the next. */
+  /** Frees the session's slot, so that the commit which ends this turn can begin the next. */
   release(): void;
 }
 
@@ -77,7 +77,7 @@ interface Started {
   readContext: ContextReader;
   /** Whether the copy of its spec may be missing. */
   needsLog: boolean;
-  /** What it has just been told, if nothing else in its transcript waits for a response. */
+  /** The turn's new input, if nothing else in the transcript waits for a response. */
   news: InputEntry | undefined;
   /** While the daily budget is being read again. The turn has begun, but may ask for nothing yet. */
   readingBudget: Promise<void> | undefined;
@@ -99,7 +99,7 @@ export async function runTurn(
     storage.store.once(folder, envFilesIn),
   );
   const writer: TurnWriter = new TurnWriter({ storage, operation, session }, secrets, () => {
-    // What it has changed is recorded before the working copy passes on.
+    // A watched turn does not end here: its edits must be recorded before the working copy passes on.
     if (!host.watch?.isOn && !writer.mayHaveProcesses) end();
   });
   const interruptedBy = (error: unknown): TurnOutcome => {
@@ -109,7 +109,7 @@ export async function runTurn(
   let outcome: TurnOutcome = { kind: "ended" };
 
   let started: Started | undefined;
-  // It shares a commit with the turn's last entries, and so learns only there whether they were stored.
+  // Runs in the same commit as the turn's last entries, and learns only there whether they were stored.
   const end = () => {
     if (writer.failure) outcome = interruptedBy(writer.failure.error);
     if (outcome.kind === "interrupted") host.credentials.renew();
@@ -326,7 +326,7 @@ function turnOf(
         if (outage) silence.end();
         else {
           silence.begin();
-          // Only this host records one.
+          // Only this host records an outage, so the state that it last saw is enough.
           if (!sessionOf(storage.store.operations.lastSeen(operation), session).outage) return;
         }
         const wait = outage
@@ -341,7 +341,7 @@ function turnOf(
     },
     heldCall: () => currentSession(ref).approval?.open,
     hold(call, { id, amountsTo = [call] } = {}) {
-      // A person's no stands although a renewal has taken the guard away, and their yes is used up.
+      // A person's verdict applies even if a renewal has removed the guard: a no still refuses, and a yes is used up.
       const isAsked = atStart.approval !== undefined && isAskedAbout(writer, call);
       if (bindings.guards.length === 0 && !isAsked) return undefined;
       const place = callLocation(workspace.workingCopy, workspace.env.HOME);

@@ -14,7 +14,7 @@ export class TurnWriter {
   failure: { error: unknown } | undefined;
   hasResponded = false;
   hasEnded = false;
-  /** Whether the turn has opened its shell or an MCP server. It ends only after they have. */
+  /** Whether the turn has opened its shell or an MCP server. If so, it ends only after they have closed. */
   mayHaveProcesses = false;
   #last: Promise<void> = Promise.resolve();
   #waiting = 0;
@@ -71,7 +71,7 @@ export class TurnWriter {
     this.ref.storage.checkInPlace();
   }
 
-  /** The same for a caller that cannot wait, at the price of a commit. */
+  /** Like `saved`, for a caller that cannot await. It costs an extra commit. */
   saveNow(): void {
     if (this.#waiting > 0) this.ref.storage.commitNow();
     this.#throwFailure();

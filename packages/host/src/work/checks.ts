@@ -10,7 +10,7 @@ import { runLogged } from "./command.js";
 import type { Edits } from "./edits.js";
 import type { Worktrees } from "./worktrees.js";
 
-/** Runs a `run` step. One that a crash cuts short is still in the outbox, and runs again on the same files. */
+/** Runs a `run` step. A step that a crash cuts short is still in the outbox, and runs again on the same files. */
 export function checkHandler(
   worktrees: Worktrees,
   environments: Environments,

@@ -8,9 +8,9 @@ import type { EditWatch } from "../turn/edit-watch.js";
 /** Keeps the record of what operations with no worktree change. A failure to do so never stops their work. */
 export class Edits {
   readonly #watching = new Tally();
-  /** A killed host left these. Each ends with its operation's next turn or check, or with its stop. */
+  /** Operations whose edit record a killed host left open. Each is closed by its next turn or check, or its stop. */
   readonly #unended: Set<string>;
-  /** One look at a time, so that many sessions cost no more memory than one. */
+  /** Scans of the working copy run one at a time, so that many sessions cost no more memory than one. */
   #line = Promise.resolve();
 
   constructor(

@@ -123,7 +123,7 @@ async function close(worktrees: Worktrees, operation: string, env: Environment):
   const worktree = await worktrees.of(operation, env, await namesOf(worktrees, operation, env));
   const hasJustLanded =
     state.landed !== null && state.snapshot?.commit === state.landed.commit && isSaved(state);
-  // One that never came to be ready has had no work done in it.
+  // A worktree that never became ready has no snapshot, and no work to save.
   if (state.snapshot && !hasJustLanded) await saveLast(worktrees, operation, worktree, state);
   // A run starts its next item as soon as one has landed.
   const passOn = hasJustLanded && !!worktrees.workspace.storage.store.runs.newest()?.open;
@@ -137,7 +137,7 @@ async function saveLast(
   worktree: Worktree,
   { landing, ended }: WorktreeState,
 ): Promise<void> {
-  // A withdrawal may have come between a landing and its record, which is due whatever fails next.
+  // A withdrawal may have come between a landing and its record. The landing is recorded whatever fails next.
   const hasLanded = landing && (await worktree.hasLanded(landing.commit));
   const facts: ReportedWork[] = hasLanded ? [{ type: "landed" }] : [];
   try {

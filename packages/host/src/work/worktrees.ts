@@ -32,9 +32,9 @@ export class Worktrees {
   readonly busy = new Set<string>();
   /** How many checks each operation has running. */
   readonly checking = new Tally();
-  /** Those that are open. Each remembers what git has told it. */
+  /** The open worktrees, by operation. Each caches what git has told it. */
   readonly #open = new Map<string, { env: Environment; worktree: Worktree }>();
-  /** Each one's save at the end of a step, until the next check or landing begins. */
+  /** Each operation's snapshot from the end of its last step, kept until the next check or landing begins. */
   readonly lastSaves = new Map<string, { at: number; snapshot: Snapshot }>();
   #leftovers: Promise<void> | undefined;
 
@@ -105,8 +105,8 @@ export class Worktrees {
   }
 
   /**
-   * The snapshot that was made a moment ago, if this job follows straight on it. That spares a look at
-   * every file. After any wait, a person may have edited one.
+   * The snapshot that was made a moment ago, if this job directly follows it. That saves scanning every file. After any
+   * wait it is not used, since a person may have edited a file.
    */
   takeFresh(operation: string, job: string): Snapshot | undefined {
     const { store, clock } = this.workspace.storage;

@@ -1,7 +1,7 @@
 import type { Warning } from "@troupe/core";
 import type { Once } from "../calls/once.js";
 
-/** The project's work items. Wherever an id is asked for, a beginning that only one has will do. */
+/** The project's work items. Wherever an id is asked for, a unique prefix of it will do. */
 export interface BoardApi {
   create(request: NewItem & Once): Promise<ItemView>;
   /** The unfinished items, the most urgent first; or those of one status; or all. */
@@ -75,7 +75,7 @@ export interface ItemView {
   assignee: string | null;
   parent: string | null;
   depends_on: string[];
-  /** Those of its dependencies that it still waits for. */
+  /** The dependencies that it still waits for. */
   blocked_by: string[];
   mentions: string[];
   close_reason: string | null;
@@ -101,7 +101,7 @@ export interface ItemDetail extends ItemView {
 /** Both lists are in the order of the file. */
 export interface ItemImport {
   created: ItemView[];
-  /** Those that an earlier import added. */
+  /** The items that an earlier import added. */
   existing: ItemView[];
   warnings: Warning[];
 }

@@ -4,7 +4,7 @@ import type { Storage, Store } from "@troupe/workspace";
 
 const SHORTEST_ID = 4;
 
-/** The item whose id is, or alone begins with, what was typed. The `i_` may be left off. */
+/** The item whose id is what was typed, or has that as a unique prefix. The `i_` may be left off. */
 export function findItem({ board }: Store, typed: string): Item {
   const text = String(typed).trim().toLowerCase();
   const digits = text.startsWith(ID_PREFIX) ? text.slice(ID_PREFIX.length) : text;
@@ -34,7 +34,7 @@ export function graphOn({ board, sync }: Store, known: readonly Item[] = []): Gr
   };
 }
 
-/** The refs to store with a thread: its items' ids are made whole, and an unknown one is refused. */
+/** The refs to store with a thread. Item ids are expanded from their prefixes, and an unknown id is refused. */
 export function checkRefs(storage: Storage, refs: Record<string, string>): Record<string, string> {
   if (refs[ITEMS_REF] === undefined) return refs;
   const typed = itemsReferredTo(refs);

@@ -15,7 +15,7 @@ import { checkLimit } from "../calls/inputs.js";
 import type { ItemDetail, ItemList, ItemStatus, ItemView } from "./api.js";
 import { findItem, graphOn } from "./find.js";
 
-/** Closed items only pile up, so a list that reaches them has a limit unless it is given one. */
+/** Closed items only pile up, so a list that includes them has this limit by default. */
 const HISTORY_LIMIT = 100;
 const NO_LIMIT = 2 ** 31;
 

@@ -26,8 +26,10 @@ export interface Reader {
   caller: Caller;
 }
 
-/** A session, and a step's command, know only of the operations that share their own's scope. A person knows
- * of all. What belongs to no operation lies in the scope of the commands. */
+/**
+ * A session or a step's command sees only the operations in the same scope as its own. A person sees all. What belongs
+ * to no operation is in the scope that the commands share.
+ */
 export function isInScope(
   { storage: { store }, caller }: Reader,
   operation: string | undefined,
@@ -41,7 +43,7 @@ export function isInScope(
 /** Somebody who is also known to the team: by name, and a persona by what it may do. */
 export interface TeamCaller extends Reader {
   declarations: Declarations;
-  /** That of the caller's work, where it is not the declarations'. */
+  /** The environment of the caller's work, if it differs from that of `declarations`. */
   env?: Declarations["env"];
 }
 

@@ -5,7 +5,7 @@ export function checkLimit(limit: number): void {
   throw new TroupeError("validation", "invalid_limit", "A limit is a whole number from 1 up.");
 }
 
-/** Types do not hold an app in plain JavaScript, so a request that lacks a text is told which. */
+/** Checks that the fields are strings and names the first that is not, since plain JavaScript has no type check. */
 export function needing<Context, Request, Result>(
   fields: (keyof Request & string)[],
   service: (context: Context, request: Request) => Result,

@@ -10,7 +10,7 @@ export interface Once {
   key?: string;
 }
 
-/** What says how the caller waits, and is no part of what it asks. */
+/** Options for how the caller waits. They are no part of the request itself. */
 interface Waiting {
   willWait?: boolean;
   signal?: AbortSignal;
@@ -51,7 +51,8 @@ export async function once<Result extends object>(
   const keep: Keep<Result> = (result) => {
     const said = "warnings" in result ? { ...result, warnings: [] } : result;
     const kept = { key, digest, result: JSON.stringify(said) };
-    // Another caller was quicker. This undoes the transaction, and its result is given below.
+    // Another caller stored this key first. Throwing undoes the transaction, and that caller's result is returned
+    // below.
     if (!storage.write(({ receipts }) => receipts.add(kept))) throw conflict();
     isKept = true;
     return result;

@@ -97,7 +97,8 @@ export function questionOf(store: Store, state: State, thread: Thread): string {
     ({ member, escalated, needsRework }) =>
       round &&
       member?.stepNumber === round.stepNumber &&
-      // A verdict stops the round that is out of passes, and the nested rounds carried it up.
+      // A rework verdict counts if it stopped this round for lack of passes, or came up from a nested round that it
+      // stopped.
       (escalated || (needsRework && (round.phase === "stopped" || thread.needsRework))),
   );
   const hasSilence =

@@ -1,4 +1,4 @@
-// An operation of `nxc run --schema` is answered with JSON that fits.
+// An operation of `nxc run --schema` must be answered with JSON that fits the schema.
 
 import { sessionOf, termsOf, threadOf } from "@troupe/coordinator";
 import { errorMessage, TroupeError } from "@troupe/core";
@@ -7,7 +7,7 @@ import type { ReplyRequest } from "./api.js";
 
 const MAX_SCHEMA_BYTES = 64 * 1024;
 
-/** The schema as it is stored and shown. Throws if it is none. */
+/** The schema as it is stored and shown. Throws if it is not a valid schema. */
 export async function schemaText(schema: unknown): Promise<string> {
   const invalid = (cause: string) =>
     new TroupeError("validation", "invalid_schema", `${cause}. Nothing was sent.`);
@@ -40,7 +40,7 @@ export async function parsedAnswer(
   }
 }
 
-/** What a session's reply is refused with, if it answers the root and does not fit. */
+/** The reason to refuse a session's reply, if it answers the root and does not fit the schema. */
 export async function misfitOf(
   { store }: Storage,
   caller: Caller,

@@ -12,7 +12,7 @@ export interface ApprovalView {
   since: string;
 }
 
-/** An answer is not a pass. This says whether the operation's was earned. */
+/** Whether an operation's work passed. An operation can be answered and still have failed. */
 export interface Judgement {
   /** Null while the root is not answered. `accepted`: it went on only because a person accepted. */
   result: "succeeded" | "accepted" | "failed" | null;
@@ -113,7 +113,7 @@ export interface OperationView extends Whereabouts, Judgement, Work {
   interrupted: boolean;
   cause: Cause | null;
   holds_working_tree: boolean;
-  /** The variables that differ from those it was given, because the host that had them has died. */
+  /** The variables that differ from the operation's original environment, which was lost when its host died. */
   environment_differs: string[];
   /** While it waits for the working copy: the operation that has it, and its own place, from 1. */
   working_tree_queue: { holder: string; place: number } | null;
@@ -132,7 +132,7 @@ export type OperationAction =
   /** `accept` is needed if a step has not passed. */
   | { kind: "land"; accept: boolean }
   | { kind: "discard" }
-  /** `needs` is what it takes: that the `cause` is put right, a model key, a higher budget, or only a person's word. */
+  /** `needs`: a fix for the `cause`, a model key, a higher budget, or only a person's consent. */
   | { kind: "resume"; needs: "a_fix" | "credentials" | "a_budget" | "consent" }
   | { kind: "steer" }
   | { kind: "withdraw" };
@@ -209,7 +209,7 @@ export type Activity =
   | { kind: "checking" }
   /** The model's server is limiting requests, overloaded or out of reach. `until` is the next try. */
   | { kind: "outage"; cause: Cause; until: string }
-  /** The next word is the other workspace's. */
+  /** It is waiting for the other workspace's next message. */
   | { kind: "across_border" }
   | { kind: "stopping" }
   /** For the answers in these threads, which it opened. */
@@ -219,7 +219,7 @@ export type Activity =
   | { kind: "interrupted"; cause: Cause }
   | { kind: "done" };
 
-/** A step still asks for rework, and may send the work back no more. It may be that of a nested channel. */
+/** A step that still asks for rework but has used up its passes. It may be a step of a nested channel. */
 export interface OutOfPasses {
   channel: string;
   step: string;

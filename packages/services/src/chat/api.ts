@@ -120,7 +120,7 @@ export interface SteerRequest extends OnBehalf {
 
 export interface Steered {
   thread_id: string;
-  /** Those that get the words now. Later steps get them too. Null if another machine runs the chat. */
+  /** The sessions that get the message now. Later steps get it too. Null if another machine runs the chat. */
   sessions: { session: string; persona: string }[] | null;
   warnings: Warning[];
 }
@@ -128,7 +128,7 @@ export interface Steered {
 export interface JobRequest
   extends Omit<SendRequest, "machine" | "willWait">,
     Pick<WaitRequest, "timeoutMs" | "onProgress"> {
-  /** In the place of the operation's declared amount in that unit. */
+  /** Replaces the operation's declared budget in that unit. */
   budget?: { tokens?: number; usd?: number };
   /** A JSON Schema that the answer must fit. */
   schema?: Record<string, unknown>;
@@ -137,7 +137,7 @@ export interface JobRequest
 }
 
 export interface JobResult extends WaitResult {
-  /** With a schema, the parsed answer. Where several members answer, an object with that of each. */
+  /** With a schema, the parsed answer. Where several members answer, an object with each member's answer. */
   value: unknown;
 }
 
@@ -197,7 +197,7 @@ export interface Resumed {
 
 export interface Withdrawn {
   thread_id: string;
-  /** Those that were stopped. */
+  /** The sessions that were stopped. */
   sessions: string[];
   /** The first 1,000 files that git reports as changed or new, and their number. Null outside a repository. */
   uncommitted: string[] | null;

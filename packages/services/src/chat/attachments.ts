@@ -15,7 +15,7 @@ interface Sending {
   mask(text: string): string;
 }
 
-/** Checks a request's attachments, and gives what stores them once its thread is open. */
+/** Checks a request's attachments, and returns a function that stores them once its thread is open. */
 export function attacher(given: SendRequest["attachments"], sending: Sending) {
   const obstacle = obstacleTo(sending);
   if (obstacle) throw new TroupeError("refused", "cannot_attach", `${obstacle} Nothing was sent.`);

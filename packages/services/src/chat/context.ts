@@ -23,7 +23,9 @@ export interface Origins {
   history(state: State, thread: string): Pick<ThreadView, "messages" | "orders">;
   /** What keeps this machine from agreeing with the others. Undefined if the caller is not told. */
   warnings(): Warning[] | undefined;
-  /** Follows the orders given here that a wait is about: `pending` while any is, then the last's refusal. */
+  /**
+   * Follows this machine's orders that a wait concerns: `pending` while any is, then the last one's refusal or null.
+   */
   watchOrders(operation: string): () => "pending" | Cause | null;
 }
 
@@ -40,9 +42,9 @@ export interface Routing {
     reply: Extract<Order, { type: "reply" }>,
     onGiven: (receipt: Receipt) => void,
   ): Promise<Receipt>;
-  /** The same for any command. `onGiven` gets the order's id. */
+  /** Like `orderReply`, for any command. `onGiven` gets the order's id. */
   order<T>(operation: string, order: Order, onGiven: (id: string) => T): Promise<T>;
-  /** Waits for that machine's word on an order. A refusal is thrown, as it would be there. */
+  /** Waits for the owning machine to carry out or refuse an order. A refusal is thrown, as it would be there. */
   awaitOrder(operation: string, id: string): Promise<Warning[]>;
   takeOver(
     operation: string,
@@ -62,6 +64,6 @@ export interface Destination {
 }
 
 export interface Route extends Destination {
-  /** `order`: the owner is asked. `take-over`: it is not, being offline or not yet at work. */
+  /** `order`: the owning machine is asked. `take-over`: it is not asked, since it is offline or has not begun work. */
   by: "dispatch" | "order" | "take-over";
 }

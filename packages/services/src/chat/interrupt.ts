@@ -176,7 +176,10 @@ async function callOff(sender: Sender, thread: string, { keep, order }: Outcome<
 const MOST_UNCOMMITTED = 1000;
 const NOTHING_KNOWN = { uncommitted: null, uncommitted_total: null };
 
-/** Null outside a git repository. `--no-optional-locks` keeps git from rewriting its index, and it enters no nested repository, whose settings a persona could have written. */
+/**
+ * Null outside a git repository. `--no-optional-locks` keeps git from rewriting its index. Git enters no nested
+ * repository, whose settings a persona could have written.
+ */
 async function uncommitted({ workingCopy, env }: Withdrawer) {
   const args = [
     "--no-optional-locks",

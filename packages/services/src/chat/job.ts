@@ -1,4 +1,4 @@
-// One job in the foreground: it has ended, or stands still, by the time its caller hears of it.
+// Runs one job in the foreground. By the time the call returns, the job has ended or stands still.
 
 import { busySessions, checkAmounts, termsOf } from "@troupe/coordinator";
 import { errorCode } from "@troupe/core";
@@ -56,7 +56,7 @@ async function contractOf(given: JobRequest["budget"] = {}, schema: unknown) {
   };
 }
 
-/** One session's question or failure does not stop the others. False if the deadline comes first. */
+/** Waits until no session runs, since one's question or failure does not stop the others. False at the deadline. */
 async function standsStill(runner: Runner, thread: string, deadline: number, signal?: AbortSignal) {
   const { store, clock } = runner.storage;
   for await (const _ of watch(runner, signal)) {
@@ -67,7 +67,7 @@ async function standsStill(runner: Runner, thread: string, deadline: number, sig
   return false;
 }
 
-/** Work that has ended in the meantime counts as it ended. */
+/** Withdraws the job. If it has ended in the meantime, its own outcome is returned. */
 async function callOff(runner: Runner, thread: string, signal?: AbortSignal): Promise<WaitResult> {
   const withdrawn = await withdraw(runner, { thread }).catch((error) => {
     if (errorCode(error) !== "already_ended") throw error;
@@ -86,7 +86,7 @@ async function withValue({ storage: { store } }: Runner, job: JobResult, schema:
   const answering = state.threads
     .values()
     .filter((it) => it.session && termsOf(state, catalogue, it).contract);
-  // Of a member's passes the last counts.
+  // Only each member's last pass counts.
   const threads = [...new Map(answering.map((it) => [it.to, it])).values()];
   const values: [string, unknown][] = [];
   const reasons = [...job.reasons];

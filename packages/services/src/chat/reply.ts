@@ -94,7 +94,7 @@ export function postReply(storage: Storage, caller: Caller, request: ReplyReques
   return receiptOf(unlessHeld(storage, dispatch(storage, operation, command)));
 }
 
-/** That a guard held a reply is on record by now. Its writer is refused, with the rules' text. */
+/** Throws, with the rules' text, if a guard held the reply. The hold is already on record by then. */
 function unlessHeld(storage: Storage, decision: Decision): Decision {
   if (decision.message) return decision;
   const catalogue = catalogueOf(storage, decision.state.operation.id);

@@ -37,10 +37,10 @@ export async function send(
   const receipt = await once(sender, "send", whole, (keep: Keep<Receipt>) =>
     open(sender, request, contract, keep),
   );
-  // A job's wait covers them, with its time-out and its signal.
+  // For a job, the later wait covers the preconditions, with the job's time-out and signal.
   if (!contract) await awaitPreconditions(sender, receipt.thread_id);
   const { id, session, state } = findThread(sender.storage, receipt.thread_id).thread;
-  // A caller that goes on to wait hears of it there, as an outcome.
+  // A caller that goes on to wait learns of the withdrawal there, as an outcome.
   if (state === "withdrawn" && !request.willWait) {
     const msg = `Thread ${id} has been withdrawn, so no answer will come.`;
     throw new TroupeError("refused", "withdrawn", msg);
@@ -144,10 +144,10 @@ async function subjectFor({ storage, caller, declarations }: TeamCaller, to: str
   return { subject: catalogue, catalogue, warnings: warningsAtStart(team, to) };
 }
 
-/** A misspelt key restricts nothing, and a deadline that has passed ends the round at once. */
+/** Warnings shown at the start: a misspelt key restricts nothing, and a past deadline ends the round at once. */
 const TOLD_AT_START = ["unknown_key", "deadline_passed"];
 
-/** What whoever starts this persona or channel must hear of its declarations. */
+/** The warnings about its declarations that are shown to whoever starts this persona or channel. */
 function warningsAtStart({ personas, channels, diagnostics }: Team, to: string): Warning[] {
   const told = diagnostics.filter(({ code }) => TOLD_AT_START.includes(code));
   if (told.length === 0) return [];

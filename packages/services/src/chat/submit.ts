@@ -29,8 +29,8 @@ interface Options {
 }
 
 /**
- * A person's credentials and environment reach the host before their work does, and only for a command
- * that stands. The operation runs in that environment from then on.
+ * A person's credentials and environment reach the host before their work does, and only for a command that will be
+ * accepted. The operation runs in that environment from then on.
  */
 export async function submit(
   sender: Sender,
@@ -57,14 +57,14 @@ export async function submit(
   });
 }
 
-/** The two ways in which a command comes to stand. */
+/** The two ways to store a command: carried out here, or left as an order for another machine. */
 export interface Outcome<Result> {
   keep: Keep<Result>;
   /** Leaves the command for the machine that runs the chat. */
   order(operation: string, command: Order, result: Result): Promise<Result>;
 }
 
-/** Like `once`, for a chat that may run on another machine. A repeat hears that machine's word too. */
+/** Like `once`, for a chat that may run on another machine. A repeat also waits for that machine's response. */
 export async function onceAnywhere<Result extends { warnings: Warning[] }>(
   sender: Sender,
   method: string,

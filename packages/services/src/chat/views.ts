@@ -101,7 +101,7 @@ export function operationView(
 
 const judged = new WeakMap<State, Judgement>();
 
-/** A session is told none: the reasons would give away verdicts that a channel keeps from it. */
+/** Empty for a session: the reasons would give away verdicts that a channel keeps from it. */
 export function judgementOf({ storage: { store }, caller }: Reader, state: State): Judgement {
   if (caller.kind === "session") return { result: null, reasons: [] };
   const judgement = judged.get(state) ?? resultOf(state, catalogueOfState(store, state));
@@ -206,7 +206,7 @@ function waitForApp(
   return needs.length > 0 ? { kind: "queued", for: "an_app", needs } : undefined;
 }
 
-/** A round under way changes what it waits for whenever one of its members starts or ends. */
+/** When each member of an open round last changed, since that changes what the round is waiting for. */
 function movesOf(state: State, thread: Thread): number[] {
   if (thread.target !== "channel" || thread.state !== "open") return [];
   return childrenOf(state, thread).map(({ since }) => since);

@@ -1,6 +1,6 @@
 import type { HostLink, Obstacle, Storage } from "@troupe/workspace";
 
-/** Another process's commit sends no signal here, so the database is looked at this often. */
+/** Another process's commit sends no signal here, so the database is polled this often. */
 const LOOK_MS = 40;
 const ATTEND_MS = 500;
 

@@ -161,7 +161,7 @@ export function placeInRound(
   ];
 }
 
-/** Empty for the root, whose subject is the operation's, and for a member, whose is its channel's. */
+/** Empty for the root, which shares the operation's subject, and for a member, which shares its channel's. */
 export const ownSubject = ({ parent, round, subject }: ThreadSummary) =>
   parent === null || round ? "" : subject;
 

@@ -17,7 +17,7 @@ import { broken, type CheckResult, fine, warning } from "./results.js";
 /** A local server may have to load its model first. */
 const PATIENCE_MS = 120_000;
 
-/** Those that Troupe itself asks. With no persona yet, that of the default stage. */
+/** The models that Troupe itself calls. With no persona yet, the default stage's model. */
 export function modelsOf({ personas, channels, settings }: Team): string[] {
   if (personas.length === 0) return settings.runtime ? [] : [settings.models.junior];
   const byHandle = new Map(personas.map((persona) => [persona.handle, persona]));

@@ -4,7 +4,7 @@ import type { NotifyCursor } from "@troupe/store";
 import { addressOf, targetsOf, unsetIn } from "../notify/targets.js";
 import { broken, type CheckResult, fine, warning } from "./results.js";
 
-/** Sends nothing. `cursors` holds what the hosts have found when they did. */
+/** Sends nothing. `cursors` holds the failures that hosts met when they sent. */
 export function checkNotify(
   entries: readonly Notify[] | undefined,
   env: Environment,

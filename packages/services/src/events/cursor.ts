@@ -1,15 +1,15 @@
 import { TroupeError } from "@troupe/core";
 import type { Store } from "@troupe/workspace";
 
-/** How far a follower has been told. */
+/** How far a follower has read. */
 export interface Cursor {
-  /** The position in the log up to which it has had the messages. */
+  /** The log position up to which it has received the messages. */
   messages: number;
-  /** The same for changes of state, which come after the messages, so it is never further. */
+  /** The same for state changes. They are sent after the messages, so this is never ahead of `messages`. */
   changes: number;
-  /** The position of the last transcript entry that it has had whole. */
+  /** The position of the last transcript entry that it has received in full. */
   entries: number;
-  /** How many lines it has had of the next. */
+  /** How many lines of the next entry it has received. */
   lines: number;
 }
 

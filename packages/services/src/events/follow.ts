@@ -40,7 +40,7 @@ export async function* follow(
   }
 }
 
-/** Something that was said, and where the cursor stands once it has been told. */
+/** A message or a transcript line, and the cursor's position once it has been yielded. */
 interface Said {
   at: number;
   event: EventBody;
@@ -49,7 +49,7 @@ interface Said {
   entry?: number;
 }
 
-/** Each event moves the cursor just past itself, so one that starts there tells all the rest and no more. */
+/** Each event's cursor points just past it, so a follower that starts there gets exactly the events after it. */
 class Follower {
   readonly heard: Heard = new Map();
   #cursor: Cursor;
@@ -143,7 +143,7 @@ class Follower {
     if (stream === "board" || stream === "memory") return { kind: stream };
     if (operations.ofThread(stream) !== stream)
       return instances.get(stream) && { kind: "workflow", id: stream };
-    // A state is never told before the messages that led to it. It comes with the next news.
+    // A state is never yielded before the messages that led to it, so this one waits for the next call of `news`.
     if (log.page(end.messages, log.end(), 1, stream).length > 0) return undefined;
     return {
       kind: "operation",

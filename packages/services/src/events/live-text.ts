@@ -66,7 +66,7 @@ class LiveText {
     return speech;
   }
 
-  /** Keeps `heard` up to date, from the responses that are under way on, until the result is called. */
+  /** Keeps `heard` up to date with current and later responses, until the returned function is called. */
   follow(heard: Heard, root: string | undefined): () => void {
     const hear = (speech: Speech) => {
       if (root === undefined || root === speech.speaker.root)

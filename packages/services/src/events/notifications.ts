@@ -29,7 +29,7 @@ export async function* notifications(
           if (event) yield event;
         }
         position = upTo;
-        // A long history would otherwise keep a signal from being heard.
+        // Yields to the event loop, or a long history would keep a signal from being handled.
         await nextTurn();
       }
       if (!follow) return;

@@ -1,7 +1,7 @@
 import { EVENTS } from "./event.js";
 import type { HookGroup, Settings } from "./settings-file.js";
 
-/** Ends each command of ours, which is how a later install knows them. */
+/** Ends each of our hook commands, so that a later install recognises them. */
 const MARK = "# troupe-guards";
 
 /** The settings with exactly one hook of ours on each event. `program` is shell code that runs `nxs`. */

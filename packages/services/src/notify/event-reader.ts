@@ -24,9 +24,9 @@ type Told = Omit<NotifyEvent, "id" | "at">;
 const causeOf = (state: State | undefined) =>
   state && (interruptedSessions(state)[0]?.cause ?? state.operation.worktree?.failure);
 
-/** Words the log's milestones. Each is told as things stood then, so it reads the same at any later time. */
+/** Turns the log's milestones into events. Each uses the state at its own time, so it reads the same whenever read. */
 export class EventReader {
-  /** Where each operation was last asked about. Going forward, no event is read twice. */
+  /** Each operation's state at the position last asked for, so that reading forward reads no event twice. */
   readonly #known = new Map<string, { seq: number; id: string; state: State }>();
 
   constructor(readonly storage: Storage) {}

@@ -28,7 +28,7 @@ export async function reload({ storage, caller, declarations }: TeamCaller): Pro
   const registry = await swap(declarations, async (current) => {
     const next = await load(declarations);
     if (!next.isBlank || !current || current.isBlank) return next;
-    // An editor that is saving the file, or git that is switching branches, leaves it so for a moment.
+    // A file is missing or empty for a moment while an editor saves it or git switches branches.
     const msg = `${next.file} is missing or empty. To drop all its rules and workflows, write {} in it.`;
     throw new TroupeError("validation", "invalid_config", msg);
   });

@@ -41,7 +41,7 @@ export function commitToSchedule(
       }
     },
   };
-  // Most looks change nothing, and those take no lock.
+  // Most checks change nothing, so they decide without the write lock first.
   const { facts } = store.read(() => change.decide(change.load(store), clock.now()));
   return facts.length > 0 ? storage.write(() => commit(storage, change)).facts[0] : undefined;
 }

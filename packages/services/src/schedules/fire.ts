@@ -17,12 +17,12 @@ import { baseFor } from "../chat/send.js";
 import { withMasks } from "../chat/submit.js";
 import { commitToSchedule, partyOfSchedule } from "./commit.js";
 
-/** How the machines that share a workspace agree on who fires a time. */
+/** How the machines that share a workspace agree on which one fires a scheduled time. */
 export interface Claims {
   isShared(): boolean;
   /**
-   * The name of the other machine that the time belongs to, if any. With `claim`, one that is nobody's
-   * becomes this machine's for good. It throws where that cannot be known.
+   * The name of the other machine that owns this time, if any. With `claim`, an unclaimed time becomes this machine's
+   * for good. Throws if the owner cannot be determined.
    */
   ownerOf(time: ClaimedTime, options: { claim: boolean }): Promise<string | undefined>;
 }
@@ -34,7 +34,7 @@ export interface ClaimedTime {
   machine: string | undefined;
 }
 
-/** In this long another machine takes a time that this one cannot, or the server has a new leader. */
+/** Long enough for another machine to fire a time that this one cannot, or for the server to elect a new leader. */
 const OTHERS_MS = 30_000;
 
 /** Settles a time that has come, or records why it cannot fire. */
@@ -47,7 +47,7 @@ export async function takeTime(
   const { storage } = sender;
   const take = (how: { machine?: string; obstacle?: Cause }, open?: () => string) =>
     commitToSchedule(storage, name, { type: "take-time", time, ...how }, open);
-  // After the clock has gone back, there is nothing to prepare or to claim.
+  // This time is already on record if the clock has gone back. There is then nothing to prepare or to claim.
   if (storage.store.schedules.hasTime(name, time)) return take({});
 
   const claimed: ClaimedTime = { name, time, machine: undefined };
@@ -55,7 +55,7 @@ export async function takeTime(
   let obstacle: Cause | undefined;
   try {
     const declared = await declarationsOf(sender, name);
-    // It has been taken out of the file since the look began.
+    // The schedule has been removed from the file since the scheduler read it.
     if (!declared) return undefined;
     const { schedule, catalogue } = declared;
     claimed.machine = schedule.machine ?? catalogue.persona(schedule.to)?.machine;

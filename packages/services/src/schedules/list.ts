@@ -39,7 +39,7 @@ function viewOf(
   const stored = store.schedules.get(name);
   const state = stored && stored.cron === cron && stored.timezone === timezone ? stored : undefined;
   let next = (state && dueTime(state, now)) ?? nextTime({ cron, timezone }, now);
-  // After the clock has gone back.
+  // Skips times that are already on record, as happens after the clock has gone back.
   while (next !== undefined && store.schedules.hasTime(name, next))
     next = nextTime({ cron, timezone }, next);
   return {

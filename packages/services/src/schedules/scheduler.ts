@@ -17,7 +17,7 @@ export class Scheduler {
     readonly log: (event: string, details: Record<string, unknown>) => void,
   ) {}
 
-  /** Takes in the file, and fires what is due. It gives the next time of any schedule. */
+  /** Reads the file and fires what is due. Returns the earliest next time of any schedule. */
   async look(): Promise<number> {
     const { storage } = this.sender();
     const { store, clock } = storage;
@@ -35,7 +35,7 @@ export class Scheduler {
   async #followFile(): Promise<Set<string>> {
     const { storage, declarations } = this.sender();
     const [before, now] = [this.#declared, storage.clock.now()];
-    // An edit came after the last look, and a time may have come since.
+    // An edit counts from the previous check, since a scheduled time may have passed between the edit and now.
     const since = this.#lookedAt ?? now;
     this.#declared = await readSchedules(declarations, before);
     this.#lookedAt = now;
@@ -46,7 +46,8 @@ export class Scheduler {
       commitToSchedule(storage, name, { type: "follow", name, timing: { cron, timezone }, since });
     const names = new Set(schedules.map(({ name }) => name));
     for (const { name } of stored) {
-      // Editors and git leave the file empty for a moment, so it takes two looks.
+      // Editors and git leave the file empty for a moment, so a schedule is removed only if two checks in a row miss
+      // it.
       const wasGone = before?.schedules?.every((it) => it.name !== name);
       if (wasGone && !names.has(name)) commitToSchedule(storage, name, { type: "remove" });
     }

@@ -60,7 +60,7 @@ export function packageHosts(root: string, env: Environment): string[] {
   return [...new Set(hosts)];
 }
 
-/** npm's lockfile gives these a `url` too. */
+/** Drops the funding links, which also have the key `url` in npm's lockfile. */
 const withoutFunding = (text: string) => text.replace(/^\s*"url":.*$/gm, "");
 
 function foldersUpToRepository(folder: string): string[] {

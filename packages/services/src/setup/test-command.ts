@@ -48,7 +48,7 @@ const manifestSchema = z.object({
   optionalDependencies: packages,
 });
 
-/** One that cannot be read names no tests. */
+/** An unreadable `package.json` counts as empty, and so names no tests. */
 function manifestIn(folder: string): z.infer<typeof manifestSchema> {
   try {
     return manifestSchema.parse(JSON.parse(textOf(folder, "package.json").trim()));

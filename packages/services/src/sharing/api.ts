@@ -47,7 +47,7 @@ export interface SharedItem {
    * changed a file that was edited here. `gone`: the source no longer declares it.
    */
   state: "added" | "updated" | "unchanged" | "kept" | "conflict" | "gone";
-  /** Those that the source changed, from `.nxs-personas/`. `diff` starts from what is on disk. */
+  /** The files that the source changed, relative to `.nxs-personas/`. `diff` starts from what is on disk. */
   files: { path: string; diff: string; conflict: boolean }[];
   /** The source's hidden files, submodules, and links that lead to no file of its own. */
   left_out: string[];

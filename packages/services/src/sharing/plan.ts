@@ -81,7 +81,8 @@ function added(copy: Copy, source: Source, local: Local): Planned {
   const known = local.locked.has(idOf(copy));
   const declaredIn = local.declared.get(idOf(copy));
   const found = Object.entries(entry.files).map(([path, hash]) => [local.hashAt(path), hash]);
-  // The same files with no entry are what an add leaves if it is cut short. An entry with no files is replaced.
+  // Identical files with no lockfile entry are left by an interrupted add, so they do not count as taken. Nor does an
+  // entry with no files, which is replaced.
   const isTaken =
     found.some(([here, hash]) => here !== undefined && (known || here !== hash)) ||
     (declaredIn !== undefined && !copy.files.has(declaredIn));

@@ -198,6 +198,6 @@ function diffOf(folder: string, { path, to }: FileChange): string {
     ...options,
     maxEditLength: MOST_EDITS,
   });
-  // Aligning two very different texts takes long, so the one is shown to go and the other to come.
+  // Diffing two very different texts is slow, so the old is then shown as all removed and the new as all added.
   return short ?? (old && patch(old, "")) + (now && patch("", now));
 }

@@ -54,7 +54,7 @@ export interface PersonaEntry {
 export interface ChannelEntry {
   name: string;
   members: string[];
-  /** Those of the members that are channels themselves. */
+  /** The members that are channels themselves. */
   nested: string[];
   description: string | null;
   origin: "workspace" | "user";

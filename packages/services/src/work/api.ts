@@ -142,7 +142,7 @@ export interface RunView {
   open: boolean;
   /** Why it starts nothing more, although items may be ready. */
   stopped: Cause | null;
-  /** Those that it has taken, in that order, and then the open ones that it has not. */
+  /** The items that it has taken, in that order, and then the open items that it has not. */
   items: RunItemView[];
   warnings: Warning[];
 }

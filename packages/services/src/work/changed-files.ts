@@ -59,7 +59,7 @@ export async function changes(
 const statusOf = (wasThere: boolean, isThere: boolean): ChangedFile["status"] =>
   !isThere ? "deleted" : wasThere ? "changed" : "created";
 
-/** A secret of several lines is found only once their signs are off. Masking keeps the number of lines. */
+/** A multi-line secret matches only once the diff's line prefixes are off. Masking keeps the number of lines. */
 function maskPatch(patch: string, mask: (text: string) => string): string {
   const lines = patch.split("\n");
   for (const signs of ["+ ", "- "]) {

@@ -41,7 +41,7 @@ export function commitToRun(
   return run;
 }
 
-/** How an item's operation stands. */
+/** The status of an item's operation. */
 export function standingOf(
   store: Store,
   state: State,

@@ -14,10 +14,10 @@ import {
 import { readItemGroups } from "../board/read.js";
 import { commitToRun, isTakeable, standingOf, unlandedUnder } from "./run-state.js";
 
-/** The least and the most time between two looks at the run. Another process's edit of the board sends no signal. */
+/** The shortest and longest polling interval. Another process's edit of the board sends no signal. */
 const [SOONEST_MS, LATEST_MS] = [10, 500];
 
-/** For the host: frees the places of items that stand still, and fills them, until the run is over. */
+/** For the host: frees the slots of items that are no longer at work and refills them, until the run is over. */
 export async function workBoard(storage: Storage, id: string, signal: AbortSignal): Promise<void> {
   const { clock, store } = storage;
   let changed = new AbortController();
@@ -46,7 +46,7 @@ export async function workBoard(storage: Storage, id: string, signal: AbortSigna
   }
 }
 
-/** Items that the daily budget interrupts count as failures, so it is asked first, and named as the cause. */
+/** The daily budget is checked first, or the items that it interrupts would be blamed as failures. */
 function whyStop(storage: Storage, run: Run): Run["stopped"] {
   if (run.stopped) return null;
   return dailyBudgetStop(storage) ?? reasonToStop(run, storage.store.runs.spentBy(run));
@@ -84,7 +84,10 @@ function landedIn({ operations }: Store, { active }: Run): number {
   }).length;
 }
 
-/** The most urgent first. An item is taken once in a run, also if it has been put back since, and never beside an open attempt. */
+/**
+ * The most urgent first. A run takes an item only once, even if it has been put back since, and never while another
+ * attempt at it is open.
+ */
 function nextItems(storage: Storage, run: Run): Item[] {
   const { store } = storage;
   const found: Item[] = [];

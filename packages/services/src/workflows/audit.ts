@@ -57,7 +57,7 @@ function mayRead(who: WorkflowCaller, state: State, fact: Fact): boolean {
   const visibilityOf = (thread: string) => visibilityFor(who, state, threadOf(state, thread));
   if (fact.type === "message-posted")
     return isVisible(visibilityOf(fact.message.thread), fact.message);
-  // It may answer a machine that is not trusted, and repeats the id that that one chose.
+  // This fact may answer an untrusted machine's order, and it repeats the id which that machine chose.
   if (fact.type === "order-settled") return false;
   if (fact.type === "thread-opened") return visibilityOf(fact.thread.id) !== "nothing";
   if (

@@ -53,7 +53,7 @@ export function startChild(
 
 export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
-/** Links are followed first, so that none leads out. */
+/** Symbolic links are resolved before the check, so that none can lead outside. */
 function rootWithin(storage: Storage, parent: Instance, wanted: string): string {
   const own = definitionOf(storage, parent).root;
   const folder = resolve(own, wanted);
@@ -65,8 +65,8 @@ function rootWithin(storage: Storage, parent: Instance, wanted: string): string 
 }
 
 /**
- * How the child has ended, if it has. One that has halted can be taken up again, so its parent waits. As a
- * branch it has failed, unless it was only cut off, since the join may do without it.
+ * How the child has ended, if it has. A halted child can be resumed, so its parent waits. But a halted branch counts as
+ * failed, unless it was only interrupted, since the join may do without it.
  */
 export function endOfChild(storage: Storage, child: Instance, { branch }: Step) {
   const { status, message, halted } = present(definitionOf(storage, child), child).result;
@@ -87,7 +87,7 @@ export function rootOf(storage: Storage, instance: Instance): Instance {
 export const topFolderOf = (storage: Storage, instance: Instance): string =>
   definitionOf(storage, rootOf(storage, instance)).root;
 
-/** All that it waits for, each followed by those that it waits for in turn. */
+/** The unfinished children, each followed by its own unfinished descendants. */
 export function openDescendants(storage: Storage, instance: Instance): Instance[] {
   return childrenOf(instance)
     .flatMap((id) => storage.store.instances.get(id) ?? [])

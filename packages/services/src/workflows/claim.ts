@@ -7,7 +7,7 @@ import { type Storage, writeWhole } from "@troupe/workspace";
 
 /** The proof that a living process is running a step. It is a lock, and dies with that process. */
 export interface Claim {
-  /** The step's. */
+  /** The step's key. */
   key: string;
   /** The name for a temporary folder, which goes with the claim. */
   scratch: string;
@@ -18,7 +18,7 @@ export interface Claim {
   release(): void;
 }
 
-/** Gives nothing while another holds it. */
+/** Undefined while somebody else holds the claim. */
 export function claim(storage: Storage, key: string): Claim | undefined {
   const folder = join(storage.files.own, "executors");
   const lockFile = join(folder, `${key}.lock`);

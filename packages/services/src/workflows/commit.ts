@@ -80,7 +80,7 @@ export function commitToInstance<Before extends Instance | undefined>(
       held?.release();
       if (!(error instanceof Unclaimed)) throw error;
       held = claim(storage, error.key);
-      // Only a branch's key is known to other processes, and one of them is about to begin it.
+      // Other processes know only branches' keys, so this is a branch that another process is about to begin.
       if (!held) return { instance: command.load(storage.store) as Instance, facts: [] };
     }
   }

@@ -1,6 +1,6 @@
-// Takes instances as far as this process is needed: it runs their steps, drives their children, and takes
-// in what has ended while nobody was looking. All that it knows is read from the database, so any call
-// goes on where a killed one stopped.
+// Advances instances as far as this process is needed: it runs their steps, drives their children, and applies results
+// that arrived while no process was driving them. It reads everything from the database, so any call continues where a
+// killed one stopped.
 
 import { errorMessage, pause, TroupeError } from "@troupe/core";
 import {
@@ -37,7 +37,7 @@ export function drive(
   return driver.reach(from.instance, signal);
 }
 
-/** Takes in what has become of the instance, and of its parents and children, while nobody was looking. */
+/** Applies what has happened to the instance, its parents and its children while no process was driving them. */
 export function catchUp(
   who: WorkflowCaller,
   instance: Instance,
@@ -137,7 +137,7 @@ class Driver {
     if (cutOff) this.#errors.set(id, interrupted(cutOff));
   }
 
-  /** Says whether that has changed anything. */
+  /** Moves the instance on if it is due. Returns whether that changed anything. */
   #goOn(instance: Instance): boolean {
     const { storage } = this.who;
     if (!isDue(definitionOf(storage, instance), instance, storage.clock.now())) return false;

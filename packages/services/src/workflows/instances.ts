@@ -39,7 +39,7 @@ export interface Setting extends Pick<Instance, "startedBy" | "config"> {
 export interface Enclosure {
   /** The words to put before a command, and the environment to start it in. It gets `env` as well. */
   enclose(inside: Pick<ChildOptions, "cwd" | "env">): Promise<Enclosed>;
-  /** The note, if any, that it was the sandbox which refused something to this command. */
+  /** A note, if the sandbox refused something to this command. */
   denialIn(command: string, output: string): string[];
   close(): Promise<void>;
 }
@@ -66,7 +66,7 @@ export interface Reached {
   error?: Refusal | undefined;
 }
 
-/** An instance holds the answers that it asked for, so it is no more open than their threads are. */
+/** An instance holds the answers that it asked for, so a reader sees it only if they may read those threads. */
 export function maySee(reader: Reader, { threads, startedBy }: Instance): boolean {
   const { operations } = reader.storage.store;
   const owner = startedBy.kind === "session" ? operations.ofSession(startedBy.session) : undefined;

@@ -13,7 +13,7 @@ import { summaryOf, viewOf } from "./view.js";
 
 const DEFAULT_LIMIT = 50;
 
-/** Looking is never refused: a failure that it brings to light is in `result.halted`. */
+/** Reading is never refused: a failure that it uncovers is in `result.halted`. */
 export async function get(who: WorkflowCaller, request: InstanceRequest): Promise<InstanceView> {
   const { storage } = who;
   const { workflowId, transition, signal } = request;

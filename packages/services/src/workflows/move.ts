@@ -61,8 +61,8 @@ export async function start(who: WorkflowCaller, request: StartRequest): Promise
 }
 
 /**
- * A sandboxed command can make a protected file that does not exist yet, and has it until that command ends.
- * What it declares there must not be run from outside. No program can set a file's ctime back.
+ * A sandboxed command can create a protected file that does not exist yet, and the file stays until that command ends.
+ * A workflow declared in it must not run outside the sandbox. Uses ctime, which no program can set back.
  */
 function checkUnchanged({ files, isBlank }: Registry, since: number): void {
   const changed = files.find((path) => {
@@ -145,7 +145,7 @@ function chosen(storage: Storage, instance: Instance, { transition, choice }: Su
   return { [field]: option?.value ?? choice };
 }
 
-/** A transition that waits for children starts no others. Those that have halted are tried again. */
+/** A transition that waits for children starts no new ones. Halted children are retried. */
 async function takeUpChildren(
   who: WorkflowCaller,
   parent: Instance,

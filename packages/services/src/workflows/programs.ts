@@ -108,7 +108,7 @@ async function launch(attempt: Attempt, call: ProgramCall & Call, program: Launc
   });
 
   const { stopped, exitCode, signalCode } = result;
-  // It is asked for only now, since the program may have made a secret.
+  // The masker is made only now, since the program may have created a secret.
   const masker = await maskerFor({ ...who, env: { ...who.env, ...added } });
   const said = [result.stderr.trim() || result.stdout, ...result.denials].join("\n");
   const failure = (what: string) => new Error(`${name} ${what}${quoting(said, masker)}`);

@@ -31,7 +31,7 @@ const serversOf = onceEach((storage: Storage) => {
   return byKey;
 });
 
-/** Those that have come through their handshake. */
+/** The connections that have completed their handshake. */
 const answering = new WeakSet<McpConnection>();
 
 export async function callTool(attempt: Attempt, call: ToolCall): Promise<Values> {
@@ -45,7 +45,8 @@ export async function callTool(attempt: Attempt, call: ToolCall): Promise<Values
   const connect = (prefix: string[] = []) =>
     new McpConnection(declared.name, serverOf(declared, prefix), place, masker.mask);
 
-  // Servers run outside the sandbox. But nobody has granted this one to a session, so for that it runs inside.
+  // Servers normally run outside the sandbox. Nobody has granted this one to a session, so for a session it runs
+  // inside.
   if (step.execution.by.kind === "session" && declared.command) {
     return inSandbox(attempt, env, async (sandbox) => {
       const connection = connect((await sandbox?.enclose({ cwd, env: {} }))?.prefix);
@@ -67,7 +68,7 @@ async function invoke(attempt: Attempt, call: ToolCall, connection: McpConnectio
   ).catch(async (error) => {
     if (error instanceof McpFailure)
       throw new Fault(MCP_FAULTS[error.kind], `${name} failed${quoting(error.message, masker)}`);
-    // It has overrun and may hang, or its handshake was cut off. The next call starts it again.
+    // The server has timed out and may hang, or its handshake was cut off. The next call restarts it.
     if (error instanceof Fault || !answering.has(connection)) await connection.close();
     throw error;
   });
@@ -97,7 +98,7 @@ function outputOf(result: Values): Values {
   const { structuredContent: structured, content } = result;
   if (typeof structured !== "object" || structured === null)
     return Array.isArray(content) && content.length > 0 ? { content } : {};
-  // A server also sends it as text, and only there have long ids kept all their digits.
+  // A server also sends the structured content as text, and only there do long numeric ids keep all their digits.
   const [text = ""] = textsOf(result);
   const exact = jsonIn(text);
   const isSame =

@@ -21,7 +21,7 @@ export interface Snapshot {
   conflicts: string[];
 }
 
-/** Where a branch stands towards its base. */
+/** A branch's position relative to its base. */
 export interface Position {
   commit: string;
   tree: string;

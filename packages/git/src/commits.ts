@@ -2,7 +2,7 @@ import type { Git } from "./git.js";
 
 /** What the person's settings say about new commits. */
 export interface Committer {
-  /** Stands in for as much of an identity as they lack. */
+  /** Fallback settings for whichever of name and email the person has not set. */
   config: Record<string, string>;
   signs: boolean;
 }

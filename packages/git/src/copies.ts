@@ -18,7 +18,7 @@ export async function copyIgnored(
   for (const path of missing) {
     await cp(join(top, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
   }
-  // A link that leads nowhere from its new place gives way to what it led to.
+  // A link that dangles in its new place is replaced by a copy of its target.
   for (const path of missing) {
     if (existsSync(join(folder, path)) || !existsSync(join(top, path))) continue;
     await rm(join(folder, path));

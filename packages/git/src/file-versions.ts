@@ -7,7 +7,7 @@ import { TroupeError } from "@troupe/core";
 import type { Git } from "./git.js";
 
 export interface FileVersion {
-  /** The content's hash. Of a file that was not read, something that changes with the content. */
+  /** The content's hash. For a file that was not read, a stand-in that changes with the content. */
   id: string;
   /** As git writes it. */
   mode: string;
@@ -27,7 +27,7 @@ interface Committed {
 const LARGEST_FILE_BYTES = 1_000_000;
 const MOST_BYTES = 8_000_000;
 
-/** Reads versions of the files in git's folder of work, and their content until it has read its fill. */
+/** Reads versions of the files in git's working folder, with their content until `MOST_BYTES` have been read. */
 export class VersionReader {
   #room = MOST_BYTES;
   readonly #top: string;

@@ -48,9 +48,9 @@ export class Folder {
   /** Runs in the person's checkout. */
   readonly #git: Git;
   readonly #spec: WorktreeSpec;
-  /** Where a folder lies on its way in or out. Nothing there is of value. */
+  /** A temporary path for a folder that is being made or deleted. Nothing there is of value. */
   readonly #spare: string;
-  /** If this process has written the files. */
+  /** Set if this process checked out the files. */
   #written: WrittenFiles | undefined;
 
   constructor(git: Git, spec: WorktreeSpec) {
@@ -144,7 +144,7 @@ export class Folder {
     return admin;
   }
 
-  /** Writes no files, which take long: git fails if it lists the worktrees while another is half added. */
+  /** Skips the slow checkout, as this runs one at a time: git cannot list worktrees while another is half added. */
   async #register(repository: Repository, path: string): Promise<string> {
     const { branch, base } = this.#spec;
     const [commit, tip] = await tipsOf(this.#git, branch, base);
@@ -153,7 +153,7 @@ export class Folder {
       this.#deleteAdmins(repository);
       if (commit) await refuseCheckedOut(this.#git, branch);
       rmSync(join(repository.common, `${refOf(branch)}.lock`), { force: true, recursive: true });
-      // Git would count the entries that a copied repository still has for the original's folders.
+      // `--force`, since a copied repository still lists the original's worktrees, and git would count those.
       const what = commit
         ? ["--force", path, branch]
         : ["--no-track", "-b", branch, path, `${tip}`];

@@ -98,7 +98,7 @@ export class Git {
     );
   }
 
-  /** Runs another program on the same terms. */
+  /** Runs another program in the same folder and environment as git. */
   async program(command: readonly string[], options: RunOptions = {}): Promise<Result> {
     const { cwd, place } = this;
     const inherited = Object.entries(place.env).filter(([name]) => !MISLEADING.test(name));

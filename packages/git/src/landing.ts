@@ -78,7 +78,7 @@ export async function advanceBase(
   });
 }
 
-/** Gives the reason if it did not happen. */
+/** Returns git's reason if the ref was not moved. */
 async function moveRef(git: Git, base: string, tip: string, commit: string) {
   const { ok, complaint } = await git.attempt([
     "update-ref",
@@ -91,7 +91,7 @@ async function moveRef(git: Git, base: string, tip: string, commit: string) {
   return ok ? undefined : complaint;
 }
 
-/** The same. One process changes the files and the ref, and it finishes even if this one dies. */
+/** Like `moveRef`, for a checkout. One git process changes the files and the ref, and finishes even if ours dies. */
 async function fastForward(git: Git, { folder, admin }: Checkout, base: string, commit: string) {
   const unfinished = unfinishedIn(admin);
   if (unfinished) return `A ${unfinished} is in progress there. Finish or abort it.`;

@@ -17,7 +17,7 @@ import type { Git } from "./git.js";
 /** How long files wait for a worktree that wants them. */
 const OFFER_MS = 1000;
 
-/** The index as git wrote it with the files, and when. It holds each one's ctime, which no program can set back. */
+/** The index that git wrote at checkout, and when. It holds each file's ctime, which no program can set back. */
 export interface WrittenFiles {
   index: Buffer;
   writtenAt: Date;
@@ -72,16 +72,16 @@ export async function checkOut(git: Git, admin: string): Promise<WrittenFiles> {
 export async function moveIn(git: Git, admin: string, taken: string, earlier: WrittenFiles) {
   const file = join(admin, "index");
   writeFileSync(file, earlier.index);
-  // Git reads each file that is as new as its index, since the time would not show a change to it.
+  // Keeps the index's mtime: git rereads each file that is as new as the index, whose time could hide a change.
   utimesSync(file, earlier.writtenAt, earlier.writtenAt);
   const [listed, attributes] = await Promise.all([
     git.list(["ls-files", "-z", "-t"]),
     git.run(["diff-index", "--cached", "--name-only", "HEAD", "--", ":(glob)**/.gitattributes"]),
   ]);
-  // Under other attributes, the same content makes other files.
+  // Under different `.gitattributes`, the same content is checked out as different files.
   if (attributes !== "") return;
 
-  // A path that a sparse checkout leaves out has another letter.
+  // Only `H` entries are on disk: a path that a sparse checkout leaves out has another letter.
   const files = new Set(listed.flatMap((it) => (it.startsWith("H ") ? it.slice(2) : [])));
   const folders = new Set<string>();
   for (const path of files) {

@@ -49,10 +49,10 @@ export async function gitAccess({
     ...rules("protect", common, ...SETTINGS, "worktrees", "objects/info", "refs/heads/troupe"),
   ];
   if (!own || !mayCommit) return { rules: always };
-  // Its owner could otherwise make a read-only one writable, and add the hooks that it lacks.
+  // A read-only repository is protected whole, or its owner could make it writable and add the hooks that it lacks.
   if (!isWritable(common)) return { rules: [...always, ...rules("protect", "/", common)] };
 
-  // Were one missing, a command could make it.
+  // A missing folder cannot be protected, and a command could create it.
   for (const name of ["hooks", "modules", "worktrees", "refs/heads/troupe"])
     mkdirSync(join(common, name), { recursive: true });
   const inOwn = [
@@ -90,8 +90,8 @@ export async function gitAccess({
 const isThere = ({ path }: Rule) => existsSync(path);
 
 /**
- * Git moves a branch by renaming a file in the folder that holds all operations' branches, and a mount
- * opens a folder whole or not at all. So the sandbox gets a copy, from which only its own is taken over.
+ * Git moves a branch by renaming a file in the folder that holds all operations' branches, and a mount makes a folder
+ * writable whole or not at all. So the sandbox gets a copy of the folder, and only its own branch is copied back.
  */
 function ownBranch(git: Git, { common }: Repository, branch: string, spare: string): GitAccess {
   const [ref, log] = [join(common, refOf(branch)), join(common, "logs", refOf(branch))];
@@ -99,7 +99,7 @@ function ownBranch(git: Git, { common }: Repository, branch: string, spare: stri
 
   const [refs, logs] = [join(spare, "refs"), join(spare, "logs")];
   for (const folder of [refs, logs, dirname(log)]) mkdirSync(folder, { recursive: true });
-  // Without the others, `git prune` would take their commits for garbage.
+  // The other branches are copied too, or `git prune` would take their commits for garbage.
   for (const name of entriesOf(dirname(ref)).filter((it) => !it.endsWith(".lock"))) {
     const commit = textOf(dirname(ref), name);
     if (commit) writeFileSync(join(refs, name), `${commit}\n`);

@@ -80,7 +80,7 @@ export async function save(worktree: OpenWorktree, message: string): Promise<Sav
   const noted = new Set(textOf(admin, UNMERGED)?.split("\0").filter(Boolean));
   const marked = await withMarkers(git, tree, [...noted]);
   const conflicts = [...new Set([...earlier, ...unmerged, ...marked])];
-  // Commits in which a persona took in a copy are folded into this one, so that no push shows it.
+  // Commits in which a persona added a copied ignored file are squashed into this one, so no push exposes it.
   const parent = await lastWithoutCopies(git, copied, position.commit, position.tip);
   if (parent === position.commit && tree === position.tree) return { ...position, conflicts };
   const parents =

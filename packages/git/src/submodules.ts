@@ -10,7 +10,7 @@ import { adminNamedBy, type Repository } from "./repository.js";
 
 /** Where the main repository keeps commits that were made in a submodule, so they outlive the worktree. */
 const KEPT = "refs/troupe/submodules";
-/** Where a clone notes the commits that it was put at, which no branch of its origin need hold. */
+/** Where a clone records the commits that it was set to, which may be on no branch of its origin. */
 const GIVEN = "refs/troupe/given";
 const CLONE_MS = 30 * 60_000;
 
@@ -34,8 +34,8 @@ async function submodulesOf(git: Git): Promise<{ name: string; path: string }[]>
 }
 
 /**
- * Puts each submodule at the commit that the index names. It is cloned from the person's checkout, which
- * needs no network and has their unpushed commits. One that they lack too stays empty if it cannot be had.
+ * Puts each submodule at the commit that the index names. It is cloned from the person's checkout, which needs no
+ * network and has their unpushed commits. A submodule that the checkout lacks too stays empty if it cannot be fetched.
  */
 export async function updateSubmodules(
   git: Git,
@@ -141,9 +141,9 @@ export async function saveSubmodules(
 }
 
 /**
- * Turns each repository among the files that is no submodule into a plain folder, since git would commit
- * none of its files, and would obey its settings. A submodule's are in the admin folder, where the sandbox
- * protects them. Says whether there was one.
+ * Turns each nested repository that is not a submodule into a plain folder, since git would commit none of its files,
+ * and would obey its settings. A submodule's settings are in the admin folder, where the sandbox protects them. Returns
+ * whether it found such a repository.
  */
 export async function dissolveNested(git: Git, admin: string): Promise<boolean> {
   const declared = (await submodulesOf(git)).map(({ path }) => path);

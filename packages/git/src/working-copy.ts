@@ -87,7 +87,7 @@ async function uncommittedIn(place: Place) {
 async function filesUnder(root: string): Promise<string[]> {
   const [folders, files]: [string[], string[]] = [[""], []];
   for (const folder of folders) {
-    // One that is private, or has just gone, has nothing to show.
+    // A folder that is unreadable, or has just been deleted, counts as empty.
     const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => []);
     for (const entry of entries.filter(({ name }) => !NEVER_LISTED.has(name)))
       (entry.isDirectory() ? folders : files).push(join(folder, entry.name));

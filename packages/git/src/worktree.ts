@@ -72,7 +72,7 @@ export class Worktree {
   /** Commits all that is uncommitted onto the branch, and leaves HEAD there. Runs no hooks, signs nothing. */
   save(message: string): Promise<Snapshot> {
     return this.#inFolder(async (worktree) => {
-      // One look at the files costs less than staging them, and most steps change none.
+      // Checking for changes costs less than staging the files, and most steps change none.
       const last = this.#lastSaved;
       const isSame = last && (await this.#cleanCommit(worktree.admin)) === last.commit;
       this.#lastSaved = isSame ? last : await this.#snapshot(await save(worktree, message));
@@ -82,9 +82,9 @@ export class Worktree {
   }
 
   /**
-   * Merges the base's `tip` into the saved branch. Conflicts are committed with their markers. Until the
-   * next `save`, a repeat names them again. `takenIn` is the base's newest commit in the branch: what the
-   * base has dropped of that is taken out.
+   * Merges the base's `tip` into the saved branch. Conflicts are committed with their markers. Until the next `save`, a
+   * repeat names them again. `takenIn` is the newest commit of the base that the branch holds: whatever the base has
+   * since dropped from that history is removed from the branch too.
    */
   bringInBase(takenIn?: string | null): Promise<Snapshot & { tip: string }> {
     return this.#inFolder(async (worktree) => {

@@ -11,7 +11,7 @@ export interface Context {
   env: Record<string, string | undefined>;
   stdin(): AsyncIterable<Uint8Array>;
   now(): number;
-  /** From this call on, the first Ctrl-C, or of each of `signals`, aborts the result instead of ending the process. */
+  /** From now on, the first Ctrl-C, or the first of each of `signals`, aborts the returned signal, not the process. */
   catchInterrupt(signals?: NodeJS.Signals[]): AbortSignal;
   openWorkspace(options?: WorkspaceOptions): Promise<Workspace>;
 }

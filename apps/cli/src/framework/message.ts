@@ -7,7 +7,7 @@ import { Args, Flags } from "./flags.js";
 import { UsageError } from "./report.js";
 
 const MAX_BYTES = 1024 * 1024;
-/** Past what any attachment may be, so that the workspace refuses one that is cut here. */
+/** Above the limit for any attachment, so that the workspace refuses a file that is truncated here. */
 const MAX_ATTACHED_BYTES = 16 * MAX_BYTES;
 
 export const messageArgs = {

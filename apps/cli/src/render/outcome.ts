@@ -4,7 +4,7 @@ import { approvalHints, branchHints, decisionHints, hints, resumeHints } from ".
 import { renderResult } from "./labels.js";
 import { renderWork } from "./work.js";
 
-/** Why a wait ended without an earned answer, and what to type now. Empty for one that has succeeded. */
+/** Why a wait ended without a successful answer, and what to type now. Empty if the work succeeded. */
 export function renderOutcome(result: WaitResult, operation?: OperationView): Text {
   const { outcome, thread_id: thread, to, cause } = result;
   const waitedFor = operation?.threads.find(({ thread_id }) => thread_id === thread);

@@ -51,7 +51,7 @@ export class AttendedWorkspace {
     return { ...this.workspace, state: "waiting", ...this.#state };
   }
 
-  /** Not if the state folder was deleted and made anew, which leaves this one holding deleted files. */
+  /** False if the state folder was deleted and made anew, since this object then holds deleted files. */
   serves({ name, root }: Registration): boolean {
     const { workspace } = this;
     return (

@@ -10,7 +10,7 @@ import { readEnvironmentFile } from "@troupe/workspace/environment-file";
 import { AttendedWorkspace } from "./attended-workspace.js";
 import { type Log, SecretFilter } from "./log.js";
 
-/** A registration is noticed at once. A workspace that is moved or deleted sends no sign. */
+/** A registration is noticed at once, but a moved or deleted workspace is found only by a rescan. */
 const RESCAN_MS = 10_000;
 
 /** Attends every workspace that is registered with one service instance. */

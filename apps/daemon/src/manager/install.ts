@@ -14,7 +14,7 @@ export type ServiceStatus = Awaited<ReturnType<typeof status>>;
 const MANAGER_TIMEOUT_MS = 120_000;
 const LOOK_MS = 100;
 
-/** `running` is the daemon's own word, whoever started it. */
+/** `running` comes from asking the daemon itself, whoever started it. */
 export async function status(env: Environment, platform: string = process.platform) {
   const files = serviceFiles(env);
   const { name, file } = managerFor(env, platform);

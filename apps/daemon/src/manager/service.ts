@@ -48,7 +48,7 @@ export function describeService(env: Environment): Service {
   throw new TroupeError("validation", "unfit_path", msg);
 }
 
-/** A manager's own PATH is nearly empty, so personas get that of whoever installs the service. */
+/** A service manager's own PATH is nearly empty, so personas get the PATH of whoever installs the service. */
 function servicePath(env: Environment): string {
   const own = (env.PATH ?? "").split(delimiter).filter((folder) => isAbsolute(folder));
   return [...new Set([...own, dirname(process.execPath), ...SYSTEM_PATH])].join(delimiter);

@@ -8,16 +8,16 @@ const MAX_OUTPUT_BYTES = 1024 * 1024;
 /** Waits for a line on descriptor 3, so that nothing runs before the group is on record. */
 const LAUNCHER = 'read -r _ <&3 || exit; exec "$@" 3<&-';
 
-/** The shell begins its own complaints with this name, which tells them from the program's. */
+/** The shell prefixes its own error messages with this name, which tells them from the program's. */
 const LAUNCHER_NAME = "troupe-launcher";
 const COMPLAINT = new RegExp(`^${LAUNCHER_NAME}: .*: (.+)`);
 
 export interface CommandOptions extends ChildOptions {
   timeoutMs: number;
   signal: AbortSignal | undefined;
-  /** Of these streams only the end is kept. Too much on another one ends the program. */
+  /** Only the end of these streams is kept. Too much output on any other stream ends the program. */
   unbounded?: readonly ("stdout" | "stderr")[] | undefined;
-  /** What a failure to start calls it. By default, its first word. */
+  /** The program's name in the error if it fails to start. Default: the command's first word. */
   name?: string;
 }
 
@@ -28,7 +28,7 @@ export interface CommandResult {
   signalCode: string | null;
   /** Why we ended it, as a phrase such as "overran 10m". */
   stopped: string | undefined;
-  /** Whether that was for its time. */
+  /** Whether it was stopped for exceeding its time limit. */
   overran: boolean;
 }
 

@@ -11,7 +11,9 @@ import { everyProcess } from "./process-table.js";
 const VARIABLE = "NXS_RUNS_FOR";
 const POLL_MS = 50;
 
-/** The parent's pid tells a program from an agent that it leaves running, such as ssh's or gpg's. */
+/**
+ * Appends the parent's pid, to tell the program from a helper that it leaves running, such as ssh-agent or gpg-agent.
+ */
 const START = `export ${VARIABLE}="$${VARIABLE}:$$"`;
 
 interface FinishingOptions extends LaunchOptions {

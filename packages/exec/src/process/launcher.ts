@@ -121,7 +121,7 @@ class Launcher {
   }
 }
 
-/** What a program prints on one pipe. The shell follows it with a mark and three places for the exit code. */
+/** A program's output on one pipe. The shell follows it with a mark and the exit code in three characters. */
 class Printed {
   readonly #chunks: Buffer[] = [];
   readonly #endBytes: number;

@@ -1,5 +1,5 @@
-// A mark is a random number that a child hands down to all that it starts. It shows whose a process is
-// after that has left its session and lost its parent.
+// A mark is a random number that a child hands down to all that it starts. It identifies a process's owner even after
+// the process has left its session and lost its parent.
 
 import { randomInt } from "node:crypto";
 import type { RunningProcess } from "./process-table.js";
@@ -9,7 +9,7 @@ const NONE = "none";
 
 export const newMark = (): string => String(randomInt(10 ** 14, 2 ** 48));
 
-/** Keeps the marks of this process too, so that what a persona's command starts is still its turn's. */
+/** Keeps this process's own marks too, so that what a persona's command starts still belongs to its turn. */
 export function markVariable(mark: string): Record<string, string> {
   return { [VARIABLE]: `${process.env[VARIABLE] ?? NONE},${mark}` };
 }

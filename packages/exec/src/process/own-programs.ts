@@ -50,7 +50,7 @@ export function gitOutput(args: string[], { cwd, env }: Place): string | undefin
   return status === 0 ? stdout : undefined;
 }
 
-/** The same, for a command that may take long in a large repository. */
+/** Like `gitOutput` but async, for a command that may take long in a large repository. */
 export function gitOutputLater(
   args: string[],
   options: Place & { timeout?: number },

@@ -32,12 +32,12 @@ export class Members {
   readonly #leader: number;
   readonly #birth: string;
   readonly #mark: string;
-  /** Whether the session's id is known not to have passed to another since the leader got it. */
+  /** Whether the session id is known not to have been reused since the leader got it. */
   #ownsSession: boolean;
-  /** The births of those last found, by pid. One stays a member when its parent ends before it. */
+  /** The start times of the members last found, by pid. A process stays a member when its parent ends before it. */
   #known = new Map<number, string>();
 
-  /** A group is `watched` if this process started it, and looks at it from its leader's exit on. */
+  /** A group is `watched` if this process started it, and checks on it from the moment its leader exits. */
   constructor({ pid, identity }: ProcessGroup, { watched }: { watched: boolean }) {
     const [birth = "", mark = ""] = identity.split("|");
     this.#leader = pid;

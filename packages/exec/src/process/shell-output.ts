@@ -18,7 +18,7 @@ export class ShellOutput {
   #tail = "";
   #dropped = 0;
 
-  /** The filter comes before the cut, which could else leave half of what it looks for. */
+  /** Output is filtered before it is truncated, since truncating first could leave half of a match unfiltered. */
   constructor(
     readonly filter?: TextFilter,
     readonly onText?: (text: string) => void,

@@ -2,7 +2,7 @@ import { chmodSync, mkdirSync, statSync, truncateSync, utimesSync, writeFileSync
 import { dirname, join } from "node:path";
 import { type Area, accessAt, foldersToPin, isWithin } from "./rules.js";
 
-/** With processes of its own, a command can neither signal those outside nor read their environment. */
+/** In its own pid namespace, a command can neither signal outside processes nor read their environment. */
 export const ISOLATION = [
   ...["--unshare-user", "--unshare-pid", "--unshare-ipc", "--die-with-parent"],
   ...["--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
@@ -46,7 +46,7 @@ function mountOf({ path, access, from, standIn, found }: Area, spare: string): s
   return ["--ro-bind", spare, path];
 }
 
-/** With the size, time and mode that git compares, it takes a hidden file for unchanged and does not open it. */
+/** The twin has the size, time and mode that git compares, so git takes the hidden file for unchanged and skips it. */
 function writeUnreadableTwin(path: string, twin: string): void {
   const { size, atime, mtimeMs, mode } = statSync(path);
   writeFileSync(twin, "");

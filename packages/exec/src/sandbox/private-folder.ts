@@ -9,8 +9,8 @@ import { sha256 } from "@troupe/core";
 const cleared = new Set<string>();
 
 /**
- * A folder that no sandbox sees, but for what its rules reveal. Its path is short enough for a socket.
- * An owner has one process at a time, so those that are there at first were left by a dead one.
+ * A folder that no sandbox sees, but for what its rules reveal. Its path is short enough for a socket. An owner has one
+ * process at a time, so its folders that exist at the first call were left by a dead process, and are removed.
  */
 export function privateFolder(owner: string): { path: string; remove(): Promise<void> } {
   const prefix = `troupe-${sha256(owner).slice(-10)}-`;

@@ -112,7 +112,7 @@ export class Sandbox implements Starter {
     await this.#shell?.end().finally(() => this.#shell?.closeStreams());
   }
 
-  /** For one program, in place of any lines. What it alone is given takes effect only inside. */
+  /** Sets the sandbox up for one program instead of shell lines. Its `cwd` and `env` take effect only inside. */
   async enclose({ cwd, env: added }: Pick<ChildOptions, "cwd" | "env">): Promise<Enclosed> {
     const { command, env, prelude } = await this.#layOut();
     const file = join(this.#folder, "lines", "program.sh");

@@ -5,7 +5,7 @@ import { type Enclosed, Sandbox, type SandboxOptions } from "./sandbox.js";
 import { hasMounts } from "./system.js";
 import { putBack, type Unmounted, UnmountedRecord, unmountedOf } from "./unmounted.js";
 
-/** What is added to a line's output, so that its reader knows that it was the sandbox. */
+/** Notes added to a line's output, so that its reader knows that the sandbox caused a failure. */
 export interface SandboxTexts {
   deniedHosts(hosts: string[]): string;
   movedAside(path: string, aside: string): string;

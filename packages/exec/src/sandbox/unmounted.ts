@@ -1,5 +1,5 @@
-// A mount can protect neither a file that does not exist nor a link. So those are looked at after each
-// line, and what has taken their place is moved aside. Until then a record warns every process of them.
+// A mount can protect neither a file that does not exist nor a link. So those paths are checked after each line, and
+// whatever has taken their place is moved aside. Until then a record warns every process not to trust them.
 
 import { randomUUID } from "node:crypto";
 import {
@@ -108,7 +108,7 @@ export class UnmountedRecord {
   }
 }
 
-/** The record of a process that has died holds until all that it names is in place. */
+/** A dead process's record is kept until every path that it names is back as recorded. */
 async function recordsIn(folder: string) {
   const records: (Recorded & { file: string })[] = [];
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
@@ -133,8 +133,8 @@ function readRecord(file: string): Recorded | undefined {
 }
 
 /**
- * Gives a check for a file that has just been read. It names the record by which a sandboxed command may
- * have made that file. It does not look whether the file is still there, as the command may have taken it away again.
+ * Returns a check for a file that has just been read. The check names the record that shows a sandboxed command may
+ * have created the file. It ignores whether the file still exists, since the command may have removed it again.
  */
 export async function forgeryCheck(folder: string): Promise<(read: string) => string | undefined> {
   const records = await recordsIn(folder);

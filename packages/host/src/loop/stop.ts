@@ -23,7 +23,7 @@ export class Stop implements Grace {
     this.#controller.abort(reason);
   }
 
-  /** Stops after a grace period. For work that is still wanted, and that the next host continues. */
+  /** Gives running calls their grace period first. For work that is still wanted, and that the next host continues. */
   afterGrace(): void {
     if (this.isStopping) return;
     this.isStopping = true;

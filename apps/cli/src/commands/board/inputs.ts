@@ -27,7 +27,7 @@ export async function readFile(file: string, { stdin }: Context, mebibytes = 1):
 export const TEXT_FIELDS = ["description", "dod", "design"] as const;
 type TextField = (typeof TEXT_FIELDS)[number];
 
-/** One way in which a field may have been given. With neither a text nor a file, it was not. */
+/** One possible source of a field's text. It is unused if it has neither `text` nor `file`. */
 export interface TextSource {
   field: TextField;
   text?: string;

@@ -56,7 +56,7 @@ export function accessOf(
   const { tools = [] } = access;
   const isSkillRule = (entry: string) => toolOf(entry) === SKILL_TOOL;
   const own = tools.filter((entry) => !isSkillRule(entry));
-  // With no list, a runtime that has tools of its own allows those too. So any restriction keeps one.
+  // Without a tool list, a runtime also allows its own tools. So an agent with any restriction keeps its list.
   const isFree =
     grantsAll(written) &&
     disallowed.length + gatesIn(fields.hooks).length === 0 &&
@@ -108,11 +108,11 @@ function denials(entries: string[], key: string, warn: Warn) {
       deny.push(entry);
       continue;
     }
-    // That tool hands work to other agents, which here is a command.
+    // These tools hand work to other agents. In Troupe, `nxc send` does that.
     if (name === "Agent" || name === "Task") deny.push("Bash(nxc send:*)");
     const tool = ownToolFor(name);
     if (tool) removed.push(tool);
-    // It comes with the shell, whatever the list says.
+    // `BashOutput` comes with the shell even if it is not listed, so only a deny rule removes it.
     if (tool === "BashOutput") deny.push(tool);
     if (tool && pattern) {
       deny.push(tool + pattern);
@@ -126,7 +126,7 @@ function denials(entries: string[], key: string, warn: Warn) {
   return { removed, deny };
 }
 
-/** A misspelt denial binds as it was meant. */
+/** The Troupe tool that a denied name means. A misspelt name still denies the nearest tool. */
 function ownToolFor(name: string): string | undefined {
   if (name === "MultiEdit") return "Edit";
   const same = OWN_TOOLS.find((tool) => tool.toLowerCase() === name.toLowerCase());

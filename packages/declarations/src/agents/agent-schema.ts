@@ -12,8 +12,8 @@ const MODES = [
 ] as const;
 
 /**
- * The frontmatter of a Claude Code agent. Only a key that restricts it has to be right: any other
- * is done without.
+ * The frontmatter of a Claude Code agent. Only the keys that restrict the agent must be valid. An invalid value of
+ * any other key is ignored.
  */
 export const agentSchema = z.looseObject({
   name: z.string().nullish(),

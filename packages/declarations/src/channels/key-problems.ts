@@ -87,10 +87,10 @@ function ineffectiveKey(at: Positions, key: string, when: string): Problem {
   return warning("idle_key", at.key(key), `"${key}" has no effect ${when}.`, "Remove it.");
 }
 
-/** Without one of these, a round would go further than its writer meant. */
+/** The keys that limit a round. If a misspelt one were ignored, the round would go further than intended. */
 const LIMITS = ["preconditions", "expect", "guards", "budget", "working_tree"];
 
-/** The keys of the channel at `root` that are not read. One that was to limit something is an error. */
+/** Reports the unknown keys of the channel at `root`. A key that was meant as a limit is an error. */
 export function unknownKeys(source: YamlSource, root: Path): Problem[] {
   const unknownIn = (path: Path, schema: z.ZodObject) => {
     const known = Object.keys(schema.shape);

@@ -18,7 +18,7 @@ export interface Channel extends RuleBindings {
   timeout?: { kind: "silence"; ms: number } | { kind: "instant"; at: number };
   /** What an ordered round does when a step is unanswered. Absent, it stops. */
   onTimeout?: OnTimeout;
-  /** As declared. A channel also takes it from a member. */
+  /** As declared. At run time, a channel can also inherit this setting from a member. */
   workingTree: "shared" | "exclusive" | "worktree";
   preconditions: Precondition[];
   /** Empty unless the channel declares steps. */

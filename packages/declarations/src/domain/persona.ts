@@ -66,7 +66,7 @@ export interface Profile extends RuleBindings {
   uses?: "all" | string[];
   /** The skills whose instructions are in its prompt. */
   preloads?: string[];
-  /** The model requests of a session, where that is less than the workspace allows. */
+  /** The most model requests in a session. It applies only if it is below the workspace's limit. */
   maxTurns?: number;
   declaration: Declaration;
 }

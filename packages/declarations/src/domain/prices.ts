@@ -14,7 +14,7 @@ export interface Price extends Rates {
   tiers?: (Rates & { above: number })[] | undefined;
 }
 
-/** The default models that genai-prices does not list yet. A test says when one can go. */
+/** The default models that genai-prices does not list yet. A test says when an entry can be removed. */
 export const UNLISTED_PRICES: Record<string, Price> = {
   "claude-sonnet-5-6": { input: 2, output: 10, cache_read: 0.1, cache_write: 2.5 },
   "claude-opus-5-6": { input: 4, output: 20, cache_read: 0.2, cache_write: 5 },

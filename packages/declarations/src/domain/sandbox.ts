@@ -8,11 +8,11 @@ export interface SandboxSettings {
   write?: string[];
   read?: string[];
   denyRead?: string[];
-  /** Secret variables that commands get after all. */
+  /** Secret variables that are passed to commands despite being secret. */
   env?: string[];
 }
 
-/** A persona's or a step's own replaces the workspace's. */
+/** A persona's or a step's own sandbox setting replaces the workspace's. */
 export function sandboxFor(
   own: { sandbox?: Sandbox | undefined } | undefined,
   settings: { sandbox?: Sandbox },

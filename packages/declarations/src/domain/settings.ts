@@ -7,7 +7,7 @@ import type { Sandbox } from "./sandbox.js";
 
 /** `nxs.yaml`, with its defaults filled in. It is stored with operations, as a `Profile` is. */
 export interface Settings extends RuntimeSettings, BudgetSettings {
-  /** The model of each stage, and of each model's name that the workspace gives another. */
+  /** The model for each stage, and for each model name that the workspace remaps. */
   models: Record<Stage, string> & Partial<Record<ModelName, string>>;
   providers?: Record<string, Provider>;
   maxSessions: number;
@@ -69,7 +69,7 @@ export interface BudgetSettings {
   /** For each operation. */
   budget?: Budget;
   /**
-   * Absent where `budget` is written, also as `none`. Unlike a declared one, it is no error over a
+   * Absent if `budget` is written, even as `none`. Unlike a declared budget, the default causes no error for a
    * runtime that reports no tokens.
    */
   defaultBudget?: Budget | undefined;
@@ -77,7 +77,7 @@ export interface BudgetSettings {
   prices?: Record<string, Price>;
 }
 
-/** An entry of `runtimes`. It has one of the two. */
+/** An entry of `runtimes`. It has either `command` or `acp`. */
 interface DeclaredRuntime {
   /** Its words may hold `{prompt_file}`, `{message_file}` and `{model}`. */
   command?: string[] | undefined;

@@ -1,5 +1,5 @@
 // What `nxs add` keeps beside the personas. Both lie in the declarations folder, which no persona may write.
 
 export const LOCK_FILE = "sources.lock";
-/** A file for each rule. The name is hidden so that it is no persona's. */
+/** The folder with one file for each added rule. It is hidden so that its name cannot clash with a persona's. */
 export const ADDED_RULES = ".rules";

@@ -2,7 +2,7 @@ import type { Diagnostic } from "@troupe/core";
 
 export type Place = Pick<Diagnostic, "line" | "column">;
 
-/** A value of a test, and where a failure that concerns it points. */
+/** A value in a test, with the position at which a failure about it is reported. */
 export type Placed<T> = { value: T; at: Place };
 
 /** What became of a call. `failed`: it was let through, and reported an error. */
@@ -13,9 +13,9 @@ export interface TeamTest {
   description: string | undefined;
   to: Placed<string>;
   request: string;
-  /** The files that the copy starts with, by path. `false` is one that is not there. */
+  /** The files that the project's copy starts with, by path. `false` means that the file is absent. */
   given: Placed<[path: string, content: string | false]>[];
-  /** By persona. A channel's own are its summaries. */
+  /** By persona or channel. A channel's moves are its summaries. */
   moves: { name: string; at: Place; moves: Move[] }[];
   person: Placed<PersonMove>[];
   timeout: Placed<number>;
@@ -37,7 +37,7 @@ export interface Move {
   expect: Placed<Outcome | "runs">;
   output: Placed<string> | undefined;
   told: Placed<string> | undefined;
-  /** Whether the turn ends if this gives somebody work. */
+  /** Whether the turn ends if this move gives somebody work. */
   wait: boolean;
 }
 

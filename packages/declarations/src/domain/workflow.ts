@@ -14,14 +14,14 @@ export interface Workflow {
   initialState: string;
   initialContext: Record<string, unknown>;
   inputSchema?: JsonSchema;
-  /** In its place when a parent gives the input, if that is held to less. */
+  /** Replaces `inputSchema` when a parent workflow gives the input. Present only if it is less strict. */
   childInputSchema?: JsonSchema;
   /** By input, the value that stands in for an absent one or a null. */
   defaults?: Record<string, unknown>;
-  /** By context key, what it has to hold in the end. */
+  /** By context key, the schema that its value must match when the workflow ends. */
   outputs?: Record<string, JsonSchema>;
   outcomes?: { id: string; statement: string; check: Comparison }[];
-  /** Without a target, an instance of that age fails. */
+  /** An instance times out at this age. Without a `target`, it then fails. */
   timeout?: { ms: number; target?: string };
   blackboard: Record<string, JsonSchema>;
   skills: string[];
@@ -33,7 +33,7 @@ export interface Workflow {
   scripts?: Script[];
   /** The ids of the workflows that its executors start. */
   children?: string[];
-  /** What it uses and Troupe lacks, such as `the executor "llm"`. With any, it cannot start. */
+  /** The features that it uses and Troupe lacks, such as `the executor "llm"`. If there are any, it cannot start. */
   unsupported: string[];
 }
 
@@ -46,7 +46,7 @@ export interface WorkflowState {
   guidance?: string;
   /** Present in a terminal state, and in no other. */
   outcome?: "success" | "failure";
-  /** Whether `outcome: success` is written out, which has the workflow's `outcomes` checked. */
+  /** Whether `outcome: success` is explicit. If so, the workflow's `outcomes` are checked. */
   checksOutcomes?: boolean;
   /** Until this has run, it is the state's only move. */
   onEnter?: Transition;
@@ -68,7 +68,7 @@ export interface Transition extends Action {
   skills: string[];
   output: { key: string; value: Value }[];
   branches: { when: WorkflowGuard; target: string }[];
-  /** The paths whose values whoever decides is shown. */
+  /** The paths of the values that are shown to whoever decides. */
   presents?: string[][];
   choices?: { field: string; from: string[]; value: string[]; title?: string[] };
 }
@@ -100,7 +100,7 @@ export type Operand = { literal: unknown } | { path: string[] };
 
 export const OPERATORS = ["add", "subtract", "multiply", "divide", "concat"] as const;
 
-/** What is worked out from an instance when a transition is taken. */
+/** A value that is computed from an instance when a transition is taken. */
 export type Value =
   | Operand
   | { template: string }
@@ -176,7 +176,7 @@ export const PASSING_FAULTS = [
   "connection_error",
 ] as const;
 
-/** A kind of failure that another attempt may not meet. */
+/** A transient kind of failure, which a retry may avoid. */
 export type PassingFault = (typeof PASSING_FAULTS)[number];
 
 export interface Reliability {

@@ -9,7 +9,7 @@ const ALLOWING = /^(|list|allow(list)?|available|enabled|permitted|only|whitelis
 const OTHER =
   /^((dis)?allow(ed)?|den(y|ied)|forbidden|blocked|restrict(ed)?)(bash|commands|paths|files|dirs|directories)?$/;
 
-/** How a key restricts an agent's tools, whichever program's it is and however it is spelt. */
+/** How a key restricts an agent's tools, whichever program the key comes from and however it is spelt. */
 export function restrictionKind(key: string): RestrictionKind | undefined {
   const word = key.toLowerCase().replace(/[^a-z]/g, "");
   if (word === "readonly") return "read-only";

@@ -33,7 +33,7 @@ export function readTools(source: YamlSource, path: Path): Checked<string[]> {
 const ABSENT_TOOLS =
   /^(Agent|Task(Create|Get|List|Update|Output|Stop)?|WebSearch|Notebook(Edit|Read)|Todo(Read|Write)|AskUserQuestion|SlashCommand|(Enter|Exit)(PlanMode|Worktree)|Kill(Bash|Shell)|Cron(Create|Delete|List)|Monitor|SendMessage|ToolSearch|LS|LSP|PowerShell)$/;
 
-/** With the two that come only by their name, or with a shell. */
+/** The built-in tools, plus `WebFetch`, which must be granted by name, and `BashOutput`, which comes with a shell. */
 export const TOOL_NAMES: readonly string[] = [...BUILT_IN_TOOLS, "WebFetch", "BashOutput"];
 
 export const toolOf = (entry: string) => entry.replace(/\(.*/s, "");
@@ -41,21 +41,21 @@ const builtIn = (name: string) =>
   TOOL_NAMES.find((tool) => tool.toLowerCase() === name.toLowerCase());
 const isExtra = (name: string) => name === SKILL_TOOL || /^(mcp|app)__./.test(name);
 
-/** Whether a rule for `WebFetch` is about every host, or names one in the only form there is. */
+/** Whether a `WebFetch` rule covers every host, or names a host in the only supported form. */
 export const hasDomain = (entry: string): boolean =>
   /^\w+(\(\s*(\*|domain:\s*([^\s/:]+|\[?[\da-fA-F.]*(:[\da-fA-F.]*){2,}\]?))\s*\))?$/.test(entry);
 
 export const DOMAIN_REMEDY = "Write WebFetch(domain:example.com), with no scheme, port or path.";
 
-/** Whether an entry names a tool, be it one that no persona has. */
+/** Whether an entry names a known tool, even one that no persona can have. */
 export function isTool(entry: string): boolean {
   const name = toolOf(entry);
   return builtIn(name) !== undefined || isExtra(name) || ABSENT_TOOLS.test(name);
 }
 
 /**
- * The deny rules at `path`, under Troupe's names for the tools. No value if none is left. A name that is
- * no tool's is an error, since its rule would deny nothing.
+ * The deny rules at `path`, with Troupe's names for the tools. There is no value if no rule is left. An unknown
+ * tool name is an error, since its rule would deny nothing.
  */
 export function readDenyRules(source: YamlSource, path: Path): Checked<string[]> {
   const rules = new Set<string>();

@@ -11,7 +11,10 @@ export interface ParseCache {
   set(key: string, value: unknown): void;
   /** A time before any file was looked at. Without it, every file is read. */
   openedAt?: number;
-  /** Names a sandbox's record, if by it a persona's command may have made the file that has just been read. */
+  /**
+   * Call after reading a file. If a persona's command may have made the file, returns the sandbox record that says
+   * so.
+   */
   forgedBy?(path: string): string | undefined;
 }
 
@@ -63,7 +66,7 @@ export async function loadFile<T>(
   return { problems: [error("not_utf8", START, "This file is not UTF-8.", "Save it as UTF-8.")] };
 }
 
-/** Unlike any other problem with a file, it can pass while the file stays as it is. */
+/** Unlike any other problem with a file, this one can go away without the file changing. */
 export const MAY_BE_FORGED = "made_during_turn";
 
 function forged(record: string) {

@@ -49,8 +49,8 @@ export function readBytes(path: string): Checked<Uint8Array> {
 let shared: Buffer | undefined;
 
 /**
- * The bytes of what its folder lists as a regular file, valid until the next call. Undefined wherever
- * `readBytes` has a problem to report.
+ * Reads a file that its folder lists as regular. The bytes are valid only until the next call. Undefined wherever
+ * `readBytes` would report a problem.
  */
 export function glanceAt(path: string): Buffer | undefined {
   shared ??= Buffer.allocUnsafe(MAX_FILE_BYTES + 1);

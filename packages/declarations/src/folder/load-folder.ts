@@ -17,7 +17,7 @@ export interface Folder {
   diagnostics: Diagnostic[];
 }
 
-/** What one folder declares. Of two declarations of one name, neither wins. `skims` is for an outline. */
+/** What one folder declares. If a name is declared twice, neither wins. `skims` is set when loading an outline. */
 export async function loadFolder(
   path: string,
   origin: Origin,

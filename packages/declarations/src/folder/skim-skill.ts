@@ -23,13 +23,13 @@ const NOT_PLAIN = /^(true|false|null)$|: | #|[: ]$/i;
 /** Control characters, and any space but the plain one. */
 const UNUSUAL = /\p{Cc}|[^\S ]/u;
 
-/** Undefined unless the file is such a skill, and has no error. */
+/** Undefined unless the file is a skill that is simple enough to skim, and has no error. */
 export function skimSkill(
   { file, form, isRegular }: DeclarationFile,
   origin: Origin,
   cache: ParseCache | undefined,
 ): PersonaEntry | undefined {
-  // What needed the parser last time is in the cache, and so need not be read.
+  // A file that needed the parser last time is marked in the cache, so it is not read here.
   if (form !== "skill" || !isRegular || cache?.get(file)) return undefined;
   const bytes = glanceAt(file);
   const fields = bytes && isUtf8(bytes) ? fieldsOf(bytes) : undefined;

@@ -4,7 +4,7 @@ import type { Diagnostic } from "@troupe/core";
 import { listFolder, readBytes } from "../files/read.js";
 import { START, warning } from "../problems/problem.js";
 
-/** A file that looks like a declaration and lies where none is read. */
+/** A file that looks like a declaration, but is in a place from which none is loaded. */
 export interface UnreadFile {
   /** The name by which its writer would address it. */
   name: string;
@@ -14,7 +14,7 @@ export interface UnreadFile {
 export const DOCUMENT =
   /^(readme|changelog|licen[cs]e|contributing|notes|todo|index|agents|claude)\b/i;
 const DECLARATION_SUFFIX = /(\.(md|markdown|mdx|ya?ml)(\.txt)?|\.toml)$/i;
-/** Reference material may be large, and is looked through at every command. */
+/** These bound the search: reference material may be large, and every command searches it. */
 const MOST_FILES = 50;
 const MOST_LEVELS = 3;
 const MOST_FOLDERS = 200;
@@ -27,8 +27,8 @@ export function unreadBeside(file: string, kind: "persona" | "channel"): UnreadF
 }
 
 /**
- * The files of a folder that declares nothing. It may hold notes, so their content decides, except for a
- * `SKILL.md`. The nearest are looked at first.
+ * The misplaced declarations in a folder that declares nothing. The folder may hold notes, so files other than a
+ * `SKILL.md` are judged by their content. The search is breadth-first.
  */
 export function unreadWithin(folder: string): UnreadFile[] {
   const found: UnreadFile[] = [];

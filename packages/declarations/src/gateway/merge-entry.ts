@@ -5,7 +5,7 @@ import { type Path, YamlSource } from "../yaml/source.js";
 import type { DeclaredMaps, Entry, MapName, Values } from "./declared.js";
 import { parseMaps } from "./parse-file.js";
 
-/** The entry that several files declare together. Its positions are the nearest in the last of them. */
+/** Merges an entry that several files declare. Each position is the closest match in the last file. */
 export function mergeEntry<Name extends MapName>(
   texts: readonly string[],
   map: Name,

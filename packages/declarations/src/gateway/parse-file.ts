@@ -65,7 +65,7 @@ export function parseGatewayFile(text: string): DeclaredFile {
 }
 
 function unknownKeys(source: YamlSource): Problem[] {
-  // Without its guards, every persona would go unchecked.
+  // A misspelt `guards` is an error: ignoring it would leave every persona unguarded.
   const lost = source.keysBesides([], KEYS).filter((key) => nearest(key, KEYS) === "guards");
   return [
     ...lost.map((key) => unknownKey(source, [], key, KEYS)),

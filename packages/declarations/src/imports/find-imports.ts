@@ -5,7 +5,7 @@ import { listFolder } from "../files/read.js";
 import { inFile, START, warning } from "../problems/problem.js";
 
 export interface Found {
-  /** In the order of the import's paths, and then of their names. A file is there once, however many links lead to it. */
+  /** Ordered by import path, and then by name. Each file appears once, however many links lead to it. */
   files: string[];
   /** Where the links among them lead, whether or not anything is there. */
   targets: string[];
@@ -91,7 +91,7 @@ function find(paths: readonly string[], root: string, pick: Pick): Found {
 export const holds = (folder: string, path: string): boolean =>
   relative(folder, path).split("/")[0] !== "..";
 
-/** Undefined for a path that no link leads away from. */
+/** Where a path leads through symbolic links. Undefined if it leads to itself, or cannot be resolved. */
 export function targetOf(path: string): string | undefined {
   try {
     const real = existsSync(path)

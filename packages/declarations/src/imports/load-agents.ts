@@ -13,8 +13,8 @@ import { inFile, type Mention, quoted, warning } from "../problems/problem.js";
 export type ErrorsOf = (entry: Entry) => Diagnostic[];
 
 /**
- * The workspace's own folder with the imported agents added. One that is wrong is left out whole, so
- * that it never runs without a restriction, and its errors are warnings.
+ * The workspace's own folder with the imported agents added. An agent with an error is left out entirely, so that
+ * it never runs with a restriction missing. Its errors become warnings.
  */
 export async function withAgents(
   own: Folder,
@@ -52,7 +52,7 @@ export async function withAgents(
   return { entries, unread, diagnostics };
 }
 
-/** An error in an imported file costs only what that file declares. */
+/** An error in an imported file becomes a warning: only what that file declares is left out. */
 export function leftOut(cause: Diagnostic, what: string): Diagnostic {
   if (cause.severity !== "error") return cause;
   return { ...cause, severity: "warning", msg: `${cause.msg} ${what} is left out.` };
@@ -73,8 +73,8 @@ const STAGE_OF: Record<ModelName, Stage> = {
 const FAMILY = /^(?:claude-.*)?(haiku|sonnet|opus|fable)(?:-.*)?$/;
 
 /**
- * Agents are written for Claude. Where the workspace has put another provider's model in the stage of
- * the one that an agent names, the agent runs on that.
+ * Agents are written for Claude, and each Claude model belongs to a stage. If the workspace gives that stage
+ * another provider's model, the agent runs on that model.
  */
 function chooseModel({ model, file }: PersonaEntry, persona: Profile, { models }: Settings) {
   const named = model?.name.toLowerCase().replace(/\[1m\]$/, "");

@@ -93,7 +93,7 @@ async function loadSkills(files: readonly string[], cache: ParseCache | undefine
     const { hash, text } = read.value;
     const { name = basename(dirname(path)), bodyStart, ...fields } = read.value.parsed.value;
     const first = byName.get(name);
-    // Projects keep a copy of a skill for each of their tools.
+    // Projects keep a copy of a skill for each of their tools, so only a copy that differs is reported.
     if (first && first.hash !== hash)
       diagnostics.push(secondOfItsName({ ...START, name }, path, first.file));
     if (first) continue;

@@ -8,10 +8,10 @@ import { isMapping } from "../yaml/source.js";
 type Servers = NonNullable<DeclaredRuntimes["mcp_servers"]>;
 
 const TYPES = [undefined, "stdio", "http", "streamable-http"];
-/** Without these, a server may start in the wrong folder or be refused. */
+/** Keys that Troupe ignores. A server that needs one may start in the wrong folder or be refused. */
 const UNSUPPORTED = ["cwd", "envFile", "headersHelper", "oauth"];
 
-/** A `.mcp.json`, as entries of `mcp_servers`. A server that is wrong costs no other. */
+/** A `.mcp.json`, as entries of `mcp_servers`. An invalid server does not affect the others. */
 export function parseServers(text: string): Checked<Servers> {
   const { value: json, problems } = parseJson(text);
   if (problems.length > 0) return { problems };
@@ -58,7 +58,7 @@ function serverOf(
   );
   if (limit) return { fault: `${quoted(limit)} would not bind`, remedy: DECLARE };
   const checked = runtimeSettingsShape.mcp_servers.safeParse({
-    // Claude Code spells a server so in the names of its tools.
+    // Claude Code rewrites a server's name in this way in the names of its tools.
     [name.replace(/[^\w-]/g, "_")]: {
       ...(url ? { url, headers: asText(headers) } : { command, args, env: asText(env) }),
       timeout:

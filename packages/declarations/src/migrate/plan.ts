@@ -20,7 +20,7 @@ import { rewritePersona } from "./rewrite-persona.js";
 
 export interface MigrationPlan {
   files: { from: string; to: string[]; leftOut: string[] }[];
-  /** An error among them means that nothing may be done. */
+  /** If any of these is an error, no action may be carried out. */
   diagnostics: Diagnostic[];
   /** An old file is removed only once all that replaces it is in place. */
   actions: Action[];

@@ -3,15 +3,15 @@ import type { Mention, Position } from "../problems/problem.js";
 
 /** The signs that a persona is meant to commission, though its tools do not let it. */
 export interface CommissionSigns {
-  /** Where it is told to, in so many words. */
+  /** Where its instructions explicitly tell it to commission. */
   told?: Position;
-  /** The words for whoever it is told to give work to. They count if they name a colleague. */
+  /** The names that its instructions tell it to give work to. They count only if they name a colleague. */
   addressed: Mention[];
 }
 
-/** The start of an instruction. A verb elsewhere may be denied, or be somebody else's. */
+/** The start of an instruction. A verb elsewhere may be negated, or have another subject. */
 const ORDER = String.raw`(?<=(?:^|[.:;,!]|\b(?:and|then|you|must|always|job is to))[ \t*#>-]{0,8})`;
-/** Tried first, since looking back from every character takes longer than all else in a file. */
+/** Looks ahead for the verbs first: a lookbehind at every character would take longer than the rest of the parse. */
 const before = (verbs: string) => String.raw`\b(?=${verbs})${ORDER}`;
 const GIVE = "hand|send|assign|give|pass|dispatch";
 const NAME = String.raw`(?:the |an? |your )?[\x60*@]{0,2}([\p{L}\p{N}_-]+)`;

@@ -71,7 +71,10 @@ export function parseFrontmatter({ yaml, firstLine }: Frontmatter): Checked<Yaml
   return { value: loose.value, problems: [...warnings, ...loose.problems] };
 }
 
-/** Only Troupe's own keys are refused, so that a published skill loads. Its description is kept whole. */
+/**
+ * A likely misreading is an error only in Troupe's own keys, so that published skills load. A description that a
+ * `#` would cut short is kept whole.
+ */
 function judge({ keys: [key = ""], problem, uncut }: Misreading): Problem[] {
   if (STRICT_KEYS.includes(key) || key === "<<") return [problem];
   if (!uncut) return [asWarning(problem)];
@@ -96,7 +99,7 @@ function continues(lines: readonly string[], index: number): boolean {
   return /^[\s\]}]/.test(lines[next] ?? "");
 }
 
-/** Such a value is valid in its document, though not on its own. */
+/** A value that refers to an anchor is valid in its document, though not on its own. */
 function usesAnchor(
   value: string,
   anchors: ReadonlySet<string>,

@@ -49,7 +49,7 @@ export function parseSkill(text: string): ParsedPersona {
   return { value, identifier, ...mentionsIn(source, "skill"), commissionSigns, problems };
 }
 
-/** Of the values that are only shown, one such as `version: 1.10` is text: as a number it is 1.1. */
+/** Keeps a display-only value such as `version: 1.10` as text, since as a number it would become 1.1. */
 function keepNumbersAsTyped(source: YamlSource, keys: string[]): void {
   for (const node of keys.map((key) => source.node([key])).filter(isNode)) {
     visit(node, {

@@ -1,5 +1,5 @@
-// Other programs restrict an agent with other keys. Left alone, such a key would leave the persona
-// with every tool. So it binds, and can only take away: what is not understood takes away all.
+// Other programs restrict an agent with other keys. Ignoring such a key would leave the persona with every tool. So
+// the key is enforced, and can only reduce access. If it is not understood, it removes every tool.
 import { nearest } from "@troupe/core";
 import { isScalar } from "yaml";
 import type { Declaration, PermissionMode, Profile } from "../domain/persona.js";
@@ -14,13 +14,13 @@ import { DENY_KEYS, KEY_PATHS, nxsSchema, toolsSchema } from "./schema.js";
 type Form = Declaration["form"];
 type Access = Pick<Profile, "tools" | "deny" | "permissions">;
 
-/** A key that limits the tools or the mode, and is not Troupe's own in Troupe's place. */
+/** A key that limits the tools or the mode, other than Troupe's own keys in their proper places. */
 export interface Restriction {
   path: Path;
   kind: RestrictionKind;
 }
 
-/** Troupe's other keys that limit a persona. They bind only where they belong. */
+/** Troupe's other keys that limit a persona. They take effect only in their proper place. */
 const LIMITS = ["addressable", "guards", "budget", "working_tree", "sandbox"] as const;
 
 /** The keys in every place where a writer may have put one of Troupe's. */
@@ -110,7 +110,7 @@ function under(
     case "allow": {
       const entries = listed();
       if (!entries) return undefined;
-      // A published skill may list the programs that it needs. Its user says what it may use.
+      // In a published skill, `tools` may list the programs that it needs. The declared tool list then decides.
       const namesPrograms = path.at(-1) === "tools" && entries.length > 0 && !entries.some(isTool);
       if (namesPrograms && declared.tools) return access;
       return { ...access, tools: inBoth(access.tools, entries) };
@@ -155,7 +155,7 @@ export function strayLimits(source: YamlSource, form: Form): Problem[] {
     const meant = LIMITS.find((limit) => limit === nearest(key, LIMITS));
     if (!meant || RETIRED_KEYS.includes(key) || isAt(path, [...nxs, meant])) return [];
     const isInPlace = isAt(path, [...nxs, key]);
-    // Elsewhere it may be another tool's key, unless its value is one of ours.
+    // Outside its proper place it may be another tool's key, unless its value fits our schema.
     const isOurs = isInPlace || nxsSchema.shape[meant].safeParse(source.value(path)).success;
     if (!isOurs) return [];
     const msg = `${quoted(path.join("."))} is not read, so it would limit nothing.`;

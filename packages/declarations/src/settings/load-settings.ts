@@ -21,7 +21,7 @@ export interface SettingsFile {
   settings: Settings;
   /** It is not among the settings, because no operation freezes it. */
   dailyBudget?: Budget | undefined;
-  /** Nor are these. Absent when the file has an error. */
+  /** Not among the settings either. Absent when the file has an error. */
   schedules?: Schedule[] | undefined;
   /** Absent when the file has an error, so that what it declares is not known. */
   places: Places | undefined;
@@ -74,7 +74,7 @@ const unlessNone = (budget: Budget | "none" | undefined) =>
 function withDefaults(declared: DeclaredSettings): Settings {
   const { models, max_sessions, max_turns, max_outage, budget, prices, worktree } = declared;
   const { sandbox, deny, notify } = declared;
-  // Whoever knows a webhook's address can post to it.
+  // A webhook's address is a secret: whoever knows it can post to it.
   const webhooks = (notify ?? []).flatMap(({ url = "" }) => /^\$\{(\w+)\}$/.exec(url)?.[1] ?? []);
   const providers = declared.providers && providersOf(declared.providers);
   const keys = Object.values(providers ?? {}).flatMap(keyVariablesOf);
@@ -98,7 +98,7 @@ function withDefaults(declared: DeclaredSettings): Settings {
   };
 }
 
-/** The machine's own zone would give each machine other times. */
+/** The time zone defaults to UTC. With the local zone, each machine would fire at different times. */
 function schedulesOf({ schedules }: DeclaredSettings): Schedule[] {
   return (schedules ?? []).map((it) => ({ ...it, timezone: it.timezone ?? "UTC" }));
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 const ADDRESS = "Write an address that starts with http:// or https://.";
 
-/** The settings are stored with each operation, so an address may hold nothing that signs in. */
+/** The settings are stored with each operation, so an address may not hold credentials. */
 const baseUrl = z
   .string()
   .refine((text) => /^https?:\/\/[^\s/]\S*$/i.test(text) && URL.canParse(text), ADDRESS)

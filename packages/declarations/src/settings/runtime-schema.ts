@@ -32,7 +32,7 @@ const declaredRuntime = z
   })
   .refine(({ command, acp }) => !command !== !acp, 'Give either "command" or "acp".');
 
-/** An argument may be a shell script, so what is no reference of ours stays as it is written. */
+/** An argument may be a shell script, so a `${…}` that is not one of our references is left as written. */
 const argument = word.refine(
   (text) => !text.includes("${ANTHROPIC_"),
   "The model's credentials are never passed on. Give the server a variable of its own.",

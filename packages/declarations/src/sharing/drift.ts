@@ -5,14 +5,14 @@ import { LOCK_FILE } from "../domain/sharing.js";
 import { quoted, START, warning } from "../problems/problem.js";
 import { readLock } from "./lockfile.js";
 
-/** For a text it is the same whatever its line ends and byte-order mark, which git and editors change. */
+/** The hash of a text ignores line endings and a byte-order mark, which git and editors change. */
 export function hashOf(content: Buffer): string {
   if (content.includes(0)) return sha256(content);
   const text = content.toString("latin1").replace(/^\xEF\xBB\xBF|\r(?=\n)/g, "");
   return sha256(Buffer.from(text, "latin1"));
 }
 
-/** Undefined if nothing is at the path. A link or a folder in the way has the hash of no file. */
+/** Undefined if nothing is at the path. A link or a folder in the way gives a value that matches no file's hash. */
 export function localHash(folder: string, path: string): string | undefined {
   const file = join(folder, path);
   let reached = folder;

@@ -65,7 +65,7 @@ function ownProblems(entry: ChannelEntry, entries: Entries, ancestors: string[])
   return inFile(entry.file, [...members, ...resumed]);
 }
 
-/** The channel runs here, and in no other clone of the repository. */
+/** Warns of a workspace channel's user-level members: the channel would run in no other clone of the repository. */
 function userLevelMembers({ value, members, file }: ChannelEntry, entries: Entries): Diagnostic[] {
   if (value?.declaration.origin !== "workspace") return [];
   return members.flatMap((member) => {

@@ -25,7 +25,7 @@ export function linkDenyRules(entries: readonly Entry[], source: SettingsFile): 
           ? ["unknown_tool", "no persona is allowed such a tool"]
           : ["unknown_mcp_server", `no MCP server is called ${quoted(server)}`];
       const msg = `${quoted(rule)} denies nothing: ${why}.`;
-      // With nothing like it here, it may be meant for another workspace.
+      // If no known name is similar, the rule may be meant for another workspace, so it is only a warning.
       const meant = written.includes("*") ? undefined : nearest(written, known);
       return meant === undefined
         ? [warning(code, at, msg, "Correct the name, or remove the rule.")]
@@ -40,7 +40,7 @@ export function linkDenyRules(entries: readonly Entry[], source: SettingsFile): 
   return diagnostics;
 }
 
-/** A name with a wildcard is judged by what comes before it. */
+/** A name with a wildcard is matched by its prefix, up to the first wildcard. */
 function fits(written: string, name: string): boolean {
   const [start = "", ...rest] = written.toLowerCase().split("*");
   return rest.length > 0 ? name.toLowerCase().startsWith(start) : name.toLowerCase() === start;

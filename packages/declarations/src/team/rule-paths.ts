@@ -8,8 +8,8 @@ const FILE_RULE = /^(Read|Write|Edit|Glob|Grep)\(\s*((?:\/|~\/|\.\.\/).*?)\s*\)$
 const namesPath = (rule: string) => FILE_RULE.test(rule);
 
 /**
- * Writes each allowed path that leads into the workspace from its root, so that it holds in a worktree
- * too. Reports those that lead elsewhere.
+ * Rewrites each allowed path inside the workspace to be relative to its root, so that the rule applies in a
+ * worktree too. Reports the paths that lead outside.
  */
 export function linkRulePaths(
   entries: readonly Entry[],
@@ -39,7 +39,7 @@ export function linkRulePaths(
 }
 
 function fromRoot(pattern: string, root: string): string | undefined {
-  // With one slash a path starts from the root, unless only the file system's root has such a folder.
+  // A single leading slash means the workspace's root, unless the first folder exists only in the file system's root.
   const [, first] = /^\/([^/]+)/.exec(pattern) ?? [];
   if (pattern === "/" || (first && (existsSync(join(root, first)) || !existsSync(`/${first}`))))
     return pattern;

@@ -17,8 +17,8 @@ import { linkDenyRules } from "./deny-links.js";
 import { unenforceable } from "./unenforceable.js";
 
 /**
- * Gives each persona the workspace's deny rules, and its runtime unless it names one, and checks what it
- * runs on.
+ * Gives each persona the workspace's deny rules, and the workspace's runtime unless it names its own. Then checks
+ * what each persona runs on.
  */
 export function linkRuntimes(entries: readonly Entry[], source: SettingsFile): Diagnostic[] {
   const { file, settings, places } = source;
@@ -35,7 +35,8 @@ export function linkRuntimes(entries: readonly Entry[], source: SettingsFile): D
     ];
     if (problems.length > 0) diagnostics.push(...inFile(file, problems));
   }
-  // It comes first, so that a rule of the workspace is reported where it is written.
+  // This runs before `linkDenyRules` copies the workspace's rules to each persona, so they are reported where they
+  // are written.
   const ofLimits = diagnostics.some(({ code }) => code === "unknown_runtime")
     ? []
     : unenforceable(entries, { file, places, declared: settings });

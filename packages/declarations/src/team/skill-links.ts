@@ -5,10 +5,7 @@ import type { Entry } from "../folder/entry.js";
 import type { ImportedSkill } from "../imports/load-imports.js";
 import { didYouMean, inFile, type Position, quoted, warning } from "../problems/problem.js";
 
-/**
- * Leaves each persona with the exact names of the skills that it has, less those that it is denied.
- * Gives the skills that any persona has.
- */
+/** Resolves each persona's skills to exact names, without the denied ones. Returns the skills that any persona has. */
 export function linkSkills(
   entries: readonly Entry[],
   imported: ReadonlyMap<string, ImportedSkill>,

@@ -45,7 +45,7 @@ export function unpricedBudgets(
   ];
 }
 
-/** The daily budget holds for the rest of the team, so a runtime that it cannot count is only a warning. */
+/** A runtime that reports no tokens is only a warning, since the daily budget still limits the rest of the team. */
 export function uncountedRuntimes(
   entries: Entries,
   { file, settings, dailyBudget, places }: SettingsFile,

@@ -15,7 +15,10 @@ export function missingWorktrees(entries: Entries): Diagnostic[] {
   return found.flatMap(({ channel, diagnostics }) => (served.has(channel) ? [] : diagnostics));
 }
 
-/** An operation takes its worktree from any member, and has it for all that it contains or commissions. */
+/**
+ * The names that may run in a worktree. An operation gets a worktree if any member asks for one, and everything
+ * that it contains or commissions shares it.
+ */
 function mayHaveWorktree(entries: Entries, channels: Channel[]): Set<string> {
   const mayGive = (name: string) =>
     !entries.has(name) || entries.get(name)?.value?.workingTree === "worktree";

@@ -23,7 +23,7 @@ const TEST: FileKind<Checked<TeamTest>> = {
 
 export const testsFolder = ({ path }: Pick<Team, "path">) => join(path, TESTS_FOLDER);
 
-/** The test files of a folder, by name. There are none where the folder is that of a persona called `tests`. */
+/** The test files of a folder, by name. There are none if the folder belongs to a persona called `tests`. */
 export function testFiles(folder: string): string[] {
   const names = (listFolder(folder).value ?? []).map(({ name }) => name);
   return names.some(isSkillFile) ? [] : names.filter(isYaml).map((name) => join(folder, name));

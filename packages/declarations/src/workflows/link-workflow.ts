@@ -26,7 +26,7 @@ export interface Names {
 
 export const PROXY = "proxy_default";
 
-/** Bounds what capabilities that use each other can be written out to. */
+/** Limits the expansion of capabilities that use each other. */
 const MOST_CAPABILITY_USES = 10_000;
 
 const PLACES = {
@@ -57,7 +57,7 @@ function lackOf({ to, name }: Name): string {
   return `${to === "mcp" ? "an" : "a"} ${to} connection named ${quoted(name)}`;
 }
 
-/** A rule that is not there is an error. Anything else only stops the start. */
+/** An unknown rule is an error. Any other unknown name only keeps the workflow from starting. */
 export function unknownNames(names: Names, owner: string, { references }: Findings): Problem[] {
   const unknown = references.filter((reference) => !idOf(names, owner, reference));
   return unknown.flatMap((reference) => {
@@ -74,8 +74,8 @@ export function unknownNames(names: Names, owner: string, { references }: Findin
 }
 
 /**
- * Gives a workflow its full id and full names, with the connections and scripts that it uses. `onFault` hears of
- * what stops its start and has no one place in a file.
+ * Gives a workflow its full id and full names, with the connections and scripts that it uses. `onFault` is called
+ * for each fault that keeps it from starting and has no single position in a file.
  */
 export function linkWorkflow(
   names: Names,
@@ -136,7 +136,7 @@ export function proxyWorkflow(exposed: ParsedCapability[]): ParsedWorkflow {
   };
 }
 
-/** The definition whose names are being looked up, and then those that have led to it. */
+/** The definition whose names are being looked up, followed by the definitions that led to it. */
 type Owners = [string, ...string[]];
 
 /** Links one workflow, and collects what that uses. */

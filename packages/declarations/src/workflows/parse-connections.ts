@@ -19,7 +19,7 @@ interface Declared {
   headers?: Record<string, string> | null;
 }
 
-/** Of a kind that Troupe lacks, only the kind is read. */
+/** For a kind of connection that Troupe does not support, only `kind` is read. */
 export function parseConnection(source: YamlSource, path: Path): Checked<Connection> {
   const head = checkYaml(source, schemas.kindSchema, path);
   if (!head.value) return { problems: head.problems };

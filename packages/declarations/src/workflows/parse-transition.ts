@@ -9,9 +9,9 @@ import * as schemas from "./schema.js";
 const NOOP: Executor = { kind: "noop" };
 
 interface Inherited {
-  /** The workflow's, the most particular first. */
+  /** The workflow's stacks, the most specific first. */
   stacks: string[];
-  /** The state's. */
+  /** The state's actor. */
   actor: Transition["actor"] | undefined;
 }
 
@@ -77,7 +77,7 @@ function parseOutputs(reader: WorkflowReader, output: object | null | undefined,
   }));
 }
 
-/** The folder to verify is not the submitter's to choose. */
+/** The folder to verify is always the run's repository root, so the submitter cannot choose it. */
 function parseSlot(
   reader: WorkflowReader,
   slot: string,

@@ -29,7 +29,7 @@ export function parseCheck(reader: WorkflowReader, text: string, at: Path): Comp
   );
 }
 
-/** A text that begins like a path is never passed on as text. A wrong one leads nowhere. */
+/** A text that begins with `$.` is never taken as a literal. An invalid path resolves to nothing. */
 export function parseOperand(reader: WorkflowReader, text: string, at: Path): Operand {
   if (!text.startsWith("$.")) return { literal: text };
   const path = parsePath(text);
@@ -43,7 +43,7 @@ export function parseOperand(reader: WorkflowReader, text: string, at: Path): Op
 const placeholdersIn = (text: string) =>
   [...text.matchAll(PLACEHOLDER)].filter(([, inner = ""]) => /^\s*\$\.[a-z]/.test(inner));
 
-/** Other braces are left to the program, which may have templates of its own. */
+/** A placeholder that lacks its `$.`. Other braces are left to the program, which may have its own templates. */
 const LOST_DOLLAR = /\{\{\s*(?:arguments|context|workflow\.input)\.[^{}]*\}\}/;
 
 /** A value is never spliced into a program's argument, which could be a line for a shell. */

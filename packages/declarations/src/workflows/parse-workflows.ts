@@ -96,10 +96,10 @@ function parseContract(reader: WorkflowReader, declared: Declared, path: Path) {
   return { inputSchema, childInputSchema, defaults: Object.fromEntries(defaults), outputs };
 }
 
-/** Published flows hand a snippet any of these for another, since it is a model that reads the value. */
+/** Published flows pass these types to a snippet interchangeably, since a model reads the value. */
 const FORMS = ["string", "array", "object"];
 
-/** Whether the schema says that the value is one of those, and asks nothing more of it. */
+/** Whether the schema's type is one of `FORMS`, with no further constraint. */
 const isOnlyAForm = (schema: JsonSchema) =>
   [keyOf(schema, "type")].flat().some((type) => FORMS.includes(String(type))) &&
   Object.keys(schema).every((key) => ["type", "default", "title", "description"].includes(key));
@@ -109,7 +109,7 @@ const keyOf = (schema: unknown, key: string): unknown =>
 
 const ENTRY_KEYS = ["required", "default"];
 
-/** A schema passes over any word that it does not know. */
+/** JSON Schema ignores unknown keywords, so a misspelt `required` or `default` would go unnoticed. */
 const isMisspelt = (word: string) =>
   !ENTRY_KEYS.includes(word) && nearest(word, ENTRY_KEYS) !== undefined;
 
@@ -143,8 +143,8 @@ function parseTimeout(reader: WorkflowReader, declared: Declared, owner: Path) {
 }
 
 /**
- * A state's own `actor`, if it can be carried out: each transition repeats it, or it is `human`, which only
- * ever holds a move back. It may be a slip all the same, so the transitions that take it from there are named.
+ * A state's own `actor`, if Troupe can honour it: either every transition repeats it, or it is `human`, which can
+ * only hold a move back. That may still be a mistake, so a warning names the transitions that inherit it.
  */
 function actorOf(reader: WorkflowReader, state: Path, moves: Path[]) {
   const actorAt = (owner: Path) => reader.source.value([...owner, "actor"]);

@@ -32,16 +32,16 @@ export interface Findings {
   unsupported: string[];
 }
 
-/** These only describe, wherever they stand. */
+/** Keys that are purely descriptive, wherever they appear. */
 export const DESCRIPTIVE = [
   ...["name", "title", "description", "version", "verb", "tags", "aliases", "examples"],
   ...["lifecycle", "affinity"],
 ];
 
-/** Without one of these, a caller is told less, and the workflow does the same. */
+/** Keys that only inform a caller. The workflow behaves the same without them. */
 const ADVISORY = ["goal", "guidance", "skills", "statement", "summary", "id", ...DESCRIPTIVE];
 
-/** Each holds a move back or does some work, so none may be passed over, wherever it stands. */
+/** Keys that hold a move back or do some work, so they may never be ignored, wherever they appear. */
 const BINDING = [
   ...["guards", "guard", "actor", "executor", "hop_slot", "onEnter", "output", "branches"],
   ...["choices", "inputSchema", "evidence", "outcomes", "reliability", "retry", "timeoutMs"],
@@ -50,13 +50,13 @@ const BINDING = [
   ...["inputs", "outputs", "snippet", "blackboard", "required", "properties"],
 ];
 
-/** One of these with no value has most likely lost it to a wrong indentation. */
+/** If one of these keys is empty, its value is most likely indented wrongly. */
 const EMPTY_BY_MISTAKE = ["guards", "actor", "executor", "hop_slot", "onEnter", "choices"];
 
 const having = (key: string) => (value: unknown) => isMapping(value) && key in value;
 const listOf = (key: string) => (value: unknown) => Array.isArray(value) && value.some(having(key));
 
-/** How binding keys look, as against data of the same name. */
+/** Tells a binding key from data of the same name, by the shape of its value. */
 const LOOKS: Record<string, (value: unknown) => boolean> = {
   actor: (value) => value === "human" || value === "deterministic",
   guards: listOf("kind"),
@@ -72,9 +72,9 @@ const LOOKS: Record<string, (value: unknown) => boolean> = {
 const OPEN_MAPPINGS = ["output", "inputSchema", "initialContext", "map", "arguments", "input"];
 
 interface OtherKeys {
-  /** They are passed over in silence. */
+  /** Keys that are ignored without a warning. */
   harmless?: readonly string[];
-  /** They belong one level further in, so something is done without them. */
+  /** Keys that belong one level deeper. Ignoring one would run the action without it. */
   inner?: readonly string[];
 }
 
@@ -95,8 +95,8 @@ export class WorkflowReader {
   }
 
   /**
-   * Like `check`, and warns of each key that is not read. One that is misspelt, misplaced or empty also
-   * stops the start, if passing over it could open a gate or skip an action.
+   * Like `check`, and warns of each unknown key. A misspelt, misplaced or empty key also keeps the workflow from
+   * starting, if ignoring it could open a gate or skip an action.
    */
   checkKeys<T extends object>(
     schema: z.ZodType<T> & { shape: object },
@@ -128,7 +128,7 @@ export class WorkflowReader {
   #checkSunken(owner: Path): void {
     const under = String(owner.at(-1));
     for (const key of this.source.keys(owner)) {
-      // The first context has no way to mark a key as data, and follows no transition.
+      // `initialContext` cannot mark a key as data, and is not part of a transition, so only `outcomes` is checked.
       if (under === "initialContext" && key !== "outcomes") continue;
       const at = [...owner, key];
       const isInSchema = under === "inputSchema" && (key === "output" || key === "outputs");
@@ -177,7 +177,7 @@ export class WorkflowReader {
     return (names ?? []).map((name, at) => this.refer("rule", name, [...owner, "skills", at]));
   }
 
-  /** Says whether this is news. */
+  /** Records an unsupported feature. Returns false if it was recorded already. */
   #lacks(feature: string): boolean {
     const { unsupported } = this.findings;
     return !unsupported.includes(feature) && unsupported.push(feature) > 0;

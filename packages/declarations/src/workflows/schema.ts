@@ -182,7 +182,7 @@ export const quorumSchema = z.object({
   percent: z.number().min(0, "Write 0 or more.").max(100, "The limit is 100.").optional(),
 });
 
-/** Those of all kinds of executor. */
+/** The keys of all kinds of executor together. */
 export const EXECUTOR_KEYS = [
   ...[cliSchema, runScriptSchema, personaSchema, useCapabilitySchema],
   ...[mcpSchema, restSchema, childSchema, parallelSchema],

@@ -13,7 +13,7 @@ const MAX_EXPANSION = 2 * MAX_FILE_BYTES;
 /** Lexemes that are no part of the data. `scalar` and `doc-mode` are the lexer's own signals. */
 const LAYOUT = new Set<string | null>(["space", "newline", "comment", "scalar", "doc-mode"]);
 
-/** Every level and every alias takes one of these marks, and every token a character. */
+/** A quick upper bound: each nesting level and alias needs one of these marks, and each token needs a character. */
 const isFarWithin = (text: string) =>
   text.length < MAX_TOKENS / 10 && (text.match(/[[{?:*-]/g)?.length ?? 0) < MAX_NESTING / 2;
 
@@ -41,7 +41,7 @@ export function limitProblem(text: string, at: (offset: number) => Position): Pr
   return undefined;
 }
 
-/** Whether aliases made a value too large or too deep to write out. One that contains itself is. */
+/** Whether aliases made a value too large or too deep to expand. True for a value that contains itself. */
 export function expandsTooFar(root: unknown): boolean {
   let room = MAX_EXPANSION;
   const fits = (value: unknown, depth: number): boolean => {

@@ -38,9 +38,9 @@ const OPTIONS = {
 } as const;
 
 /**
- * Parses YAML that starts on line `firstLine` of its file. There is a value whenever the document
- * can be checked further, which a repeated key does not prevent. `judge` says what a value that
- * may be misread leads to: by default, an error.
+ * Parses YAML that starts on line `firstLine` of its file. There is a value whenever the document can be checked
+ * further, even if a key is repeated. `judge` gives the problems for a value that may be misread: by default, an
+ * error.
  */
 export function parseYaml(
   text: string,

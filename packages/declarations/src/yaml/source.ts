@@ -24,7 +24,7 @@ export class YamlSource {
     private readonly at: (offset: number) => Position,
   ) {}
 
-  /** The plain value; that of an empty document is an empty mapping. */
+  /** The plain value. An empty document gives an empty mapping. */
   value(path: Path = []): unknown {
     const node = this.node(path);
     return (

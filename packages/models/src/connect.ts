@@ -50,7 +50,7 @@ export function connect(access: Access): Model {
   };
 }
 
-/** Even for a module that is loaded, `import` resolves its path again, which a quick turn would feel. */
+/** Caches an import. Even for a loaded module, `import` resolves the path again, which slows a quick turn. */
 function once<Module>(load: () => Promise<Module>): () => Promise<Module> {
   let loaded: Promise<Module> | undefined;
   return () => (loaded ??= load());

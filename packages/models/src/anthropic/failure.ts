@@ -2,7 +2,7 @@ import type { APIError } from "@anthropic-ai/sdk";
 import { errorMessage } from "@troupe/core";
 import { type Refusal, rootCause } from "../model/failure.js";
 
-/** The API has no error code for these. Bedrock's words for a full context are its own. */
+/** The API has no error code for these, so the message is matched. Bedrock words a full context differently. */
 const TOO_LONG = /(prompt|input) is too long|exceeds? (the )?context (limit|window)/i;
 const UNPAID = /credit balance is too low|reached your (specified )?(workspace )?API usage limits/i;
 
@@ -25,7 +25,7 @@ const STATUS_IN_STREAM: Record<string, number> = {
   serviceUnavailableException: 503,
 };
 
-/** It goes by the error's fields, since the SDK of a cloud brings its own copy of the classes. */
+/** Uses the error's fields rather than its class, since a cloud's SDK brings its own copy of the classes. */
 export function refusalOf(error: unknown): Refusal {
   const { status, type, headers, errorCode, error: body } = Object(error) as Partial<APIError>;
   // Google wraps its error in a list, and Amazon does not wrap it at all.
@@ -37,8 +37,8 @@ export function refusalOf(error: unknown): Refusal {
 }
 
 /**
- * Whether the conversation will never be taken as it stands. A request sets nothing about thinking, so
- * any objection to it is to a stored block, as after an upgrade or a move to another account.
+ * Whether the API will never accept the conversation unchanged. A request has no thinking settings, so an error
+ * about thinking must be about a stored block, as after an upgrade or a move to another account.
  */
 export function isUnsendable({ status, said }: Refusal): boolean {
   const objects = TOO_LONG.test(said) || /thinking|bound to a different conversation/i.test(said);

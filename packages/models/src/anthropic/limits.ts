@@ -7,11 +7,11 @@ function versionOf(model: string): number | undefined {
   return major === undefined ? undefined : Number(`${major}.${minor}`);
 }
 
-/** Where a model reads less than this says, its refusal still leads to compaction. */
+/** If a model's real window is smaller, its refusal of a long prompt still leads to compaction. */
 export const contextWindowOf = (model: string): number =>
   (versionOf(model) ?? 0) >= 5 ? 1_000_000 : 200_000;
 
-/** Thinking counts towards it, and a thought that is cut off is lost. */
+/** Thinking counts towards this limit, and thinking that is cut off is lost. */
 export const maxOutputOf = (model: string): number =>
   (versionOf(model) ?? 0) >= 4.6 ? 128_000 : 32_000;
 

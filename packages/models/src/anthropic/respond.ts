@@ -49,7 +49,7 @@ export function respondThrough(
   };
 }
 
-/** The SDK completes JSON that was cut off, so only `inputs`, each block's text as it came, shows that. */
+/** The SDK completes truncated JSON, so truncation shows only in `inputs`, the raw text of each block. */
 function responseOf(
   request: ModelRequest,
   { model, content, stop_reason, stop_details, usage: counts }: AnthropicMessage,

@@ -10,13 +10,13 @@ export interface Access {
   /** Absent for Anthropic's own API. */
   route?: Route | undefined;
   credentials: Credentials;
-  /** That of the work. It names the proxy, the extra certificates and a cloud's profile. */
+  /** The operation's environment. It names the proxy, the extra certificates and a cloud's profile. */
   env: Variables;
 }
 
 const MOST_CLIENTS = 16;
 
-/** A place for clients, in which sessions with equal settings share one. */
+/** A cache of clients, so that sessions with equal settings share one. */
 export function sharedClients<Client>() {
   const clients = new Map<string, Client>();
   return (settings: unknown, create: () => Client): Client => {
@@ -28,10 +28,10 @@ export function sharedClients<Client>() {
   };
 }
 
-/** What every SDK is told. It would otherwise retry for each session apart, and unseen. */
+/** Options for every SDK. Without them, an SDK would retry silently, and separately for each session. */
 export const QUIET = { maxRetries: 0, logLevel: "off" } as const;
 
-/** Replaces the headers that an SDK has read from the process's environment. An option would join them. */
+/** Replaces the headers that an SDK has read from the process's environment. An option would only add to them. */
 export function withOnlyHeaders<Client extends object>(
   client: Client,
   headers: Record<string, string | null>,

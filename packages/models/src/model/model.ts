@@ -37,11 +37,11 @@ export interface ToolDefinition {
 
 export interface RequestOptions {
   signal: AbortSignal;
-  /** Dates the server's request for a pause. */
+  /** Used to turn the pause that the server asks for into an instant. */
   clock: Pick<Clock, "now">;
   /** Called when the server has accepted the request, and the response begins. */
   onStart(): void;
-  /** Called for each part of the response. What only keeps the connection alive is none. */
+  /** Called for each part of the response, but not for keep-alive messages. */
   onProgress(): void;
   /** Called with each piece of what the model says. Thinking and tool calls are no part of that. */
   onText?(text: string): void;
@@ -81,7 +81,7 @@ export interface Problem {
   remedy: string;
 }
 
-/** Why a request failed, where a later one may not. */
+/** A temporary failure: a later request may succeed. */
 export interface Outage extends Problem {
   /** The instant before which the server wants no request. */
   retryAt?: number | undefined;

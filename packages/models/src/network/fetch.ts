@@ -4,7 +4,7 @@ const PROXIES = ["https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"];
 const CERTIFICATES = ["NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"];
 const MOST_KEPT = 16;
 
-/** By the variables that they go by, so that requests share their connections. */
+/** Keyed by their network variables, so that requests share their connections. */
 const fetches = new Map<string, Promise<typeof fetch>>();
 
 /** The variables of an environment that say how to reach the network. */
@@ -16,10 +16,10 @@ export function networkVariables(env: Variables): Record<string, string> {
 }
 
 /**
- * A `fetch` that goes by this environment, as Node's own does not. It uses `HTTPS_PROXY` and
- * `HTTP_PROXY`, except for loopback and what `NO_PROXY` names, and trusts the certificates in
- * `NODE_EXTRA_CA_CERTS` and `SSL_CERT_FILE` besides Node's. With none of them set it is Node's own, and
- * nothing is loaded. Give it an address, not a `Request`. A faulty variable makes the request reject.
+ * A `fetch` that honours this environment, which Node's own does not. It uses `HTTPS_PROXY` and `HTTP_PROXY`,
+ * except for loopback and what `NO_PROXY` names, and trusts the certificates in `NODE_EXTRA_CA_CERTS` and
+ * `SSL_CERT_FILE` besides Node's. With none of them set it is Node's own, and nothing is loaded. Give it an
+ * address, not a `Request`. A faulty variable makes the request reject.
  */
 export function fetchFor(env: Variables): typeof fetch {
   const variables = networkVariables(env);

@@ -10,7 +10,7 @@ const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
 
 const faulty = (msg: string) => new TroupeError("validation", "bad_network_variable", msg);
 
-/** The way is chosen for each origin, so a redirect takes its own. `lookup` serves those that no proxy does. */
+/** The proxy is chosen for each origin, so a redirect gets its own route. `lookup` is for direct connections only. */
 export function routedFetch(variables: Variables, lookup?: LookupFunction): typeof fetch {
   const tls = { ca: authorities(variables) };
   const dispatcher = new Agent({

@@ -7,7 +7,7 @@ import { fetchFor, networkVariables } from "../network/fetch.js";
 import { requestBody } from "./request.js";
 import { ResponseBuilder } from "./response.js";
 
-/** Each server has its own words for this, and llama.cpp has said them with a 500. */
+/** Each server words a full context differently, and llama.cpp has reported it with a 500. */
 const TOO_LONG =
   /context_length_exceeded|(maximum|available|exceeds?( the)?) context (length|size|window)|context (length|size) (of only|has been exceeded)|(prompt|input).{0,40} too long/i;
 
@@ -25,7 +25,7 @@ export function openaiModel(route: Route, access: Access): Respond {
     const refusal = refusalOf(error);
     const { status = 0, said } = refusal;
     if (status === 413 || (status !== 429 && TOO_LONG.test(said))) return { kind: "unsendable" };
-    // Servers have no common way to say that a model is blind, and some say it with a 404 or a 500.
+    // Servers have no common way to say that a model takes no images, and some say it with a 404 or a 500.
     const saysBlind = [404, 500, 501].includes(status) && BLIND.test(said);
     const mayBeMedia = [400, 415, 422].includes(status) || saysBlind;
     if (mayBeMedia && !refusal.unpaid && hasMedia(request)) {
@@ -38,7 +38,7 @@ export function openaiModel(route: Route, access: Access): Respond {
   return async (request, { signal, clock, onStart, onProgress, onText }) => {
     const builder = new ResponseBuilder(request);
     let started = false;
-    // The SDK never takes its listener off a signal, and the turn's outlives many requests.
+    // The SDK never removes its listener from a signal, and the turn's signal outlives many requests.
     const stop = new AbortController();
     const abort = () => stop.abort();
     signal.addEventListener("abort", abort);

@@ -50,7 +50,7 @@ export function requestBody(request: ModelRequest): ChatCompletionCreateParamsSt
   return wellFormedJson(body) as typeof body;
 }
 
-/** The protocol's names have 64 characters at most. An MCP tool's may be longer, and a model invents any. */
+/** The protocol allows 64 characters in a name. An MCP tool's name may be longer, and a model may invent any name. */
 export function functionName(name: string): string {
   if (/^[\w-]{1,64}$/.test(name)) return name;
   return `${name.replace(/[^\w-]/g, "_").slice(0, 55)}_${sha256(name).slice(-8)}`;
@@ -67,7 +67,7 @@ function merged(messages: readonly ModelMessage[]): ModelMessage[] {
   return result;
 }
 
-/** A tool's message holds only text, so its images and PDFs follow in one of the user's. */
+/** A tool message holds only text, so its images and PDFs follow in a user message. */
 function inputParams(blocks: InputBlock[], placeholder: string): ChatCompletionMessageParam[] {
   const results = blocks.flatMap((block) =>
     block.type === "tool_result"

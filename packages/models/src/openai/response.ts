@@ -116,7 +116,7 @@ export class ResponseBuilder {
   }
 }
 
-/** Of a part that names a function again, which some servers do in every part of one call. */
+/** Whether a chunk that names a function starts a new call. Some servers repeat the name in every chunk of a call. */
 function isAnother(open: Call, id: string | undefined, json: unknown): boolean {
   if (id && open.id && id !== open.id) return true;
   return Boolean(json) && parseJson(open.json) !== undefined;

@@ -9,7 +9,7 @@ export interface AcpOptions {
   name: string;
   /** The program and its arguments, which may hold `{model}`. */
   acp: readonly string[];
-  /** The session's own. It holds the id of the agent's copy of the conversation. */
+  /** The session's own folder. It holds the id of the agent's copy of the conversation. */
   folder: string;
 }
 
@@ -33,7 +33,7 @@ export function acpRuntime({ name, acp, folder }: AcpOptions): Runtime {
       await turn.transcript.saved();
       const command = acp.map((word) => word.replaceAll("{model}", () => turn.model));
       const { outcome, session } = await new Run(turn, name, command).toEnd(saved);
-      // The agent's copy may be continued only if our transcript holds all that it does.
+      // The agent's copy may be continued only if our transcript holds everything that the copy holds.
       await turn.transcript.saved();
       saveSession(folder, session);
       return outcome;

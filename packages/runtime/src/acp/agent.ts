@@ -45,11 +45,11 @@ export class Agent {
     stderr.on("end", () => keep(filter.end()));
     const output = Readable.toWeb(stdout) as ReadableStream<Uint8Array>;
     this.#connection = client.connect(ndJsonStream(Writable.toWeb(stdin), output));
-    // What it started may hold its output open.
+    // A process that the agent started may keep its output open after it exits.
     void this.#program.exited.then(() => setTimeout(() => this.hangUp(), EXIT_MS).unref());
   }
 
-  /** Resolves when it may run. A failure is the host's, and not the agent's. */
+  /** Resolves when the process may run. A rejection is a failure of the host, not of the agent. */
   started(): Promise<void> {
     return this.#program.started;
   }
@@ -77,7 +77,7 @@ export class Agent {
           await agent.request("session/load", { ...place, sessionId: earlier });
           return { id: earlier, isLoaded: true, takes };
         } catch (error) {
-          // An agent may have forgotten it, and the transcript then stands in.
+          // The agent may have forgotten the session. A new one is then given the transcript.
           if (!(error instanceof RequestError)) throw error;
         }
       }
@@ -93,7 +93,7 @@ export class Agent {
   }
 
   cancel(sessionId: string): void {
-    // If it is gone, its prompt rejects.
+    // If the agent is gone, the pending prompt rejects, so this error can be ignored.
     this.#connection.agent.notify("session/cancel", { sessionId }).catch(() => {});
   }
 

@@ -22,7 +22,7 @@ export class Call {
 
   constructor(readonly id: string) {}
 
-  /** Adds what a message says. A request may say less than is known, so nothing is forgotten. */
+  /** Merges in an update. A permission request may omit known fields, so a missing field keeps its value. */
   learn({ kind, name, title, rawInput, rawOutput, locations, content }: ToolCallUpdate): void {
     if (kind && kind !== "other") this.kind = kind;
     this.name = name || this.name || title || "";
@@ -56,7 +56,10 @@ export class Call {
     return lineOf(words);
   }
 
-  /** All that it shows of what it will do. An input may hold ids that are new each time, so a diff comes first. */
+  /**
+   * What the call shows of its intended effect. A diff is preferred to the input, which may hold ids that are new
+   * each time.
+   */
   get shown(): Record<string, unknown> {
     const diffs = this.#content.filter((part) => part.type === "diff");
     const { title, paths, input } = this;

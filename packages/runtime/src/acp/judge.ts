@@ -30,7 +30,7 @@ export interface Judgement {
   /** The calls of Troupe's own tools that it amounts to. The guards are asked about these. */
   calls: ToolCall[];
   refusal?: string | undefined;
-  /** The refusal is for lack of knowledge: no rule is seen to be broken. */
+  /** The call is refused because too little is known about it, not because it is seen to break a rule. */
   isDoubt?: boolean;
 }
 
@@ -72,7 +72,7 @@ function judgeByKind(call: Call, access: Access): Judgement {
     case "search":
       return search(call, access);
     case "fetch":
-      // A rule that names a domain could not bind the redirects.
+      // The agent follows redirects itself, so a deny rule for a domain could not be enforced.
       return grantsExtraTool(access, "WebFetch") && !/WebFetch/i.test(`${access.deny}`)
         ? fetching(call, access)
         : unknown("WebFetch");

@@ -2,7 +2,7 @@ import type { Usage as AgentUsage, UsageUpdate } from "@agentclientprotocol/sdk/
 import { inputOf, NO_USAGE, tokensIn, type Usage } from "@troupe/core";
 import type { Reported } from "../turn/transcript.js";
 
-/** Turns what an agent says that it has used into what is counted, and notices what it leaves out. */
+/** Converts the usage that an agent reports into the usage that is counted, and notes what is missing. */
 export class Meter {
   /** What the agent has said that its whole session cost. */
   usd = 0;
@@ -13,7 +13,7 @@ export class Meter {
   hear({ used, cost }: UsageUpdate): void {
     this.#context = used;
     if (cost?.currency.toUpperCase() !== "USD" || !(cost.amount > 0)) return;
-    // A sum that falls was begun anew, as by an agent that counts for each process.
+    // If the total falls, the agent has restarted its count, as one that counts per process does.
     this.#unbilled += cost.amount >= this.usd ? cost.amount - this.usd : cost.amount;
     this.usd = cost.amount;
   }
@@ -32,7 +32,8 @@ export class Meter {
     // Some agents give the counts of their last request as those of the prompt.
     const isLastOnly = requests > 1 && inputOf(usage) <= (this.#context ?? 0);
     if (requests > 0 && (tokensIn(usage) === 0 || isLastOnly)) reported.uncounted.push("tokens");
-    // An agent that knows no price says that it cost nothing. A cost is a sum, so a later one makes up.
+    // An agent that knows no price reports zero. The cost is cumulative, so if the turn goes on, a later report can
+    // still cover this prompt.
     if (requests > 0 && this.usd === 0 && !goesOn) reported.uncounted.push("usd");
     return { usage, reported };
   }
@@ -41,7 +42,10 @@ export class Meter {
 /** The SDK does not check a response. */
 const count = (value: unknown) => (Number.isSafeInteger(value) ? Math.max(Number(value), 0) : 0);
 
-/** Agents differ on whether thought is part of the output, and the cache of the input. The total tells. */
+/**
+ * Agents differ on whether the output count includes thinking, and whether the input count includes the cache.
+ * Comparing the parts with the total shows which.
+ */
 function usageOf(given: AgentUsage): Usage {
   const [input, output] = [count(given.inputTokens), count(given.outputTokens)];
   const [read, written] = [count(given.cachedReadTokens), count(given.cachedWriteTokens)];

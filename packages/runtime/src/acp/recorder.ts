@@ -23,7 +23,7 @@ export class Recorder {
   readonly #closed = new WeakSet<Call>();
   readonly #warnedOf = new Set<string>();
   #text = "";
-  /** How many requests this prompt has made at least: what follows a result is a new one. */
+  /** A lower bound on this prompt's model requests: whatever follows a tool result counts as a new request. */
   #requests = 0;
   #isBetweenRequests = true;
 
@@ -81,7 +81,7 @@ export class Recorder {
   endPrompt(response: PromptResponse | undefined, stop: Stop | undefined): void {
     const unknown = { text: toolTexts.call.outcomeUnknown, isError: true };
     for (const call of this.#open) this.storeResult(call, unknown);
-    // A failure that can be put right must not leave the budgets uncountable for good.
+    // A failed prompt marks no usage as uncounted, or a fixable failure would leave the budgets uncountable for good.
     const hasFailed = !response && !stop;
     const used = hasFailed
       ? this.meter.soFar()

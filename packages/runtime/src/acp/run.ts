@@ -42,15 +42,16 @@ export class Run {
   readonly #recorder: Recorder;
   readonly #terminals: Terminals;
   readonly #agent: Agent;
-  /** The session whose prompt is under way. What a loaded session replays comes before. */
+  /** The session whose prompt is under way. Unset while a loaded session replays its history. */
   #prompting: string | undefined;
-  /** A refusal in the protocol has no words, so its reason waits here for the next prompt. */
+  /** The protocol's refusal carries no reason, so the reasons wait here for the next prompt. */
   #untold: string[] = [];
-  /** Whether nothing may run before it has been told that. */
+  /** Whether no call may run until the agent has been told what is in `#untold`. */
   #mustTell = false;
   /**
-   * A command may come before the guards as a request, as a terminal and as a report, and one approval
-   * serves all three. These are the lines that have passed as the first and as the second.
+   * A command may reach the guards three times: as a permission request, as a terminal and as a report. One
+   * approval covers all three. `#allowed` has the lines that passed as a request, `#inTerminals` those that passed
+   * as a terminal.
    */
   readonly #allowed = new Map<Call, string | undefined>();
   readonly #inTerminals = new Set<string | undefined>();
@@ -113,7 +114,7 @@ export class Run {
     return { id, root: turn.access.root, usd: meter.usd, untold: this.#untold };
   }
 
-  /** Says whether the agent answered it. */
+  /** Returns whether the agent answered the prompt. */
   async #prompt(session: string, message: ContentBlock[]): Promise<boolean> {
     this.#prompting = session;
     this.#mustTell = false;
@@ -176,7 +177,10 @@ export class Run {
     this.#checkLimits();
   }
 
-  /** It has run, but an agent that does not ask must not go on as if the restrictions held. */
+  /**
+   * Checks a call that ran without asking. If it broke a restriction, the turn stops, so that the agent does not go
+   * on as if the restrictions were enforced.
+   */
   #checkUnasked(call: Call): void {
     const { calls, refusal, isDoubt } = judge(call, this.#access);
     const breaksRule = refusal !== undefined && !isDoubt && isRestricted(this.#access);
@@ -249,7 +253,7 @@ export class Run {
     return texts.notYetTold;
   }
 
-  /** A person approves the agent's whole call, since what it amounts to may be no more than a path. */
+  /** A person approves the agent's whole call, since the equivalent calls in `amountsTo` may show only a path. */
   #hold(call: Call, amountsTo: ToolCall[]): string | undefined {
     const [first] = amountsTo;
     if (!first) return undefined;
@@ -296,7 +300,7 @@ export class Run {
     }
   }
 
-  /** What the agent fails at is the turn's outcome. */
+  /** A failure of the agent becomes the turn's outcome. */
   async #orInterrupt<T>(request: Promise<T>): Promise<T | undefined> {
     try {
       return await request;
@@ -307,7 +311,7 @@ export class Run {
     }
   }
 
-  /** What the host fails at, the turn throws. The SDK would only hand it to the agent. */
+  /** A failure of the host is kept for the turn to throw. The SDK would only pass it to the agent. */
   async #orFail<T>(work: () => T | Promise<T>): Promise<T> {
     try {
       return await work();

@@ -13,10 +13,13 @@ export interface SavedSession {
 }
 
 const SAVED = "session.json";
-/** There from the start of a run to its end, so only a killed host leaves it. */
+/** This file exists from the start of a run to its end, so only a killed host leaves it behind. */
 const RUNNING = "running";
 
-/** Reads and removes it: the copy of a run that is cut short may lack its last steps. */
+/**
+ * Reads and removes the saved session, so that it is not reused after a run that is cut short: the agent's copy may
+ * then lack its last steps.
+ */
 export function takeSavedSession(folder: string, root: string) {
   const file = join(folder, SAVED);
   const saved: SavedSession | undefined = existsSync(file)

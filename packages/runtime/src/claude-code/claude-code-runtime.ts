@@ -31,7 +31,7 @@ export function claudeCodeRuntime(options: ClaudeCodeOptions): Runtime {
         const run = new Run(turn);
         const start = { ...sessionOptions(turn, options), continue: resumes };
         const outcome = await run.toEnd(sdk, prompt, start);
-        // Claude Code's copy may be continued only if our transcript holds all that it does.
+        // Claude Code's copy may be continued only if our transcript holds everything that the copy holds.
         await turn.transcript.saved();
         if (outcome.kind !== "ended") return outcome;
         if (run.isSaved) writeFileSync(mark(options.folder), "");

@@ -6,16 +6,16 @@ import type { Turn, TurnOutcome } from "../turn/turn.js";
 import type { Query } from "./sdk.js";
 import type { Tools } from "./tools.js";
 
-/** A hook that runs out of time decides nothing, and one of these waits for a whole response. */
+/** Very long, because a hook that times out makes no decision, and one hook waits for a whole response. */
 const TIMEOUT_S = 86_400;
-/** Of a hook's text with more characters, Claude Code shows its model only the start. */
+/** Claude Code shows its model only the start of a hook's text that is longer than this. */
 const LONGEST_CONTEXT = 10_000;
 
 interface Run {
   query(): Query;
   /** Ends Claude Code at once. */
   stop(outcome?: TurnOutcome): void;
-  /** The same, and the turn goes on in a new process, which is told the transcript. */
+  /** Ends Claude Code at once, and continues the turn in a new process, which is given the transcript. */
   startOver(): void;
   /** Whether the turn goes on in a new process once this one has left. */
   goesOn: boolean;
@@ -59,7 +59,7 @@ export function hooksFor(turn: Turn, tools: Tools, run: Run) {
       if (!additionalContext) return {};
       await turn.transcript.saved();
       if (additionalContext.length > LONGEST_CONTEXT) {
-        // It waits in the transcript, and so is the next process's prompt.
+        // The text is already in the transcript, so it becomes the next process's prompt.
         run.goesOn = true;
         return paused;
       }

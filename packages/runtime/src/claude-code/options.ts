@@ -3,7 +3,7 @@ import { modelVariables } from "@troupe/models";
 import { type Turn, wholePrompt } from "../turn/turn.js";
 
 export interface ClaudeCodeOptions {
-  /** The session's own. Claude Code keeps the conversation there, and reads no other configuration. */
+  /** The session's own folder. Claude Code keeps the conversation there, and reads no other configuration. */
   folder: string;
   /** Whether the layers are added to Claude Code's own system prompt, or replace it. */
   preset: boolean;

@@ -39,8 +39,8 @@ export class Recorder {
   }
 
   /**
-   * Claude Code starts a call while the response is still arriving. Here it waits until that is on
-   * record, so that a call is stored before it has an effect, and the guards know of the whole response.
+   * Claude Code starts a call while the response is still arriving. This waits until the response is stored, so
+   * that a call is stored before it has an effect, and the guards know of the whole response.
    */
   async isOnRecord(call: string): Promise<boolean> {
     // The messages that came before the hook may still be queued.

@@ -15,7 +15,7 @@ const KEPT_ERRORS = 2000;
 export class Run {
   /** Whether it left by itself, having saved its copy of the conversation. */
   isSaved = false;
-  /** Whether it has left in the middle of the turn, for words that are too long for a hook. */
+  /** Whether it exited in the middle of the turn because a text was too long to pass through a hook. */
   goesOn = false;
   readonly #turn: Turn;
   readonly #stopping = new AbortController();
@@ -71,7 +71,7 @@ export class Run {
   }
 
   startOver(): void {
-    // One that was full before its first response would be so again, without end.
+    // If the context was full before the first response, a new process would fill it again, in an endless loop.
     if (!this.#recorder.last) return;
     this.goesOn = true;
     this.stop();
@@ -152,7 +152,7 @@ export class Run {
   }
 }
 
-/** Claude Code's names for a failed request, and the codes that the built-in runtime gives the same. */
+/** Maps Claude Code's names for failed requests to the built-in runtime's codes for the same failures. */
 const CODES: Record<string, string> = {
   authentication_failed: "model_key_refused",
   billing_error: "model_billing",

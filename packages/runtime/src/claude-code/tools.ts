@@ -8,7 +8,7 @@ import { runTool, toolDefinitions } from "../tools/toolbox.js";
 import type { ToolCall, ToolResult, Turn } from "../turn/turn.js";
 import type { Recorder } from "./recorder.js";
 
-/** Claude Code would else put a long page of a file aside, and show only its start. The tools have their own limits. */
+/** Without this, Claude Code sets a long result aside and shows only its start. The tools have their own limits. */
 const WHOLE_RESULTS = { "anthropic/maxResultSizeChars": 200_000 };
 
 interface HookInput {
@@ -18,9 +18,9 @@ interface HookInput {
 }
 
 /**
- * A persona's tools inside Claude Code. No call runs that `beforeCall` has not approved. Troupe serves them
- * all, under the names of Claude Code's own, whose file tools would show the model secrets, whose searches
- * open files that no hook hears of, and whose shell starts processes that no host could end.
+ * A persona's tools inside Claude Code. No call runs that `beforeCall` has not approved. Troupe serves them all,
+ * under the names of Claude Code's own tools. Those are not used: its file tools would show the model secrets, its
+ * searches open files that no hook sees, and its shell starts processes that no host could end.
  */
 export class Tools {
   readonly #offered: ToolDefinition[];
@@ -49,7 +49,7 @@ export class Tools {
     }
   }
 
-  /** The `PostToolUse` hook adds a result's files. Of a PDF in an MCP result, the model would get only a path. */
+  /** The `PostToolUse` hook adds a result's files. If a PDF were in the MCP result, the model would get only a path. */
   afterCall({ tool_use_id: id }: HookInput) {
     const result = this.#withMedia.get(id);
     if (!result) return {};

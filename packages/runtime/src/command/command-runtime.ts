@@ -12,7 +12,7 @@ import { Output } from "./output.js";
 export interface CommandOptions {
   name: string;
   command: readonly string[];
-  /** The session's own, for the prompt and the message. It is removed after each run. */
+  /** The session's own folder, for the prompt and the message. It is removed after each run. */
   folder: string;
   /** The messages that the session has posted, oldest first. They do not pass through the runtime. */
   sent(): { thread: string; body: string }[];

@@ -37,7 +37,7 @@ export function prepare(command: readonly string[], folder: string, turn: Turn, 
         (_, name: keyof typeof values) => values[name],
       ),
     ),
-    /** What the command has no placeholder for. */
+    /** The prompt and the message go to standard input if the command has no placeholder for them. */
     input: unnamed.flatMap((text) => (text ? `${text}\n` : [])).join("\n"),
   };
 }

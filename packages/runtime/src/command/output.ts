@@ -5,16 +5,16 @@ import type { TextFilter } from "@troupe/core";
 const KEPT_AT_START = 100_000;
 const KEPT_AT_END = 15_000;
 
-/** A program's output, in bounded memory. Its start is handed on as it comes, and its end at the end. */
+/** A program's output, in bounded memory. The head is passed on as it arrives, and the tail once the program ends. */
 export class Output {
   readonly #filters: TextFilter[];
   #head = "";
   #room = KEPT_AT_START;
   #beyond = 0;
-  /** The last of all that was written. */
+  /** The tail of the output. */
   end = "";
 
-  /** Each stream has a filter of its own, since one may write in the middle of the other's word. */
+  /** Each stream has its own filter, since one stream may write in the middle of a word from the other. */
   constructor(streams: readonly Readable[], filter: () => TextFilter) {
     this.#filters = streams.map((stream) => {
       const own = filter();

@@ -13,7 +13,7 @@ const extra = (name, call) => ({
 const echo = (name) =>
   extra(name, async (input) => ({ text: JSON.stringify(input), isError: false }));
 
-/** What a runtime adds that has a hand in the model's loop. */
+/** The further guarantees of a runtime that takes part in the model's loop. */
 export function enforcesDeclarations(create) {
   it("runs what the rules admit, and refuses even a harmless command that they do not", async () => {
     const access = { rules: ["Bash(touch *)"] };

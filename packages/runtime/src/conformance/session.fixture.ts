@@ -28,7 +28,7 @@ export async function sessionOn(create, script, options = {}) {
 
 export const bash = (command) => callTool("Bash", { command });
 
-/** An agent whose mind is the scripted server. `next` is the shell line that it runs in its next turn. */
+/** An agent whose model is the scripted server. `next` is the shell line that it runs in its next turn. */
 export async function modelAgent(create) {
   let pending: unknown;
   const session = await sessionOn(create, () => {

@@ -56,7 +56,7 @@ async function converse(turn: Turn, toolbox: Toolbox): Promise<TurnOutcome> {
     const sends = sendsIn(response);
     const commissionsBefore = sends && turn.commissions();
     if (!(await runCalls(turn, toolbox, response, callsOf(response)))) break;
-    // All that a further request could do is say that the persona waits.
+    // The response only gave commissions, and all succeeded. A further request could only say that the persona waits.
     if (sends && turn.commissions() === commissionsBefore + sends) break;
   }
   return { kind: "ended" };
@@ -72,7 +72,7 @@ async function finishResponse(turn: Turn, toolbox: Toolbox): Promise<boolean> {
   return true;
 }
 
-/** False if one waits for a person. It and those after it are then left for a later turn. */
+/** False if a call waits for a person. That call and the later ones are then left for a later turn. */
 async function runCalls(
   turn: Turn,
   toolbox: Toolbox,

@@ -5,7 +5,7 @@ import type { Turn, TurnOutcome } from "../turn/turn.js";
 import { conversationRequest, singleRequest } from "./messages.js";
 import { providerOf, requestResponse } from "./request.js";
 
-/** How often the summary is asked for from a record, each time from one a third as long. */
+/** How many times a summary is requested from a record of the conversation. Each try cuts the record to a third. */
 const RECORD_TRIES = 4;
 /** Leaves room for a response, and for the summary after it. */
 const FULL_AT = 0.8;
@@ -46,7 +46,10 @@ export async function compact(
   return { kind: "stuck", reason: compactionTexts.failed };
 }
 
-/** First within the conversation, which the cache holds. Then from a record of it, with no tools. */
+/**
+ * The summary is first requested within the conversation, which is cached, and then from a record of it, with no
+ * tools.
+ */
 function* summaryRequests(
   turn: Turn,
   past: Exchange[],
@@ -95,8 +98,8 @@ export function hasOverflowed(exchanges: readonly Exchange[]): boolean {
 }
 
 /**
- * Goes by the API's own count for the newest response, and an estimate for what has come since. With
- * one response there is too little to gain, and a call that a guard held must get its second try.
+ * Uses the API's token count for the newest response, plus an estimate for what came after. Always false with only
+ * one response: compacting would gain too little, and a call that a guard held must get its second try.
  */
 export function isNearlyFull(turn: Turn, exchanges: readonly Exchange[]): boolean {
   const last = exchanges.at(-1);

@@ -58,7 +58,7 @@ export class McpConnection {
     readonly name: string,
     readonly server: McpServer,
     readonly place: ChildOptions,
-    /** For what is cut short here, and so could not be masked later. */
+    /** Masks text before it is truncated here, since a truncated secret could not be recognised later. */
     readonly mask = (text: string) => text,
   ) {
     this.#variables = new Variables(place.env);
@@ -110,7 +110,8 @@ export class McpConnection {
       );
     } catch (error) {
       signal.throwIfAborted();
-      // The code proves nothing: servers use those that the SDK gives a closed connection and a time-out.
+      // The error code cannot tell a refusal apart: servers reuse the SDK's codes for a closed connection and a
+      // time-out.
       if (client?.transport && error instanceof McpError) {
         const details = error.data === undefined ? "" : `\n${JSON.stringify(error.data)}`;
         throw new McpFailure("refused", true, this.#variables.hideIn(error.message + details));
@@ -158,7 +159,7 @@ export class McpConnection {
     return new HttpTransport(url, variables.expandAll(server.headers), fetchFor(place.env));
   }
 
-  /** The result as it came. The SDK's own methods refuse all of it for one fault in any part. */
+  /** Returns the raw result. The SDK's own methods reject a whole result if any part of it is invalid. */
   async #request(request: ClientRequest, signal: AbortSignal) {
     const send = async () => {
       const client = await this.#connect(signal);

@@ -6,7 +6,7 @@ type Schema = Record<string, unknown>;
 
 export interface InputSchema {
   schema: Schema & { type: "object" };
-  /** The server's name for each property that the model knows by another. */
+  /** For each property that was renamed for the model, the server's own name. */
   renamed: Record<string, string>;
   /** The keywords that were invalid. The server still checks its own input. */
   dropped: string[];
@@ -31,8 +31,9 @@ const objectOf = (value: unknown): Schema => (isObject(value) ? value : {});
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /**
- * A server's schema as every provider takes it: valid JSON Schema 2020-12, with one object at the top whose
- * properties have plain names. One schema that is not fails the whole request. Throws if there is no such form.
+ * Rewrites a server's schema into the form that every provider accepts: valid JSON Schema 2020-12, with one
+ * top-level object whose properties have plain names. A single schema in another form would fail the whole request.
+ * Throws if it cannot be rewritten.
  */
 export function inputSchemaOf(declared: unknown): InputSchema {
   const rewriter = new Rewriter(declared);
@@ -63,7 +64,7 @@ class Rewriter {
   readonly definitions = new Map<string, unknown>();
   readonly dropped = new Set<string>();
   readonly #names = new Map<string, string>();
-  /** The schemas that are being merged, so that one which includes itself does so once. */
+  /** The schemas that are being merged, so that a schema which includes itself is merged only once. */
   readonly #merging = new Set<unknown>();
 
   constructor(readonly root: unknown) {}
@@ -148,7 +149,7 @@ class Rewriter {
   }
 }
 
-/** What drafts 3 to 7 wrote in another way. */
+/** Rewrites the forms of drafts 3 to 7 that 2020-12 writes differently. */
 function upgraded(schema: Schema): Schema {
   const { items, required, ...rest } = schema;
   const marked = Object.entries(objectOf(schema.properties)).flatMap(([name, property]) =>
@@ -162,7 +163,7 @@ function upgraded(schema: Schema): Schema {
   };
 }
 
-/** Only what every alternative requires stays required. The rest is said in words. */
+/** Only what every alternative requires stays required. The other requirements go into the description. */
 function eitherOf(alternatives: Flat[]): Flat {
   const lists = alternatives.map(({ required }) => required);
   const required = (lists[0] ?? []).filter((name) => lists.every((list) => list.includes(name)));

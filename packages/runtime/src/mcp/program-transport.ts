@@ -9,7 +9,10 @@ const KEPT_ERRORS = 4000;
 /** How long a server has to save its work and exit, once its input has ended. */
 const GRACE_MS = 3000;
 
-/** The SDK's own transport starts a process that no later host could find, and ends only that one. */
+/**
+ * Replaces the SDK's transport, which starts a process that no later host could find, and does not end its
+ * children.
+ */
 export class ProgramTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
@@ -39,7 +42,7 @@ export class ProgramTransport implements Transport {
 
   close(): Promise<void> {
     this.#closing ??= this.#end().finally(async () => {
-      // Lets in what it wrote last.
+      // Lets the server's last output be read.
       await new Promise(setImmediate);
       for (const stream of this.program.child.stdio) stream?.destroy();
       this.onclose?.();
@@ -47,7 +50,7 @@ export class ProgramTransport implements Transport {
     return this.#closing;
   }
 
-  /** As the protocol has it: first the end of its input, and signals only for what still runs then. */
+  /** As the protocol specifies: closes the server's input first, and signals only what still runs after that. */
   async #end(): Promise<void> {
     const { child, exited } = this.program;
     if (this.ending === undefined) {

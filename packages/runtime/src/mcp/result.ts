@@ -17,7 +17,10 @@ export function toToolResult(tool: string, result: Record<string, unknown>): Too
   return { text: texts.join("\n"), isError: isError === true, ...(media.length > 0 && { media }) };
 }
 
-/** Servers are told to repeat structured content as text. Python's wrap a bare value in `result`. */
+/**
+ * Whether the text repeats the structured content, as servers are told to do. Python servers wrap a bare value in
+ * `result`.
+ */
 function says(text: string, structured: unknown): boolean {
   const isSaidBy = (value: unknown) =>
     isDeepStrictEqual(structured, value) || isDeepStrictEqual(structured, { result: value });

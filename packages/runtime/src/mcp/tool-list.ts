@@ -6,14 +6,14 @@ import { inputSchemaOf, isObject } from "./input-schema.js";
 export type McpToolListing = Omit<ExtraTool, "call"> & {
   server: string;
   tool: string;
-  /** The server's name for each property that the model knows by another. */
+  /** For each property that was renamed for the model, the server's own name. */
   renamed?: Record<string, string>;
 };
 
 export interface ToolList {
   /** In order of name, so that two sessions of a persona share their prompt's cache. */
   tools: McpToolListing[];
-  /** What was repaired or left out. One with a name concerns only those who are granted that tool. */
+  /** What was repaired or left out. A fault with a `name` concerns only the personas that are granted that tool. */
   faults: { name?: string; msg: string }[];
 }
 
@@ -22,7 +22,7 @@ type Declared = Page & { name: string };
 
 const MOST_PAGES = 100;
 
-/** A fault costs no more than the tool that has it. What is not used, such as `outputSchema`, is not read. */
+/** A fault in one tool affects only that tool. Unused fields, such as `outputSchema`, are not read. */
 export async function listTools(
   server: string,
   pageAt: (cursor: string | undefined) => Promise<Page>,
@@ -35,7 +35,7 @@ export async function listTools(
   if (named.length < entries.length) faults.push({ msg: `${server} lists a tool with no name` });
 
   const byName = new Map<string, McpToolListing>();
-  // A name that needs no change keeps its tool, wherever it is in the list.
+  // If two names collide, the tool whose name needs no change wins, wherever it is in the list.
   const isChanged = ({ name }: Declared) => Number(/[^\w-]/.test(name));
   for (const declared of named.sort((a, b) => isChanged(a) - isChanged(b))) {
     const name = mcpName(server, declared.name);

@@ -39,7 +39,7 @@ export const edit = defineTool(
   },
 );
 
-/** A short `old_string` may also match inside a value, where the model cannot see it. */
+/** A short `old_string` may also match inside a masked secret, where the model cannot see it. */
 function checkValuesKept(before: string, after: string, sought: string, times: number): void {
   const lost = masksIn(before).length - masksIn(after).length;
   if (lost > masksIn(sought).length * times) throw new ToolFailure(toolTexts.secrets.insideValue);

@@ -24,7 +24,7 @@ export interface Query {
 
 export interface Found {
   files: { shown: string; real: string }[];
-  /** What is to be said about those that are left out. */
+  /** Notes about the files that were left out. */
   notes: Set<string>;
 }
 
@@ -73,7 +73,7 @@ export function unlessItFails<T>(work: () => T): T | undefined {
   }
 }
 
-/** A query that selects only what git ignores, such as `*.log` or a start in `.venv`, means that. */
+/** If a query matches only files that git ignores, as `*.log` or a start in `.venv` may, those files are listed. */
 async function namesIn(folder: string, query: Query, search: Search): Promise<string[]> {
   const { globs, type, depth, withIgnored } = query;
   const list = (...args: string[]) =>
@@ -82,7 +82,7 @@ async function namesIn(folder: string, query: Query, search: Search): Promise<st
   async function select(...flags: string[]): Promise<string[]> {
     const all = await list(...flags, ...ofType);
     if (globs.length === 0 || all.length === 0) return all;
-    // For ripgrep a glob overrules the type, and what git ignores.
+    // In ripgrep a glob overrides both the type and git's ignore rules, so globs get a run of their own.
     const matching = new Set(await list(...flags, ...globs.map((glob) => `--glob=${glob}`)));
     return all.filter((name) => matching.has(name));
   }

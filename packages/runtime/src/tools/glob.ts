@@ -30,7 +30,7 @@ export const glob = defineTool(
   },
 );
 
-/** The walk starts where the pattern's fixed part ends. A name that is there is fixed, whatever it holds. */
+/** The walk starts where the pattern's literal part ends. A name with brackets is literal if it exists on disk. */
 function split(folder: string, pattern: string): { start: string; rest: string } {
   let start = pattern.startsWith("/") ? "/" : folder;
   const names = pattern.split("/");

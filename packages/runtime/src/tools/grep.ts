@@ -13,7 +13,7 @@ import { defineTool, optionalCount, optionalFlag, systemText } from "./tool.js";
 
 const texts = toolTexts.grep;
 const USUAL_LINES = 250;
-/** Of paths, on one command line. Both systems allow several times as much. */
+/** The most bytes of paths on one command line. Linux and macOS both allow several times as much. */
 const BATCH_BYTES = 100_000;
 
 const fields = {
@@ -52,7 +52,7 @@ export const grep = defineTool(texts.description, fields, async (input, context)
   const copies = mkdtempSync(join(tmpdir(), "troupe-grep-"));
   try {
     for await (const batch of batchesOf(found, copies, input, search)) {
-      // With no file it would search the folder. An empty one still has it check the pattern.
+      // Given no file, ripgrep would search the folder. With `/dev/null` it still checks the pattern.
       const args = [...flagsFor(input), `--regexp=${input.pattern}`, "/dev/null", ...batch.keys()];
       const onOutput = lister(listing, batch, input);
       const isWhole = await ripgrep({ args, cwd: "/", end: "\n", onOutput }, search);
@@ -80,8 +80,8 @@ function globsOf(given: string | undefined, starts: string[]): string[] {
 type Batch = Map<string, string>;
 
 /**
- * A file that `Read` would show otherwise than it is stored is searched as a copy of what is shown. So no
- * pattern can tell anything of a secret, by a match or by the lack of one.
+ * If `Read` would show a file differently from how it is stored, a copy of the shown text is searched instead. So
+ * no pattern can reveal anything about a secret, by matching or by not matching.
  */
 async function* batchesOf(found: Found, copies: string, input: Input, search: Search) {
   const masker = search.secrets.current();
@@ -108,7 +108,10 @@ async function* batchesOf(found: Found, copies: string, input: Input, search: Se
   yield batch;
 }
 
-/** A pattern with a line end in it would else match nothing. One in brackets, as in `[^\n]`, does not count. */
+/**
+ * Without multiline mode, a pattern with a newline would match nothing. A newline in brackets, as in `[^\n]`, does
+ * not count.
+ */
 function spansLines({ pattern, multiline }: Input): boolean {
   const parts = pattern.match(/\[(?:\\.|[^\]\\])*\]|\\.|\n/gs) ?? [];
   return multiline || parts.some((part) => part === "\\n" || part === "\n");
@@ -143,7 +146,7 @@ function lister(listing: Listing, batch: Batch, input: Input) {
     const rest = printed.slice(end + 1).replace(/\r$/, "");
     if (input.output_mode === "files_with_matches") return path;
     if (input.output_mode === "count") return `${path}:${rest}`;
-    // It gives no column for some anchors.
+    // ripgrep gives no column for some anchors.
     const [head = "", number, near, column] = /^(\d+)(?:(-)|\0(?:(\d+)\0)?)/.exec(rest) ?? [];
     const text = aroundMatch(rest.slice(head.length), Number(column ?? 1) - 1);
     return (input["-n"] === false ? [path, text] : [path, number, text]).join(near ?? ":");
@@ -151,7 +154,7 @@ function lister(listing: Listing, batch: Batch, input: Input) {
   return (printed: string) => listing.add(() => shown(printed));
 }
 
-/** Of a long line, the part with its first match. `offset` is in bytes. */
+/** The part of a long line around its first match. `offset` is in bytes. */
 function aroundMatch(bytes: string, offset: number): string {
   const line = asUtf8(bytes);
   const at = asUtf8(bytes.slice(0, offset)).length;

@@ -5,9 +5,9 @@ import { ToolFailure } from "./tool.js";
 const texts = toolTexts.secrets;
 
 /**
- * Puts the real values back into a file's new text, which a model has made from the masked one. Only a
- * line that it has left as it read it gets its value back, so no secret reaches a place where it was not.
- * Any other line with a mask is refused.
+ * Puts the real values back into a file's new text, which the model wrote from the masked text. Only a line that
+ * the model left unchanged gets its value back, so no secret is copied to a new place. Any other line with a mask
+ * is refused.
  */
 export function withRealValues(text: string, old: { real: string; masked: string }): string {
   const realLines = old.real.split("\n");
@@ -40,7 +40,7 @@ function byMaskedLine<T>(lines: readonly string[], valueAt: (index: number) => T
   return groups;
 }
 
-/** A model must not believe that it has copied a value. */
+/** Adds a note if masks were written, so that the model does not believe it has copied the real values. */
 export function withMaskNote(result: string, written: string): string {
   const [mask] = masksIn(written);
   return mask ? `${result} ${texts.writtenAsText(mask)}` : result;

@@ -35,7 +35,7 @@ export async function ripgrep(run: Run, search: Search): Promise<boolean> {
   });
   checkRunning(search);
   const { env, processes } = search.outside();
-  // These two lead it to the person's own list of what git ignores.
+  // ripgrep needs these two to find the user's global git ignore file.
   const { HOME = "", XDG_CONFIG_HOME = "" } = env;
   const command = [rgPath, "--no-config", "--no-messages", "--null", ...run.args];
   const program = new Program(command, { cwd: run.cwd, env: { HOME, XDG_CONFIG_HOME }, processes });

@@ -65,7 +65,7 @@ function overwrite(file: number, bytes: Buffer, undo: (() => void)[]): void {
   undo.push(() => ftruncateSync(file, size));
   writeRange(file, bytes, old.length, bytes.length);
   let replaced = 0;
-  // Only as far as the write came: a limit that stopped it would stop this too.
+  // Restores only the bytes that were replaced: a limit that stopped the write would stop a longer undo too.
   undo.push(() => writeRange(file, old, 0, replaced));
   while (replaced < old.length) {
     replaced += writeSync(file, bytes, replaced, old.length - replaced, replaced);

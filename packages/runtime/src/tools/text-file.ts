@@ -75,7 +75,10 @@ export function encode(text: string, { encoding, hasMark }: TextFile): Buffer {
   return encoding === "UTF-16BE" ? bytes.swap16() : bytes;
 }
 
-/** Masks a text of this file. One stray byte has a UTF-8 file read as Latin-1, and its secrets with it. */
+/**
+ * Masks a text of this file. One stray byte makes a UTF-8 file decode as Latin-1, so secrets are also masked in
+ * that misread form.
+ */
 export function maskFor({ encoding }: TextFile, masker: Masker): Masker["mask"] {
   if (encoding !== "Latin-1") return masker.mask;
   const misread = masker.secrets.map((secret) => ({
@@ -87,7 +90,7 @@ export function maskFor({ encoding }: TextFile, masker: Masker): Masker["mask"] 
 
 export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
-/** The one that most of the text's lines have. */
+/** The line ending that most of the text's lines have. */
 export function lineEndingOf(text: string): "\n" | "\r\n" {
   let balance = 0;
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1))

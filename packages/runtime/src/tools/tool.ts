@@ -9,7 +9,7 @@ import type { Background } from "./background.js";
 export interface ToolContext {
   /** With `root`, `folder` and `state` as real paths. */
   access: Access;
-  /** The part of that which needs no path. */
+  /** The part of `access` that needs no path. */
   grant: Grant;
   signal: AbortSignal;
   secrets: Secrets;

@@ -131,7 +131,7 @@ export function toolContextOf(turn: Turn, signal = turn.signal): ToolContext {
     intercept: (line, call) => turn.intercept(line, call),
     saved: () => transcript.saved(),
   };
-  // A reply needs no real path, and they do not come free.
+  // Real paths are resolved on first use, since that takes time and a reply needs none.
   return withAccess(context, () => {
     real ??= {
       ...access,
@@ -166,7 +166,7 @@ export function openToolbox(turn: Turn) {
 
 const KEPT_AT_EACH_END = 15_000;
 
-/** Somebody else's tool, held to the same limit of output as the shell. Its faults are not ours. */
+/** Wraps an external tool, with the same output limit as the shell. What it throws becomes an error result. */
 function extraTool(tool: ExtraTool): Tool {
   return {
     description: tool.description,
@@ -174,7 +174,7 @@ function extraTool(tool: ExtraTool): Tool {
     async run({ input, id }, { signal, secrets }) {
       try {
         const result = await tool.call(input, signal, id);
-        // Instructions with a gap in them would be followed all the same.
+        // A skill is never truncated: the model would follow its instructions despite the gap.
         if (tool.name === "Skill") return result;
         return { ...result, text: withoutMiddle(secrets.mask(result.text)) };
       } catch (error) {

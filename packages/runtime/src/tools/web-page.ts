@@ -8,7 +8,7 @@ import { decode } from "whatwg-encoding";
 import { ToolFailure } from "./tool.js";
 import type { Page } from "./web-download.js";
 
-/** The host does nothing else meanwhile. */
+/** The time limit for converting a page, which blocks the host. */
 const CONVERSION_MS = 5000;
 const UNSEEN = ["title", "script", "style", "noscript", "template", "svg", "iframe"];
 
@@ -39,7 +39,7 @@ interface Element {
 
 function converterFor(base: URL): Turndown {
   const converter = new Turndown({ headingStyle: "atx", codeBlockStyle: "fenced" });
-  // A model is to read the page's own words, and masking to find a secret's.
+  // No Markdown escapes: the model should read the page's exact text, and masking must recognise secrets in it.
   converter.escape = (text) => text;
   const linked = (node: Element, attribute: string) => {
     const written = node.getAttribute(attribute) ?? "#";

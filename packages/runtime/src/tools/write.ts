@@ -28,18 +28,18 @@ export const write = defineTool(
   },
   async ({ file_path, content }, { access, secrets }) => {
     const path = approvedPath(access, "Write", file_path);
-    // A search leaves such a file out, so a model may well believe that there is none.
+    // Searches skip a file that may not be read, so the model may overwrite it in the belief that it does not exist.
     const rule = statFile(path)?.size ? ruleAgainstReading(access, file_path) : undefined;
     if (rule) throw new ToolFailure(toolTexts.refusal({ kind: "path_denied", path, rule }));
     const done = texts.done(shownPath(access, path));
     const hasMasks = masksIn(content).length > 0;
-    // An empty text has no form to keep, so it is the way to a plain UTF-8 file.
+    // Empty content keeps nothing of the old encoding, so writing it resets a file to plain UTF-8.
     const old = content === "" ? undefined : replacedText(path, hasMasks);
     if (!old) {
       saveFile(path, Buffer.from(content));
       return withMaskNote(done, content);
     }
-    // Even where no secret is found: the file may have been read when more were known.
+    // Masks are checked even if the file shows no secret now: it may have been read when more secrets were known.
     const text = hasMasks
       ? withRealValues(content, {
           real: old.text,

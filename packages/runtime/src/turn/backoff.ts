@@ -28,7 +28,7 @@ export interface Permit {
 export type Admission =
   { kind: "admitted"; permit: Permit } | { kind: "gave-up"; outage: Outage } | { kind: "aborted" };
 
-/** A request that alone keeps failing backs off by itself, though others succeed in between. */
+/** A request that keeps failing has its own back-off, even if other requests succeed in between. */
 interface Retries {
   deadline: number;
   failures: number;
@@ -50,7 +50,7 @@ export class Backoff {
   readonly #retries = new WeakMap<PendingRequest, Retries>();
   #outage: Outage | undefined;
   #failures = 0;
-  /** Counts the pauses. The success of a try from before the newest one proves nothing. */
+  /** Counts the pauses, so that the success of a try that began before the newest pause can be ignored. */
   #closings = 0;
   #opensAt = 0;
   /** The latest instant that the server has asked for. */
@@ -94,12 +94,12 @@ export class Backoff {
     });
   }
 
-  /** Nobody waits for a server that has asked for more time than they have. */
+  /** A request gives up at once if the server has asked for a pause that ends after the request's deadline. */
   #giveUpIfLate(waiter: Waiter, afterFailure: boolean): void {
     const { deadline } = this.#retriesOf(waiter.pending);
     const overdue = afterFailure && this.clock.now() >= deadline;
     if (this.#outage && (overdue || this.#retryAt > deadline)) {
-      // The pause goes on record all the same, for the host that the work is resumed on.
+      // The pause is still recorded, for the host on which the work is resumed.
       const now = this.clock.now();
       if (this.#retryAt > now)
         this.#tell(waiter, Math.min(this.#retryAt, now + LONGEST_ON_RECORD_MS));
@@ -132,7 +132,7 @@ export class Backoff {
     if (Number.isFinite(next)) this.#cancelTimer = this.clock.at(next, () => this.#admit());
   }
 
-  /** What one waiter's listener throws fails that waiter, not the timer or the request that got here. */
+  /** If a waiter's listener throws, only that waiter fails, not the timer or the request that called this. */
   #tell(waiter: Waiter, until: number): void {
     if (!this.#outage || waiter.toldUntil === until) return;
     waiter.toldUntil = until;

@@ -12,7 +12,7 @@ export function splitTranscript(entries: readonly TranscriptEntry[]) {
   return {
     history: entries.filter((entry, index) => !isWaiting(entry, index)).flatMap(historyOf),
     inputs: entries.filter(isWaiting).flatMap((entry) => ("text" in entry ? entry.text : [])),
-    /** Those after the last response. */
+    /** The entries after the last response or compaction. */
     latest: entries.slice(answered + 1),
   };
 }

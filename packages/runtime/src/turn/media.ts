@@ -20,8 +20,8 @@ const IMAGE_TYPES: Record<string, Media["mediaType"]> = {
 };
 
 /**
- * Bytes as a model is given them, or the sentence that says why it cannot be. Undefined if they are
- * neither an image nor a PDF. The bytes decide, since the API refuses a type that is not theirs.
+ * The bytes as media for a model, or a sentence that says why they cannot be sent. Undefined if they are neither an
+ * image nor a PDF. The type is detected from the bytes, since the API refuses a type that does not match them.
  */
 export function mediaFrom(name: string, bytes: Buffer): Media | string | undefined {
   const { mediaType, pixels = 0 } = formatOf(bytes);

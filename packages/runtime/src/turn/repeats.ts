@@ -11,8 +11,8 @@ const LONGEST_CALL = 200;
 const NOTICE = runtimeTexts.repeats.notice(TOLD_AT, STUCK_AT);
 
 /**
- * What is due to a session that keeps making one call with one result: an input that tells it so, or the
- * end of its turn. It follows from the transcript alone, so the next host counts on where the last one stopped.
+ * The response to a session that keeps making the same call with the same result: an input that tells it so, or the
+ * end of its turn. It depends on the transcript alone, so the next host continues the count.
  */
 export function answerToRepeats(
   exchanges: readonly Exchange[],
@@ -51,7 +51,7 @@ function newestRun(exchanges: readonly Exchange[]) {
   return run;
 }
 
-/** What a shell call says that it is for changes nothing about it. */
+/** A shell call's description is ignored when calls are compared. */
 function effectiveInput({ name, input }: ToolCallBlock): unknown {
   return name === "Bash" ? { ...Object(input), description: undefined } : input;
 }

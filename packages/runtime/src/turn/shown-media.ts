@@ -30,7 +30,7 @@ export function mediaShower(turn: Pick<Turn, "media">, exchanges: readonly Excha
   };
 }
 
-/** Leaving a file out voids the prompt cache from there on, so the older half goes at once. */
+/** Dropping a file invalidates the prompt cache from that point, so the older half is dropped in one go. */
 function newestThatFit(exchanges: readonly Exchange[]): StoredMedia[] {
   const kept: StoredMedia[] = [];
   const exceeds = (share: number) =>
@@ -44,7 +44,10 @@ function newestThatFit(exchanges: readonly Exchange[]): StoredMedia[] {
   return kept;
 }
 
-/** A message for another agent, with what was attached to the session's inputs, or only to those that wait. */
+/**
+ * A message for another agent, with the attachments of the session's inputs, or with `onlyNew` only of the
+ * unanswered ones.
+ */
 export function withAttachments(turn: Turn, text: string, { onlyNew }: { onlyNew: boolean }) {
   const attached = toExchanges(turn.transcript.read())
     .slice(onlyNew ? -1 : 0)

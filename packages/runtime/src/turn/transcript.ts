@@ -25,7 +25,7 @@ export type TranscriptEntry =
     }
   | ResultEntry;
 
-/** What another agent says that it spent, and the units in which it has left some of that out. */
+/** The spending that another agent reports, and the units (tokens or dollars) in which its report is incomplete. */
 export interface Reported {
   usd: number;
   uncounted: ("tokens" | "usd")[];
@@ -34,9 +34,9 @@ export interface Reported {
 export interface InputEntry {
   kind: "input";
   text: string;
-  /** The ids of those that the text delivers. */
+  /** The ids of the messages that the text delivers. */
   messages?: string[];
-  /** What is attached to them. */
+  /** The attachments of those messages. */
   media?: StoredMedia[];
   /** From here on the model is sent none of the images and PDFs that came before. */
   dropsMedia?: true;

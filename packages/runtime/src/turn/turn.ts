@@ -66,8 +66,8 @@ export interface Turn {
   /** Whether the persona has answered the thread it serves, which ends the turn. */
   hasReplied(): boolean;
   /**
-   * Adds to the transcript what a person has said since it was last asked, and gives that text. A runtime
-   * that cannot tell its model anything in the middle of a turn never asks, and the words start another.
+   * Appends to the transcript what a person has said since the last call, and returns that text. A runtime that
+   * cannot tell its model anything in the middle of a turn never calls this, and the text then starts another turn.
    */
   takeSteering(): Promise<string | undefined>;
   /** Asked before each model request. False ends the turn. */
@@ -86,15 +86,15 @@ export interface Turn {
   /** The message that a compacted conversation begins with: the summary, and what the session owes. */
   restate(summary: string): string;
   /**
-   * Asked before each tool call. A result means that a guard holds the call, which must not run. With `waits`
-   * it needs a person's approval. A runtime that gave its `id` then ends the turn, and leaves it with no result.
-   * Of another program's tool, patterns are matched against what it `amountsTo`, and a person approves the `call`.
+   * Asked before each tool call. A result means that a guard holds the call, which must not run. With `waits`, the
+   * call needs a person's approval: a runtime that passed the call's `id` then ends the turn, and stores no result
+   * for it. For another program's tool, patterns are matched against `amountsTo`, and a person approves `call`.
    */
   hold(
     call: ToolCall,
     about?: { id?: string; amountsTo?: readonly ToolCall[] },
   ): (ToolResult & { waits?: true }) | undefined;
-  /** The id of a call that was left so. Neither it nor those after it have been started. */
+  /** The id of a call that was left waiting for approval. Neither it nor the later calls have been started. */
   heldCall(): string | undefined;
   /**
    * Carries out an approved shell line inside the host, or declines with undefined. Given the call, it
@@ -108,7 +108,7 @@ export interface Turn {
   monitor?: TurnMonitor;
 }
 
-/** Each tool call and model request that Troupe makes itself goes through the host, which follows it. */
+/** Each tool call and model request that Troupe makes itself goes through the host, which monitors it. */
 export interface TurnMonitor {
   call(call: ToolCall, run: () => Promise<ToolResult>): Promise<ToolResult>;
   /** `isSpeech` is false for a summary, which is no part of the conversation. */

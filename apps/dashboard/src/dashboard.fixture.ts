@@ -57,7 +57,7 @@ export async function startDashboard({
     url,
     port,
     token,
-    /** All that it has listened on. */
+    /** Every port that the dashboard has listened on. */
     ports,
     newestUrl: () => dashboard.url,
     git,

@@ -7,7 +7,10 @@ export function isRunning(pid) {
   return new RegExp(`^\\s*${Number(pid)}\\s+[^Z\\s]`, "m").test(rows);
 }
 
-/** For an id that a command in `folder` has printed, which in a sandbox is not the one it has out here. Undefined once it has ended. */
+/**
+ * Translates a pid that a command in `folder` has printed to the pid outside its sandbox, where it differs.
+ * Undefined once the process has ended.
+ */
 export function pidOutside(folder, pid) {
   if (process.platform !== "linux") return isRunning(pid) ? pid : undefined;
   const ownId = new RegExp(`^NSpid:.*\\s${Number(pid)}$`, "m");
@@ -21,5 +24,5 @@ export function pidOutside(folder, pid) {
   });
 }
 
-/** The next sandbox in that folder gives out the same ids. Where one may start, keep the result of `pidOutside`. */
+/** The next sandbox in the folder reuses the same pids. If one may start, keep the result of `pidOutside` instead. */
 export const isRunningIn = (folder, pid) => pidOutside(folder, pid) !== undefined;

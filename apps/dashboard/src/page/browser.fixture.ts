@@ -26,7 +26,7 @@ const testWithBrowser = test.extend({
   ],
 });
 
-/** Skipped without Chromium, unless TROUPE_TEST_ALL=1 says that nothing may be. */
+/** Skipped without Chromium, unless TROUPE_TEST_ALL=1 forbids skipping. */
 export function browserTest(name, run) {
   testWithBrowser(name, async ({ skip, launched }) => {
     if (!launched && process.env.TROUPE_TEST_ALL === "1") throw new Error(MISSING);

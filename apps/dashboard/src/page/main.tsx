@@ -4,7 +4,7 @@ import { keepFocus } from "./shell/focus.js";
 import { stayConnected } from "./state/connection.js";
 import { restoreDrafts } from "./state/drafts.js";
 
-/** The drafts come at once, unless one of them is still being sent. */
+/** How long the first render waits for the drafts. They arrive at once, unless one is still being sent. */
 const DRAFTS_WAIT_MS = 1_000;
 
 await Promise.race([restoreDrafts(), new Promise((go) => setTimeout(go, DRAFTS_WAIT_MS))]);

@@ -17,7 +17,7 @@ interface FailedCall {
 
 const MOST_SHOWN = 50;
 
-/** The tool calls that have failed. One that a guard held has not run, and is not among them. */
+/** The tool calls that have failed. A call that a guard held has not run, and is not among them. */
 export function failedCallsOn({ status, transcript }: Workspace) {
   const known = new Map<string, boolean>();
 
@@ -35,7 +35,7 @@ export function failedCallsOn({ status, transcript }: Workspace) {
   }
 
   return {
-    /** An operation's newest, and how many each of its threads has. */
+    /** An operation's newest failed calls, and the number of failed calls in each of its threads. */
     async of({ thread }: { thread: string }) {
       const [operation] = (await status({ thread })).operations;
       const failed = operation ? await allOf(operation) : [];
@@ -49,7 +49,7 @@ export function failedCallsOn({ status, transcript }: Workspace) {
       };
     },
 
-    /** Those of these ended operations in which a persona's last command failed. Each is read once. */
+    /** Which of these ended operations had a persona's last command fail. Each operation is read only once. */
     async lastCommandFailed({ threads }: { threads: string[] }): Promise<string[]> {
       const found: string[] = [];
       for (const thread of threads) {

@@ -4,11 +4,11 @@ import type { ItemStatus, Workspace } from "@troupe/engine";
 export interface NamedItem {
   id: string;
   title: string;
-  /** Null for one that this machine has not heard of yet. */
+  /** Null for an item that has not reached this machine yet. */
   status: ItemStatus | null;
 }
 
-/** Items with the titles and statuses of those that they refer to. */
+/** Items with the titles and statuses of the items that they refer to. */
 export function itemsOn({ board, thread }: Workspace) {
   const unknown = <T>(standIn: T) => {
     return (error: unknown) => {

@@ -5,7 +5,7 @@ export const WEEK_MS = 7 * 86_400_000;
 
 export const isWithdrawn = (operation: OperationView) => rootOf(operation).state === "withdrawn";
 
-/** It changes when the operation is taken up again, so a new failure is not dismissed with the old. */
+/** Identifies an operation's ending. It changes on a resume, so dismissing one failure does not dismiss the next. */
 export const endingOf = ({ threads }: OperationView) =>
   threads
     .map(({ since }) => since)

@@ -64,7 +64,7 @@ export function needsNoRule(command: Command, context: LineContext): boolean {
 function mayEnter(folder: string, mover: Command, context: LineContext): boolean {
   const place = context.placeOf(folder);
   if (place !== "inside") return place === "root";
-  // A second move would start from the first, which `placeOf` knows nothing of.
+  // In a loop, a second `cd` would start where the first ended, which `placeOf` cannot know.
   if (context.hasLoop) return false;
   return context.commands.every((command) => {
     const git = plainGit(argumentsOf(command));

@@ -43,7 +43,7 @@ export function checkAddress(access: Fetcher, hostname: string, resolved: string
     : refuse({ kind: "private_address", host, address });
 }
 
-/** A denied name is denied with all below it. A pattern that cannot be read denies every host. */
+/** Denying a name denies its subdomains too. A pattern that cannot be parsed denies every host. */
 function ruleAgainst({ deny }: Fetcher, host: string): string | undefined {
   return rulesOn(deny, "WebFetch").find(({ pattern }) => {
     const domain = domainOf(pattern);
@@ -56,7 +56,7 @@ function domainOf(pattern: string): string | undefined {
   return domain && canonical(domain);
 }
 
-/** One spelling for each host. Empty for what is none. */
+/** One spelling for each host. Empty if the text is not a host. */
 function canonical(host: string): string {
   const bare = host.replace(/^\[|\]$|\.+$/g, "");
   return ipaddr.isValid(bare) ? ipaddr.process(bare).toString() : domainToASCII(bare);
@@ -65,7 +65,7 @@ function canonical(host: string): string {
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 
 function isPublic(address: ipaddr.IPv4 | ipaddr.IPv6): boolean {
-  // A network that has only IPv6 reaches an IPv4 address as the last four bytes of such a one.
+  // An IPv6-only network reaches an IPv4 address through NAT64, which puts it in the last four bytes.
   if (address.range() === "rfc6052")
     return isPublic(ipaddr.fromByteArray(address.toByteArray().slice(12)));
   return address.range() === "unicast" && (address.kind() === "ipv4" || address.match(GLOBAL_IPV6));

@@ -45,7 +45,7 @@ export function checkFile(access: Access, tool: FileTool, path: string): Verdict
   return refuse({ kind: "path_not_granted", tool, path, rules });
 }
 
-/** Only what lies below `base` counts, since a persona's folder or a root may be in such a folder. */
+/** Only the path below `base` counts, since a persona's folder or a root may itself be inside a state folder. */
 function isState({ state }: Access, base: string, path: string): boolean {
   if (STATE_FOLDERS.test(foldCase(`/${relative(base, path)}/`))) return true;
   if (state === undefined) return false;

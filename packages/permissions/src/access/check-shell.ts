@@ -45,7 +45,7 @@ export function checkShell(
   const verdict = checkGrants(access, line, mayRead, placeOf);
   const rule = ruleAgainstTool(access.deny, "Bash");
   if (verdict.allowed || rule === undefined) return verdict;
-  // A reply that is only badly written is told how to put that right.
+  // A malformed reply gets the refusal that explains how to fix it, rather than "tool denied".
   const isReply = /^\s*nxc\s+reply\b/.test(line) && verdict.refusal.kind !== "command_not_granted";
   return isReply ? verdict : refuse({ kind: "tool_denied", tool: "Bash", rule });
 }
@@ -59,7 +59,7 @@ function deniedCommand({ deny, menu }: Grant, line: string): Refusal | undefined
   return { kind: "command_denied", rule: denied.entry };
 }
 
-/** It binds a free shell too, of which nothing else is parsed. */
+/** This applies to an unrestricted shell too, whose lines are not otherwise parsed against its grants. */
 function deniedBodyFile(
   { deny }: Grant,
   line: string,

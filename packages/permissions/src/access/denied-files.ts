@@ -9,8 +9,9 @@ import type { Access, FileTool } from "./grants.js";
 type RealPath = (path: string) => string;
 
 /**
- * Finds the deny rule that keeps a tool from an absolute path, whatever its case. Ask about a path both
- * as it was written and with its links resolved. It knows the links as they are now, so it serves one call.
+ * Finds the deny rule that keeps a tool from an absolute path, whatever its case. Ask about a path both as it was
+ * written and with its links resolved. The result reflects the links as they are now, so use it for one tool call
+ * only.
  */
 export function deniedFiles(
   access: Access,

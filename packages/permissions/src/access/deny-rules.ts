@@ -2,7 +2,10 @@
 import { posix } from "node:path";
 import { anchors, coversEveryCall, namesTool, parseRule } from "../patterns/rule.js";
 
-/** A search shows what a file holds or that it is there, and whether an edit applies does too. */
+/**
+ * The tools that a `Read` rule covers. A search reveals a file's content or existence, and so does an edit's
+ * outcome.
+ */
 const READERS = ["read", "grep", "glob", "edit"];
 
 /** The deny rules that bind a tool. `entry` is the rule as it was declared. */
@@ -56,9 +59,9 @@ export function deniedPaths(rules: readonly string[], tool: "Read" | "Write"): s
   return [...new Set(patterns.filter((pattern) => !coversEveryCall(pattern)).flatMap(globsOf))];
 }
 
-/** A rule's pattern as such globs. What a denied folder holds is denied with it. */
+/** A rule's pattern as globs in the form that `deniedPaths` returns. Denying a folder denies its contents. */
 export function globsOf(pattern: string): string[] {
-  // A guard starts such a pattern from `/`. As it stands it means any folder too, with no walk of the disk.
+  // A guard anchors a `**` pattern at `/`. Left relative, it also means any folder, and needs no walk of the disk.
   const starts = pattern.startsWith("**")
     ? [pattern, pattern.replace(/^\*\*\//, "")].map((glob) => [".", glob])
     : anchors(pattern === "~" ? "~/" : pattern, { root: ".", home: "~" });

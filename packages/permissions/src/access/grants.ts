@@ -117,7 +117,7 @@ export function namedServers(grant: Grant): string[] {
 /** Whether a persona names a tool that is not built in. A `*` matches within one server only. */
 export function grantsExtraTool(grant: Grant, name: string): boolean {
   if (ruleAgainstTool(grant.deny, name)) return false;
-  // It is offered only to a persona that has skills, and they are its grant.
+  // `Skill` is offered only to a persona that has skills, and having them is the grant.
   if (name === "Skill") return true;
   const called = parseMcpName(name);
   return bareEntries(grant).some((entry) => {

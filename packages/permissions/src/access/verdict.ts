@@ -9,10 +9,10 @@ export type Refusal =
   | { kind: "path_denied"; path: string; rule: string }
   | { kind: "host_denied"; host: string; rule: string }
   | { kind: "host_not_granted"; host: string; rules: string[] }
-  /** The persona's `sandbox.network` lacks it. */
+  /** The host is not in the persona's `sandbox.network`. */
   | { kind: "host_not_listed"; host: string }
   | { kind: "private_address"; host: string; address: string }
-  /** The line runs a denied command, or cannot be seen not to. */
+  /** The line runs a denied command, or the check cannot rule that out. */
   | { kind: "command_denied"; rule: string }
   | { kind: "tool_not_granted"; tool: FileTool; offered: BuiltInTool[] }
   /** `plan` allows only reading and replying. */

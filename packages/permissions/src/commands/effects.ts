@@ -50,7 +50,8 @@ const READERS = new Map(
     ),
     "uniq guniq": secondOperand(/^(?:-[cdiuz]*[fsw]|--(?:skip-fields|skip-chars|check-chars))$/),
     xxd: secondOperand(/^-(?:[cglnos]|cols|len|seek)$/),
-    // `-R` leaves a page in each folder. A value is always the next word, never the cluster's rest.
+    // `-R` writes an HTML page into each folder. An option's value is always the next word, never the rest of a
+    // cluster.
     tree: options(["-o", "-R"]),
     "base64 iconv shuf": options(["-o --output"], "fint"),
     file: options(["-C --compile"], "efFmP"),

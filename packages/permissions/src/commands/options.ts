@@ -2,7 +2,7 @@
 export interface Argument {
   text: string;
   literal: boolean;
-  /** It is known only when the line runs, and an option may come of it. */
+  /** The word is known only when the line runs, and may expand to an option. */
   mayBeOption: boolean;
 }
 

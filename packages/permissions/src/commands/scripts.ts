@@ -95,7 +95,7 @@ const PIPE = /(?<!\|)\|(?!\|)/;
 /** A `print` up to where it ends or redirects, or to where a `/` or `#` leaves that in doubt. */
 const PRINTED = /^(?:"(?:\\.|[^"\\\n])*"|[^"/#>|;}])*/;
 
-/** Errs towards no: text that only looks like `system` or a redirection counts as one. */
+/** Errs towards false: text that only looks like `system` or a redirection counts as one. */
 function awkOnlyPrints(script: string): boolean {
   if (/system|@\s*[A-Za-z_]|\/inet|\\\r?\n/.test(script)) return false;
   if (script.includes("getline") && PIPE.test(script)) return false;

@@ -2,7 +2,7 @@ import { parse, type Redirection, type SyntaxNode } from "unbash";
 import { syntaxProblem, walk } from "./syntax.js";
 import { inputValue, isQuotedText, wordValue } from "./values.js";
 
-/** Bash cannot pass on the first, and uses the other two as markers of its own. */
+/** Bash cannot pass on a NUL, and uses the other two as internal markers. */
 const RESERVED_CHARACTERS = ["\0", "\x01", "\x7f"];
 
 interface KnownCommand {

@@ -57,7 +57,7 @@ export const VERTEX: Protocol = {
     }
     return readCloud(sent, "vertex-2023-10-16", { model: decodeURIComponent(model) });
   },
-  /** Google answers for access and quota, in a list. The model's own errors pass through. */
+  /** Google itself sends the errors about access and quota, wrapped in a list. The model's own errors pass through. */
   refuse(outgoing, failure) {
     const status = GOOGLE_STATUSES[failure.status];
     if (!status) return MESSAGES.refuse(outgoing, failure);

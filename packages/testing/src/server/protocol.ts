@@ -15,12 +15,12 @@ export type Reply = ({ type: "message" } | BrokenStream) & {
   pauseMs?: number | undefined;
 };
 
-/** A request as the Messages API would have it, or the rule that it breaks, or the refusal of its key. */
+/** A parsed request in the Messages API's terms, or the rule that it breaks, or the refusal of its key. */
 export type Reading = { body: RequestBody } | { problem: string; status?: number } | ApiFailure;
 
 /** One provider's side of the wire. Scripts are written in the Messages API's terms, whichever it is. */
 export interface Protocol {
-  /** Whether its models are Claude's, which hold a request against those before it. */
+  /** Whether its models are Claude's, for which a request is checked against the earlier ones. */
   isClaude: boolean;
   read(incoming: IncomingMessage, sent: string): Reading;
   tooLong(tokens: number, limit: number): string;

@@ -4,7 +4,7 @@ import type { ScriptedRequest } from "./request.js";
 export type ScriptedBlock =
   | { type: "text"; text: string }
   | { type: "thinking"; thinking: string; signature: string }
-  /** `json` is streamed in the place of the input's own, which shows a call that breaks off. */
+  /** `json` is streamed instead of the input's JSON, to simulate a call that is cut off. */
   | { type: "tool_use"; name: string; input: unknown; id?: string; json?: string };
 
 export interface ScriptedMessage {
@@ -54,7 +54,7 @@ export function think(text: string): ScriptedBlock {
   return { type: "thinking", thinking: text, signature: signatureOf(text) };
 }
 
-/** It depends on the text alone, so one server accepts a conversation begun on another. */
+/** The signature depends on the text alone, so one server accepts a conversation begun on another. */
 export function signatureOf(thinking: string): string {
   return Buffer.from(sha256(thinking)).toString("base64");
 }
@@ -81,7 +81,7 @@ export function apiError(
   return { type: "api_error", status, error: { type, message }, headers: options.headers ?? {} };
 }
 
-/** Streams the blocks. Then it sends the failure as an event, or with none drops the connection. */
+/** Streams the blocks, and then sends the failure as an event. Without a failure, it drops the connection. */
 export function brokenStream(
   blocks: ScriptedBlock | readonly ScriptedBlock[] = [],
   failure?: ApiFailure,

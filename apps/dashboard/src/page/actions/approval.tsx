@@ -6,7 +6,7 @@ import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
 import { draftOf } from "../state/drafts.js";
 
-/** No key approves: that takes the button. */
+/** Approving has no keyboard shortcut: the button must be pressed. */
 export function Approval({ approval, persona, tool, input }: ApprovalView) {
   const note = draftOf(`note:${approval}`);
   const { run, busy, error } = useAction(note);

@@ -13,7 +13,7 @@ interface Props {
   change: ChangeView;
 }
 
-/** Work that has passed lands with one press. With `accept`, the person is first told what has not. */
+/** Work that has passed lands with one press. With `accept`, the person is first told what did not pass. */
 export function Land({ operation, change, accept }: Props & { accept: boolean }) {
   const [askedAbout, askAbout] = useState<string>();
   const action = useAction();

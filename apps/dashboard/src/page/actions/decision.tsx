@@ -40,7 +40,7 @@ export function Decision({ operation, replies }: Props) {
   );
 }
 
-/** A round that has stopped at a command asks with that command's answer, which is no Markdown. */
+/** If a round has stopped at a command, the question is that command's output, which is not Markdown. */
 function Question({ operation }: { operation: OperationView }) {
   const last = operation.threads.at(-1);
   const text = questionWords(operation, withoutCommands);
@@ -48,7 +48,7 @@ function Question({ operation }: { operation: OperationView }) {
   return <Markdown text={text} />;
 }
 
-/** It changes whenever the operation's buttons mean something else, or may have moved. */
+/** A key that changes whenever the operation's buttons change their meaning, or may have moved. */
 export function offerOf(operation: OperationView): string {
   const { root, actions, approvals, cause, change, reasons } = operation;
   const ids = approvals.map(({ approval }) => approval);

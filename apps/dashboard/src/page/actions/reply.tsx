@@ -67,7 +67,7 @@ export function ReplyForm({ operation }: { operation: OperationView }) {
   );
 }
 
-/** A reply whose thread takes none any more, or cannot be read. */
+/** A drafted reply whose thread no longer takes replies, or cannot be read. */
 export function UnsentReply({ thread }: { thread: string }) {
   const draft = draftOf(DRAFT + thread);
   return (

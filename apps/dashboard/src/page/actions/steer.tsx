@@ -7,7 +7,7 @@ import { useAction } from "../state/action.js";
 import { ask } from "../state/client.js";
 import { draftOf } from "../state/drafts.js";
 
-/** Unsent words keep the button there after the work has ended, so they can still be read. */
+/** An unsent draft keeps the button visible after the work has ended, so that the draft can still be read. */
 export function Steer({ operation }: { operation: OperationView }) {
   const [isOpen, setOpen] = useState(false);
   const draft = draftOf(`steer:${operation.root}`);

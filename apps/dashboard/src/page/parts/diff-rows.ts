@@ -22,14 +22,14 @@ export interface DiffFile {
   rows: DiffRow[];
 }
 
-/** The files of a patch in git's form, and then those that are listed and that a patch which was cut lacks. */
+/** The files of a git patch, followed by any listed files that are missing from it because it was truncated. */
 export function filesIn(diff: string, listed: ChangedFile[]): DiffFile[] {
   const patches = diff.split(/(?<=\n)(?=diff --git )/).filter(Boolean);
   const parsed = patches.flatMap((patch) => {
     try {
       return parsePatch(patch);
     } catch {
-      // The cut has fallen inside this one.
+      // The diff was truncated inside this file's patch.
       return [];
     }
   });
@@ -82,7 +82,7 @@ function rowsOf({ oldStart, newStart, lines }: StructuredPatch["hunks"][number])
   return newStart > 1 ? [{ kind: "gap", text: "⋯" }, ...rows] : rows;
 }
 
-/** Where some lines are replaced by as many others, each is taken for an edit of the one in its place. */
+/** Where lines are replaced by the same number of lines, they are paired in order, and each pair counts as an edit. */
 function pairUp(rows: DiffRow[]): void {
   const letters = rows.map(({ kind }) => ({ removed: "-", added: "+" })[kind as string] ?? " ");
   for (const { 1: gone = "", 2: come = "", index } of letters.join("").matchAll(/(-+)(\+*)/g)) {
@@ -94,11 +94,11 @@ function pairUp(rows: DiffRow[]): void {
   }
 }
 
-/** Past these, a line is not an edit of the other that marks would help to read. */
+/** Beyond these limits, marking the changed words would not make a line easier to read. */
 const LONGEST_COMPARED = 500;
 const MOST_EDITS = 40;
 
-/** A row's text in pieces, of which those are marked that its counterpart lacks. */
+/** A row's text in pieces. The pieces that its counterpart lacks are marked. */
 export function piecesOf({ kind, text, counterpart }: DiffRow) {
   const whole = [{ text, isMarked: false }];
   if (counterpart === undefined || text.length + counterpart.length > LONGEST_COMPARED)

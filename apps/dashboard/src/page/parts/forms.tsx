@@ -90,7 +90,7 @@ export function Dialog({ title, onClose, children }: DialogProps) {
 }
 
 interface ConfirmProps extends DialogProps {
-  /** The words of the button that does it, and of the one that does not. */
+  /** The labels of the confirm button and the cancel button. */
   yes: string;
   no: string;
   action: { busy?: boolean; error?: string };
@@ -115,7 +115,7 @@ export function Confirm({ yes, no, action, onConfirm, children, ...dialog }: Con
   );
 }
 
-/** Stands above a draft whose question has been answered or replaced since it was begun. */
+/** Shown above a draft whose question has been answered or replaced since the draft was begun. */
 export function Outdated({ draft, children }: { draft: FormDraft; children: ComponentChildren }) {
   if (!draft.isOutdated) return null;
   return (

@@ -10,7 +10,7 @@ const nextTry = (until: string) =>
 export const statusOfThread = (thread: ThreadStatus, operation: OperationView) =>
   activityWords(thread, operation, nextTry);
 
-/** An answer is not a pass, so one that has passed is named by its result. */
+/** An operation can be answered without having passed, so one that has passed is labelled with its result. */
 export const statusOfOperation = (operation: OperationView): Words =>
   operation.result === "succeeded" && !operation.open
     ? { tone: "done", label: operation.change?.landed ? "landed" : operation.result }

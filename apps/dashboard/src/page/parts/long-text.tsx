@@ -32,7 +32,7 @@ export function Clamped({ children }: { children: ComponentChildren }) {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour's code starts with one
 const COLOURS = /\u001b\[[\d;]*m/g;
 
-/** A check's verdict: its first line, and then its output, which starts at the end. */
+/** A check's verdict: its first line, and then its output, scrolled to the end. */
 export function CommandOutput({ text }: { text: string }) {
   const [first = "", ...rest] = text.replace(COLOURS, "").split("\n");
   const output = rest.join("\n").replace(/^\n+/, "");

@@ -4,7 +4,7 @@ import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "mar
 import { type ComponentChildren, h, isValidElement } from "preact";
 import { useMemo, useState } from "preact/hooks";
 
-/** Crafted text makes the lexer quadratic, or nests without end. Past these it stays plain. */
+/** Crafted text can make the lexer quadratic, or nest without end. Text beyond these limits is shown plain. */
 const LONGEST = 30_000;
 const DEEPEST = 24;
 const SAFE_SCHEMES = ["http:", "https:", "mailto:"];
@@ -35,7 +35,7 @@ export function Markdown({ text }: { text: string }) {
 
 const plain = (text: string) => <p dir="auto">{escapeControls(text)}</p>;
 
-/** Undefined for a text that has to stay plain, as does any of which a word would be lost. */
+/** Undefined if the text must be shown plain, as when formatting would lose any of its words. */
 export function formatted(text: string): ComponentChildren {
   if (text.length > LONGEST) return undefined;
   try {
@@ -47,7 +47,7 @@ export function formatted(text: string): ComponentChildren {
 }
 
 function lexer(): Lexer {
-  // A link's definition would not be shown, and `[BLOCKER]: src/auth.ts:42` is one.
+  // Link definitions are turned off: they are not rendered, and `[BLOCKER]: src/auth.ts:42` would parse as one.
   const tokenizer = Object.assign(new Tokenizer(), { def: () => undefined });
   return new Lexer({ gfm: true, breaks: true, tokenizer });
 }
@@ -76,7 +76,7 @@ function showsEveryWord(shown: string, text: string): boolean {
 
 const ENTITY = /&#?\w+;/g;
 
-/** One that stands for nothing visible stays as it was written. */
+/** Decodes HTML entities. An entity for an invisible character stays as it was written. */
 const withEntities = (text: string) =>
   text.replace(ENTITY, (entity) => {
     const meant = decodeHTMLStrict(entity);
@@ -177,7 +177,7 @@ function element(
   }
 }
 
-/** Its address is shown too. One that is relative, or of any other scheme, is all shown as it was written. */
+/** A link is shown with its address. A relative link, or one with an unsafe scheme, is shown as its source text. */
 function link(token: Tokens.Link | Tokens.Image, draw: Draw): ComponentChildren {
   const isBare = token.type === "link" && token.autolink;
   const target = isBare ? token.href : decodeHTMLStrict(token.href);

@@ -14,7 +14,7 @@ interface StepNode {
 interface Edge {
   from: string;
   to: string;
-  /** Only a way back has a label. */
+  /** Only an edge that leads back has a label. */
   label?: string;
 }
 

@@ -8,7 +8,7 @@ import { Badge } from "./basics.js";
 import { Size } from "./diff.js";
 import { statusOfOperation } from "./labels.js";
 
-/** The run of each step that counts. */
+/** The last run of each check step, which is the one that counts. */
 export const lastChecks = ({ checks }: OperationView) => [
   ...new Map(checks.map((check) => [check.step, check])).values(),
 ];
@@ -35,7 +35,7 @@ export function ChangeSize({ files }: Pick<ChangeView, "files">) {
   );
 }
 
-/** The roots of those that have ended well, although a persona's last command failed. */
+/** The roots of the operations that succeeded although a persona's last command failed. */
 export function useLastCommandFailed(operations: OperationView[]): string[] {
   const passed = operations.filter(({ open, result }) => !open && result === "succeeded");
   return useCall("lastCommandFailed", { threads: passed.map(({ root }) => root) }).data ?? [];
@@ -56,7 +56,7 @@ export function Status({
   );
 }
 
-/** It changes no result, since only a declared check does, but a reviewer should know. */
+/** A failed command does not change the result, as only a declared check can, but a reviewer should know of it. */
 export function LastCommandFailed() {
   return <Badge tone="failed" label="a persona's last command failed" />;
 }

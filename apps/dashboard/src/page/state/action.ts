@@ -21,7 +21,7 @@ export const outcomes = signal<Outcome[]>([]);
 export const mustBeRead = ({ details = [], warnings = [] }: Outcome) =>
   details.length + warnings.length > 0;
 
-/** The page's words for the refusals that it has its own way out of. */
+/** The page's own messages for the refusals for which it has its own remedy. */
 const REFUSALS: Record<string, string> = {
   key_reused:
     "An earlier version of this has already gone through, so this one was not sent. Send it again if you want both.",

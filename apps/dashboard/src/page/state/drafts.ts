@@ -13,7 +13,7 @@ const sending = signal<string[]>([]);
 const unsaved = new Map<string, Draft | null>();
 let saving: Promise<void> | undefined;
 
-/** Takes up what earlier tabs have left, and keeps the server's copy current from then on. */
+/** Restores the drafts of earlier tabs, and keeps the server's copy current from then on. */
 export async function restoreDrafts(): Promise<void> {
   onChange(save);
   addEventListener("pagehide", () => {
@@ -83,9 +83,9 @@ export function draftOf(name: string, about: string | null = null) {
         set(field, event.currentTarget.value),
     }),
     clear: () => replace(name, null),
-    /** Makes it an answer to what the form is about now. */
+    /** Attaches the draft to what the form is about now. */
     carryOver: () => amend({ about }),
-    /** Makes it a new request, apart from an earlier version that was sent. */
+    /** Gives the draft a new idempotency key, so it is not taken for an earlier version that was sent. */
     renewKey: () => amend({ key: crypto.randomUUID() }),
     /** Runs a command under the draft's key, and forgets the draft if that succeeds. */
     async send<Result>(command: (key: string | undefined) => Promise<Result>): Promise<Result> {

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** As long as the two clicks of a double click may be apart. */
+/** The longest gap between the two clicks of a double click. */
 const HOLD_MS = 500;
 
 /** While it is set, no click acts: what is under the pointer may not be what the person aimed at. */
@@ -16,7 +16,10 @@ export function holdPointer(): void {
   }, HOLD_MS);
 }
 
-/** Holds the pointer when any of these changes or goes. More may be added at the end, which moves nothing. */
+/**
+ * Holds the pointer when any of these items changes or is removed. Appending one moves nothing, so it does not
+ * count.
+ */
 export function useHoldOnChange(shown: string[]): void {
   const before = useRef(shown);
   useLayoutEffect(() => {

@@ -107,7 +107,7 @@ export function ReportView({ path, instances }: { path: string[]; instances: num
   );
 }
 
-/** The one after this among those that wait for the reader, and the first once this one is settled. */
+/** The next operation that waits for the reader after `root`, or the first one once `root` is settled. */
 function nextToSettle({ groups }: Report, root: string): OperationView | undefined {
   const all = TO_SETTLE.flatMap((name) => groups[name].operations);
   const next = all[all.findIndex((it) => it.root === root) + 1] ?? all[0];
@@ -150,7 +150,7 @@ function Totals({ report, instances }: { report: Report; instances: number }) {
   );
 }
 
-/** Work that ended early in the evening is outside the usual period by morning, and still waits. */
+/** Work that ended early in the evening is outside the report's usual period by morning, but still waits to land. */
 function EarlierToLand({ sinceMs, onShow }: { sinceMs: number; onShow(): void }) {
   const earlier: Live<string[]> = useCall(
     "earlierToLand",

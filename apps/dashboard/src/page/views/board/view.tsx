@@ -13,7 +13,7 @@ const RUN_LOOK_MS = 1_000;
 
 export function BoardView({ path: [id] }: { path: string[] }) {
   const { data: run, error } = useCall("run", {}, when("operation", "board", "heartbeat"));
-  // That a run has stopped or ended causes no event.
+  // No event is sent when a run stops or ends, so an open run is polled.
   useEffect(() => {
     if (!run?.open) return undefined;
     const timer = setInterval(

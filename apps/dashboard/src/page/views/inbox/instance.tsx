@@ -49,7 +49,7 @@ export function InstanceCard({ instance }: { instance: Instance }) {
 
 type RuleProps = { workflowId: string; subject: string };
 
-/** Opening it is the reading that a guard asks for. */
+/** Opening the rule counts as reading it, for a guard that requires that. */
 function Rule(props: RuleProps) {
   const [wasOpened, setOpened] = useState(false);
   return (

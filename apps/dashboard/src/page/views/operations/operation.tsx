@@ -136,7 +136,7 @@ function useReplyPlace({ operation, thread }: Props, isReview: boolean): Place {
   const last = useRef<{ thread: string; place: Place }>(null);
   if (drafted && last.current?.thread === thread.thread_id && last.current.place)
     return last.current.place;
-  // In a review, work that is under way is steered.
+  // In a review, work that is under way offers steering instead of a reply.
   const isOffered = actionOf(thread, "reply") && !(isReview && actionOf(operation, "steer"));
   const continues = isOffered || (drafted && thread.parent === null);
   const place = awaitsReply(operation) ? "question" : continues ? "messages" : undefined;
@@ -144,7 +144,7 @@ function useReplyPlace({ operation, thread }: Props, isReview: boolean): Place {
   return place;
 }
 
-/** The steps of the nearest channel that has any, at or above the thread, as the operation runs on them. */
+/** The steps of the nearest channel that has any, at or above the thread, from the operation's frozen declarations. */
 function Steps({ operation: { root, threads }, thread }: Props) {
   const channels = useCall("channels", { thread: root }).data?.channels ?? [];
   let round: ThreadStatus | undefined = thread;

@@ -78,7 +78,7 @@ function Lists({ open, root }: { open: OperationView[]; root?: string }) {
   );
 }
 
-/** The two are loaded apart, so either may be behind. An operation counts as open while one of them says so. */
+/** The two lists are loaded separately, so either may be stale. An operation counts as open while either says so. */
 function listedOnce(open: OperationView[], page: OperationView[]) {
   const roots = new Set(open.map(({ root }) => root));
   const others = page.filter(({ root }) => !roots.has(root));

@@ -11,7 +11,7 @@ import { useCall } from "../../state/live.js";
 import { Checks } from "./checks.js";
 import { FailedCalls } from "./failed-calls.js";
 
-/** The heading links to every reason. */
+/** Only this many verdicts are shown here. The heading links to every reason. */
 const VERDICTS_SHOWN = 3;
 
 interface Props {
@@ -33,7 +33,7 @@ export function Review({ operation, failed, children }: Props) {
   );
 }
 
-/** The request, and the answer if that is the last word. A question is shown with its decision. */
+/** The request, and the answer if it is the last message. A question is shown with its decision. */
 function Exchange({ operation, children }: Omit<Props, "failed">) {
   const { root } = operation;
   const { data, error } = useCall(

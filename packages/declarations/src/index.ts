@@ -51,7 +51,7 @@ export {
   type WorkflowGuard,
   type WorkflowState,
 } from "./domain/workflow.js";
-export { MAY_BE_FORGED, type ParseCache } from "./files/parse-cache.js";
+export { MAY_BE_FORGED, type ParseCache, settlingMs } from "./files/parse-cache.js";
 export { migrateFolder } from "./migrate/migrate-folder.js";
 export { loadDailyBudget, loadSettings } from "./settings/load-settings.js";
 export { loadTeam, outlineTeam, type Team, type TeamOutline } from "./team/load-team.js";

@@ -91,7 +91,7 @@ async function parseBytes<T>(bytes: Uint8Array, kind: FileKind<T>): Promise<Pars
 }
 
 /** After this long, an edit is sure to get a new ctime. Some file systems count whole seconds. */
-const settlingMs = (changedAt: number) => (changedAt % 1000 === 0 ? 2000 : 100);
+export const settlingMs = (changedAt: number): number => (changedAt % 1000 === 0 ? 2000 : 100);
 
 /**
  * Like `loadFile`, but a file that is unchanged since it was cached is not read until `text` is

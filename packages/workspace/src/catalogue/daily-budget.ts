@@ -1,15 +1,12 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pause, systemClock } from "@troupe/core";
-import { type Budget, loadDailyBudget, type ParseCache } from "@troupe/declarations";
+import { type Budget, loadDailyBudget, type ParseCache, settlingMs } from "@troupe/declarations";
 import { prepareStateFolder, type StateFiles, writeWhole } from "../places/state-folder.js";
 import { borrowParseCache } from "./parse-cache.js";
 
 /** A file that has not changed for this long is assumed to be completely written. */
 const SAVED_MS = 1000;
-
-/** After this long, an edit is sure to get a new ctime. Some file systems count whole seconds. */
-const settlingMs = (changedAt: number) => (changedAt % 1000 === 0 ? 2000 : 100);
 
 const ofWorkspace = new WeakMap<StateFiles, DailyBudget>();
 

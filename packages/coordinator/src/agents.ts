@@ -1,7 +1,7 @@
 import { TroupeError } from "@troupe/core";
 import type { Command } from "./decision/commands.js";
 
-/** A person's own agent may only send and reply. Every other command is a decision that the person must make. */
+/** A person's own agent may only send and reply, and not with `accept`. All else is for the person to decide. */
 export function checkAgent(command: Command): void {
   if (!("from" in command) || command.from.kind !== "person" || command.from.via !== "agent")
     return;

@@ -49,7 +49,7 @@ export class Masker {
   };
 
   /**
-   * Masks one chunk of a stream, whose first `done` characters have already been output. The returned `rest`
+   * Masks one chunk of a stream. The first `done` characters of `text` have already been output. The returned `rest`
    * may be the start of a secret, and must be passed again in front of the next chunk.
    */
   maskStart(text: string, done: number): { masked: string; rest: string; done: number } {

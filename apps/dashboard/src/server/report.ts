@@ -5,7 +5,10 @@ export const WEEK_MS = 7 * 86_400_000;
 
 export const isWithdrawn = (operation: OperationView) => rootOf(operation).state === "withdrawn";
 
-/** Identifies an operation's ending. It changes on a resume, so dismissing one failure does not dismiss the next. */
+/**
+ * Identifies an operation's ending. It changes whenever the work is taken up again, as by a reply, so dismissing one
+ * failure does not dismiss the next.
+ */
 export const endingOf = ({ threads }: OperationView) =>
   threads
     .map(({ since }) => since)

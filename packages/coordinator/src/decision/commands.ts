@@ -137,7 +137,7 @@ export interface AskForRules extends Omit<RuleDue, "subject"> {
 export type BorderCommand =
   /** A passage whose signature has been checked, from a trusted workspace. */
   | { type: "arrive"; workspace: string; passage: Passage }
-  /** `refusal`: the other side has refused the passage for good. */
+  /** `refusal`: why the passage will never be delivered. Either side refused it, or the retries ran out. */
   | { type: "crossed"; thread: string; number: number; refusal?: Cause }
   | { type: "check-border"; thread: string; lastSign: number }
   | { type: "mark-missing"; thread: string; missing: boolean }

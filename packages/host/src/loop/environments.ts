@@ -62,7 +62,7 @@ export class Environments {
     return withoutProviderKeys(whole, settings);
   }
 
-  /** Empty for a workflow, a run or a pruned operation, which have no frozen settings. */
+  /** Empty if the id is not a stored operation's, as for a workflow or a run, which have no frozen settings. */
   #settingsOf(operation: string): { providers?: Record<string, Provider> } {
     const { storage } = this;
     return storage.store.operations.versionOf(operation)

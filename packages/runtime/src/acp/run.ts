@@ -178,8 +178,8 @@ export class Run {
   }
 
   /**
-   * Checks a call that ran without asking. If it broke a restriction, the turn stops, so that the agent does not go
-   * on as if the restrictions were enforced.
+   * Checks a call that ran without asking. If it broke a restriction, or a guard would have held it, the turn stops, so
+   * that the agent does not go on as if the restrictions were enforced.
    */
   #checkUnasked(call: Call): void {
     const { calls, refusal, isDoubt } = judge(call, this.#access);

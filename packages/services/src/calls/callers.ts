@@ -28,7 +28,7 @@ export interface Reader {
 
 /**
  * A session or a step's command sees only the operations in the same scope as its own. A person sees all. What belongs
- * to no operation is in the scope that the commands share.
+ * to no operation counts as having no scope, like an operation that was sent without one.
  */
 export function isInScope(
   { storage: { store }, caller }: Reader,

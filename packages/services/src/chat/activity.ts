@@ -97,8 +97,8 @@ export function questionOf(store: Store, state: State, thread: Thread): string {
     ({ member, escalated, needsRework }) =>
       round &&
       member?.stepNumber === round.stepNumber &&
-      // A rework verdict counts if it stopped this round for lack of passes, or came up from a nested round that it
-      // stopped.
+      // A rework verdict counts if it stopped this round, which is out of passes, or if this is a nested round that
+      // passed the verdict up to the round above.
       (escalated || (needsRework && (round.phase === "stopped" || thread.needsRework))),
   );
   const hasSilence =

@@ -23,7 +23,10 @@ export interface BindRequest {
   machineName?: string;
   /** The path of a NATS credentials file. It is read at each connection, and never copied. */
   credentials?: string;
-  /** Instead of `credentials`: the path of a file with the server's token. It too is read at each connection. */
+  /**
+   * Instead of `credentials`: the path of a file with the server's token. It too is read at each connection, and never
+   * copied.
+   */
   tokenFile?: string;
   /** Instead of `credentials`: a user name, with `passwordFile`. */
   user?: string;

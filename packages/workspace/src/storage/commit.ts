@@ -6,7 +6,7 @@ export interface Change<State, Decision extends Decided> {
   /** Whose name the events carry. */
   author: string;
   load(store: Store): State;
-  /** Has no side effects. A refusal is thrown. */
+  /** May read, but writes nothing. A refusal is thrown. */
   decide(state: State, now: number): Decision;
   /** Where in the log the events go. */
   placeOf(decision: Decision, store: Store): { stream: string } & Pick<Provenance, "previous">;

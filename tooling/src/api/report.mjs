@@ -39,7 +39,7 @@ export function reportOf(entry) {
     .join("\n");
 }
 
-/** The top-level statements that declare it. A member or a parameter has none. */
+/** The top-level statements that declare a symbol. A member or a parameter has none. */
 function statementsOf({ declarations = [] }) {
   return declarations
     .map((node) => (ts.isVariableDeclaration(node) ? node.parent.parent : node))

@@ -1,5 +1,5 @@
-// Node 20 compiles a module anew in every process, but lets a script's compiled form be kept. So the code
-// of a large chunk moves into a script, and the chunk keeps only its imports and exports.
+// Node 20 compiles an ES module anew in every process, but lets a script's compiled code be cached. So the code of a
+// large chunk moves into a script, and the chunk keeps only its imports and exports.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,10 +7,10 @@ import { parse } from "acorn";
 import { ancestor } from "acorn-walk";
 import { runCompiled } from "./run-compiled.mjs";
 
-/** A smaller one is compiled as soon as its kept form is read. */
+/** Compiling a smaller chunk is as quick as reading its cached code. */
 const LEAST_BYTES = 40_000;
 
-/** Rewrites those of the chunks that gain by it, and that then mean what they meant before. */
+/** Rewrites each chunk that is large enough to gain by it, unless that would change its behaviour. */
 export function compileOnce(folder, chunks) {
   const read = (name) => readFileSync(join(folder, name), "utf8");
   const known = new Map();
@@ -18,7 +18,7 @@ export function compileOnce(folder, chunks) {
     if (!known.has(path)) known.set(path, analyse(read(path)));
     return known.get(path);
   };
-  // A script is handed the values of its imports, and would miss a later change.
+  // A script gets its imports as values and not as live bindings, so it would miss a later assignment.
   const isChanging = ({ from, names }) =>
     from.startsWith("./") && names.some(([name]) => chunkAt(from).changing.has(name));
   const fitting = chunks
@@ -35,7 +35,7 @@ export function compileOnce(folder, chunks) {
   }
 }
 
-/** A chunk's links, and the `edits` that take the syntax of modules out of it. */
+/** A chunk's imports and exports, and the `edits` that remove its module syntax. */
 function analyse(code) {
   /** @type {[any[], any[], any[], any[]]} */
   const [imports, exports, edits, assignments] = [[], [], [], []];

@@ -18,7 +18,7 @@ export async function buildDashboard(folder) {
     outdir: join(folder, "dashboard"),
     loader: { ".svg": "copy" },
     bundle: true,
-    // @troupe/core has one use for it, which the page leaves out.
+    // @troupe/core uses `node:crypto` in one place, which the page leaves out.
     external: ["node:crypto"],
     format: "esm",
     target: ["chrome123", "firefox122", "safari17.5"],

@@ -2,7 +2,10 @@ import { join, relative } from "node:path";
 import { ROOT } from "../checkout/paths.mjs";
 
 const ENGINE = join(ROOT, "packages/engine/src/index.ts");
-/** With the commands that are run most, since their dozen small files take longer to find than to compile. */
+/**
+ * What the CLI's lazy modules import: its start-up code and the commands that are run most. Those are included because
+ * their dozen small files take longer to find than to compile.
+ */
 const SHELL = ["shell/start", "commands/chat/send", "commands/chat/operations"].map((name) =>
   join(ROOT, `apps/cli/src/${name}.ts`),
 );

@@ -16,7 +16,7 @@ function run(command, args) {
 if (npm_lifecycle_event === hook) {
   if (!existsSync("node_modules/.pnpm")) {
     const { packageManager } = JSON.parse(readFileSync("package.json", "utf8"));
-    // Neither a global install nor a dry run is meant for the build's own tools.
+    // The outer npm command's `--global` or `--dry-run` must not apply to installing the build's own tools.
     const local = ["--global=false", "--dry-run=false"];
     const install = [
       "install",

@@ -1,6 +1,9 @@
 const ADDON = "better-sqlite3/build/Release/better_sqlite3.node";
 
-/** A named import of one of Node's modules, as esbuild prints it. A string that holds one has spaces. */
+/**
+ * A named import of one of Node's modules, as esbuild minifies it. An import inside a string keeps its spaces, and so
+ * does not match.
+ */
 const NODE_IMPORT = /(?<=^|[;}\n])import\{([\w$ ,]+)\}from("node:[\w/]+");/g;
 
 /**

@@ -31,7 +31,8 @@ export function runCompiled(script) {
     const draft = `${kept}.${randomUUID()}.compiled`;
     const file = fs.openSync(draft, "wx", 0o644);
     try {
-      // Otherwise V8 leaves each function until its first call, and later processes call other ones.
+      // Otherwise V8 compiles each function at its first call, and the cache would lack those that later processes
+      // call.
       v8.setFlagsFromString("--no-lazy");
       const compiled = attempt(compile);
       v8.setFlagsFromString("--lazy");

@@ -22,7 +22,7 @@ export function installOnDemand(name, dependencies) {
   return join(folder, "node_modules");
 }
 
-/** It is large and proprietary. The version is the one that the package names as its peer. */
+/** The SDK is large and proprietary. Its version is the one in our `peerDependencies`. */
 export function installClaudeAgentSdk() {
   const name = "@anthropic-ai/claude-agent-sdk";
   const { peerDependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));

@@ -5,13 +5,13 @@ import { ROOT } from "../checkout/paths.mjs";
 import { installPrograms } from "./programs.mjs";
 import { runTests } from "./run-tests.mjs";
 
-/** Each keeps about one core busy, so two run side by side. The second of a chain may need the first. */
+/** A step keeps about one core busy, so two chains run side by side. A chain's second step may need its first. */
 const CHAINS = [
   ["build", "api", "lint"],
   ["typecheck:all", "layers"],
 ];
 
-/** Its output is shown when it has ended, so that two never mix. */
+/** A step's output is shown when the step has ended, so that the output of two steps never mixes. */
 const passes = (step) =>
   new Promise((resolve) => {
     execFile("pnpm", ["run", step], { cwd: ROOT, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {

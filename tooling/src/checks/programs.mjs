@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-/** Each with its package on Debian and Fedora. The tests that need any but the first can be left out. */
+/** Each program's package on Debian and Fedora. Tests that need any program but `bwrap` can be skipped. */
 const PROGRAMS = {
   bwrap: "bubblewrap",
   "nats-server": "nats-server",
@@ -18,7 +18,10 @@ const INSTALLERS = {
 
 const isThere = (program) => spawnSync("sh", ["-c", 'command -v "$0"', program]).status === 0;
 
-/** Says what it could not get. Debian keeps `nats-server` where only root looks, so the `PATH` is widened. */
+/**
+ * Prints what it could not install. Debian puts `nats-server` in `/usr/sbin`, which only root has on its `PATH`, so
+ * that folder is added.
+ */
 export function installPrograms() {
   process.env.PATH += ":/usr/sbin";
   const missing = () => Object.entries(PROGRAMS).flatMap(([it, name]) => (isThere(it) ? [] : name));

@@ -71,7 +71,10 @@ async function demonstrate() {
   return closed && logged && reported;
 }
 
-/** Only a script's commands may run without one. A real model's are refused, with the remedy. */
+/**
+ * Turns the sandbox off if it does not work here. Only the scripted model's commands may run without a sandbox: a real
+ * model's are refused, with the remedy.
+ */
 function goOnWithoutSandbox() {
   const doctor = spawnSync("node", [join(DIST, "nxs.js"), "doctor", "--json"], { cwd, env });
   const { status, msg } = JSON.parse(String(doctor.stdout)).checks.find(

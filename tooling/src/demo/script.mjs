@@ -46,7 +46,7 @@ const ITEMS = [
   },
 ];
 
-/** What the coder runs next. A mend follows only from the red test or the conflict that it was shown. */
+/** What the coder runs next. It makes a fix only if it has been shown the failing test or the conflict. */
 function coding(item, seen) {
   if (seen.includes("AssertionError")) return split("share + (place < cents % people ? 1 : 0)");
   if (seen.includes("conflicts in these files"))

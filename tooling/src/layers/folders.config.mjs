@@ -10,7 +10,7 @@ export default {
       from: {},
       to: { circular: true },
     },
-    // The rule above takes a folder for part of its parent, and so sees no cycle between those two.
+    // The rule above treats a folder as part of its parent, and so misses a cycle between a folder and its parent.
     ...[1, 2, 3, 4].map((levels) => ({
       name: "import-from-above",
       comment: "A file may not import from a folder that holds its own. Move what both need aside.",

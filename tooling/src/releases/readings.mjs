@@ -8,8 +8,8 @@ import { reply, startRig } from "../rig/rig.mjs";
 export const FIXTURES = join(ROOT, "tooling/releases");
 
 /**
- * A workspace that holds nothing but the database. Every persona answers at once. The file is a backup,
- * and is put in the mode in which a release leaves its own database unless `asBackup` is set.
+ * A workspace that holds nothing but the database. Every persona answers at once. The file is a backup. Unless
+ * `asBackup` is set, it is switched to WAL mode, in which a release leaves its own database.
  */
 export async function restore(file, { asBackup = false } = {}) {
   const rig = await startRig({ ".nxs/workspace.db": readFileSync(file) }, () =>
@@ -21,7 +21,7 @@ export async function restore(file, { asBackup = false } = {}) {
   return rig;
 }
 
-/** With no key, so that reading moves nothing on. */
+/** Opens the workspace with no API key, so that reading it does not advance any open work. */
 export function openToRead(rig) {
   return rig.open({ host: "in-process", env: { ...rig.env, ANTHROPIC_API_KEY: undefined } });
 }

@@ -12,7 +12,10 @@ export function kill(pid, signal) {
   }
 }
 
-/** The live processes that name one of the folders or, where the system tells, work in or below it. */
+/**
+ * The live processes whose command line names one of the folders or, on a system with `/proc`, whose working directory
+ * is in or below one.
+ */
 export function processesIn(...roots) {
   const table = execFileSync("ps", ["-axww", "-o", "pid=,stat=,command="], {
     encoding: "utf8",

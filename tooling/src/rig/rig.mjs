@@ -69,7 +69,7 @@ export async function startRig(files, script) {
     return { code, signal, stderr, json: /[}\]]\n$/.test(stdout) ? JSON.parse(stdout) : undefined };
   }
 
-  /** Worktrees lie under HOME. */
+  /** HOME is searched too, since the worktrees are under it. */
   const processes = () => processesIn(root, home.path);
 
   /** Ends this workspace's hosts, and resolves once they are gone. */

@@ -6,7 +6,7 @@ import { Chance } from "./scenario/chance.js";
 interface Batch {
   seeds: number[];
   traced: boolean;
-  /** Seeds of any other are left out. */
+  /** If set, seeds with any other bias are left out. */
   bias: Bias | undefined;
 }
 

@@ -12,7 +12,7 @@ const differs = (what, found, expected) =>
     ? []
     : [`${what}: ${JSON.stringify(found)}, and not ${JSON.stringify(expected)}`];
 
-/** All that the person has not committed, and where they stand. */
+/** The person's uncommitted work, and the branch that they have checked out. */
 export function checkoutOf({ root }, git) {
   return {
     head: git("symbolic-ref", "HEAD"),

@@ -23,7 +23,9 @@ export const STAGES = {
   deleted: "the branch is deleted and that is not recorded",
 };
 
-/** Succeeds if it has waited, which means that the host is dead. */
+/**
+ * The shell function `stage`. It succeeds only if it has waited at an armed stage, which means that the host is dead.
+ */
 const STAGE = `stage() {
   at="$HOME/stages/$1"
   [ -e "$at.armed" ] && mv "$at.armed" "$at.held" 2>/dev/null || return 1

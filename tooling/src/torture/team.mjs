@@ -31,11 +31,12 @@ export function busyModel() {
       return logged(`nxc send --json --to worker '${mark()}'`);
     }
     if (step === 0) return logged('tail -f "$PWD/calls.log" >/dev/null & sleep 0.3');
-    // A reminder shows that nobody works for it. If kills then cut its reply off, it must try again.
+    // A reminder shows that the lead has no commission left to wait for. If kills then cut its reply off, it must reply
+    // again.
     const wasReminded = JSON.stringify(body.messages).includes("has no reply");
     const mayBeWaiting = !wasReminded && body.messages.at(-1).content.at(-1).type === "tool_result";
     if (personaOf(request) === "lead" && mayBeWaiting) return say("Waiting.");
-    // The host carries out a plain reply itself. The other kind is a process of its own.
+    // The host carries out a plain reply itself. A reply inside a longer shell line runs as a process of its own.
     return count % 4 === 0 ? logged(`nxc reply --json '${mark()}'`) : reply(mark());
   };
 }

@@ -4,11 +4,11 @@ import { installOnDemand } from "../../checkout/on-demand.mjs";
 export const VERSIONS = {
   langgraph: "1.7.5",
   openskills: "1.5.0",
-  // The last that runs on Node 20.
+  // The last version that runs on Node 20.
   skills: "1.5.18",
 };
 
-/** Its checkpointer is handed a connection from our own build of SQLite, so none is compiled. */
+/** LangGraph's checkpointer is handed a connection from our own build of SQLite, so no second build is compiled. */
 export function installLangGraph() {
   return installOnDemand(`langgraph-${VERSIONS.langgraph}`, {
     "@langchain/langgraph": VERSIONS.langgraph,

@@ -16,8 +16,8 @@ export const QUIET = {
 };
 
 /**
- * Runs Node in a rig's folder and environment, and resolves to its stdout. That goes through a file,
- * because a peer exits before a pipe has taken a long list.
+ * Runs Node in a rig's folder and environment, and resolves to its stdout. The output goes through a file, because one
+ * of the compared programs exits before it has flushed a long list to a pipe.
  */
 export async function node({ root, env }, ...args) {
   const file = join(env.HOME, "stdout");

@@ -10,7 +10,10 @@ const BODY = "Read the request, do what it asks, and report what you found.\n".r
 /** Each program has its own copy of the skills, in a folder that it searches by default. */
 const FOLDERS = { nxc: ".nxs-personas", openskills: ".claude/skills", skills: ".agents/skills" };
 
-/** `send` may take 8 times a bare start with 1,000 skills, and what 10,000 add may be ten times what 1,000 add. */
+/**
+ * With 1,000 skills, `send` may take 8 times as long as starting bare Node. Growth must be linear at most: 10,000
+ * skills may add ten times the time that 1,000 add.
+ */
 export default async function skills() {
   const [one, some, many] = await sendTimes([1, 1000, 10_000]);
   const beside = besideBareNode(one.bare);

@@ -5,7 +5,7 @@ import { modelHops, modelRounds } from "../harness/model.mjs";
 const onBoth = ({ troupe, langGraph }, ...work) =>
   troupe.run(...work).then(() => langGraph.run(...work));
 
-/** `run` does so many hops or rounds on both sides. */
+/** `run` does `amount` hops or rounds on both sides. */
 const WORKS = [
   {
     work: "a hop, on an app's runtime",
@@ -31,7 +31,7 @@ export default function syncs() {
     async (sides) => {
       const figures = [];
       for (const { work, amount, run } of WORKS) {
-        // The difference leaves out what creating and closing a database costs.
+        // Subtracting a short run from one twice as long cancels out the cost of creating and closing a database.
         const short = await syncsDuring(sides, () => run(sides, amount));
         const long = await syncsDuring(sides, () => run(sides, 2 * amount));
         const [ours, peer] = [(long.ours - short.ours) / amount, (long.peer - short.peer) / amount];

@@ -7,14 +7,14 @@ import Sqlite from "better-sqlite3";
 import { lastingFolder } from "../harness/folders.mjs";
 import { messagesOf1Kb } from "../harness/words.mjs";
 
-// Each node of a round listens to one signal, which Node would warn about.
+// All nodes of a round listen to the same signal, and Node would warn about so many listeners.
 setMaxListeners(0);
 
 const peer = createRequire(import.meta.url);
 const { Annotation, DeltaChannel, END, Send, START, StateGraph } = peer("@langchain/langgraph");
 const { SqliteSaver } = peer("@langchain/langgraph-checkpoint-sqlite");
 
-/** Plain strings in a `DeltaChannel` are its cheapest way to keep a conversation. */
+/** Plain strings in a `DeltaChannel` are LangGraph's cheapest way to keep a conversation. */
 function newGraph() {
   // By default it stores the whole conversation every 100 steps.
   const messages = new DeltaChannel((all, writes) => all.concat(...writes), {
@@ -75,7 +75,7 @@ export function hops(amount) {
     .addEdge("answerer", "asker");
   return withGraph(graph, async ({ send, stored, checkpointBytes }) => {
     await send("one", bodies[0]);
-    // Wired up wrongly, it stores the whole conversation at each step, and is ten times slower.
+    // A misconfigured graph stores the whole conversation at each step, and is ten times slower.
     assert(Number(checkpointBytes()) < 4096);
     assert.deepEqual(await stored("one"), bodies);
     return arrivals;
@@ -83,8 +83,8 @@ export function hops(amount) {
 }
 
 /**
- * The same, with each node sending the next of Troupe's requests and storing the response. The request
- * that closes the asker's turn runs beside the answerer's, as it does in Troupe.
+ * Like `hops`, with each node sending the next of Troupe's requests and storing the response. The request that closes
+ * the asker's turn runs concurrently with the answerer's, as it does in Troupe.
  */
 export function modelHops(env, delivering, closing) {
   const ask = modelAt(env);

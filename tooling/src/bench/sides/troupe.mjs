@@ -42,7 +42,7 @@ export function hops(amount, { fresh = false } = {}) {
   });
 }
 
-/** The same in one thread, on the built-in runtime. The server keeps the times. */
+/** Like `hops`, in one thread and on the built-in runtime. The scripted server records the times. */
 export function modelHops(model, bodies) {
   const files = {
     "nxs.yaml": `max_turns: ${bodies.length}\n`,

@@ -87,7 +87,7 @@ async function startRun(workspace: SimulatedWorkspace): Promise<void> {
   await workspace.command(`nxf run ${JSON.stringify(request)}`, (api) => api.runs.start(request));
 }
 
-/** Typed again after a crash, since a run that watches has no other end. */
+/** The command is repeated after a crash, since nothing else ends a run that watches the board. */
 async function stopRun(workspace: SimulatedWorkspace): Promise<void> {
   const result = await workspace.command("nxf run --stop", (api) => api.runs.stop());
   if (result === undefined) workspace.world.timeline.after(1000, () => stopRun(workspace));

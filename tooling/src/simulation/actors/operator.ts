@@ -5,7 +5,7 @@ const ROUNDS_WITH_FAULTS = 8;
 const MOST_ROUNDS = 30;
 
 /**
- * Gives a function that has an agent start one workflow or move it on, beside others who look at it, and says
+ * Returns a function that has an agent start or advance one workflow while others read it. That function returns
  * whether there was anything left to do. Only some seeds have a workflow.
  */
 export function operatorOnCall({ world, workspaces }: Setup): () => boolean {
@@ -15,7 +15,7 @@ export function operatorOnCall({ world, workspaces }: Setup): () => boolean {
   let [rounds, isOver] = [0, false];
 
   async function look(): Promise<void> {
-    // With its run id, a start is also a look.
+    // Starting again with the same run id returns the existing instance, so this also reads it.
     const request = { definitionId: definitionId as string, runId: "only" };
     const line = `nxs workflow start ${definitionId} --run-id only`;
     const view = await workspace.command(line, ({ workflows }) => workflows.start(request));

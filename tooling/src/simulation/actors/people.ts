@@ -52,8 +52,8 @@ function runAnyCommand(workspace: SimulatedWorkspace): unknown {
 }
 
 /**
- * Gives a function that does for one operation what `nxc status` would ask of a person, and says whether
- * any was waiting for that.
+ * Returns a function that does for one operation what `nxc status` would ask of a person. That function returns whether
+ * any operation was waiting for a person.
  */
 export function personOnCall({ world, workspaces }: Setup): () => boolean {
   const decisions = new Map<string, number>();

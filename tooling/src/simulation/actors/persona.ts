@@ -3,7 +3,10 @@ import { FILES } from "../scenario/project.js";
 import { BEFORE_PUSH, BEFORE_REPLY } from "../scenario/team.js";
 import type { RunningTurn, SimulatedWorkspace } from "../world/workspace.js";
 
-/** A call's id is the note that it carries, so its result says whether that was acknowledged. */
+/**
+ * A call's id is the note (a unique message body) that it carries, so its result shows whether that note was
+ * acknowledged.
+ */
 interface ShellCall {
   id: string;
   command: string;

@@ -19,13 +19,13 @@ const MOVES = {
   loseStream: 1,
   admit: 1,
 };
-/** The daemons stop then, so that the run can come to rest. */
+/** The daemons stop at this time, so that the run can come to rest. */
 const LAST_MS = 40_000;
 const MOST_PASSES = 8;
 
 /**
- * What a person with several machines does, and what befalls those. It gives a function for when all is at rest,
- * which syncs by hand, lets the stranger in, and says whether any of that was left to do.
+ * Plans what a person with several machines does, and the faults of those machines. Returns a function to call when all
+ * is at rest. It syncs by hand, has the untrusted machine trusted, and returns whether any of that was left to do.
  */
 export function planTraveller(setup: Setup, server: StreamServer): () => boolean {
   const { world, workspaces } = setup;
@@ -106,7 +106,7 @@ export function planTraveller(setup: Setup, server: StreamServer): () => boolean
 
 async function syncNow(workspace: SimulatedWorkspace): Promise<void> {
   const pass = await workspace.command("nxs sync now", (api) => api.sync.now());
-  // These two are forgotten once they are reported.
+  // A sync clears these two problems once it has reported them, so they must be checked here.
   const refused = (isReceipt(pass) ? pass.problems : []).filter(({ code }) =>
     ["invalid_event", "bad_signature"].includes(code),
   );
@@ -125,7 +125,7 @@ async function insist(
     await new Promise<void>((resolve) => workspace.world.timeline.after(500, resolve));
 }
 
-/** Its service manager starts it again after a crash. */
+/** The daemon is restarted after a crash, as its service manager would do. */
 function runDaemon(workspace: SimulatedWorkspace): void {
   const { world, name } = workspace;
   const { timeline, chance } = world;

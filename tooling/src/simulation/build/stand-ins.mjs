@@ -38,7 +38,9 @@ const REPLACED_EXPORTS = {
   "packages/workspace/src/places/socket.ts": ["workspace", "ask"],
 };
 
-/** By the end of its path: a wrapper in `world/shortcuts.ts`, and the exports that it only makes faster. */
+/**
+ * By the end of a file's path: a wrapper in `world/shortcuts.ts`, and the exports that the wrapper only makes faster.
+ */
 const SHORTCUTS = {
   "packages/store/src/sqlite/statements.ts": ["keeping", "lazily", "reader", "writer"],
   "packages/sync/src/wire/keys.ts": ["remembering", "isSignedBy", "machineIdOf"],

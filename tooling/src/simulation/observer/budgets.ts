@@ -24,7 +24,7 @@ export const budgetsHold: Watcher = ({ history, declared, cases, now }) => {
   const raised = new Map<string, Budget>();
   /** A commit may end one round and begin the next, so a request's payers are noted in the log's order. */
   const payers = new Map<string, string[][]>();
-  /** What the daily budget counts, each until it stops counting. */
+  /** The charges against the daily budget, each with the time at which it stops counting. */
   const charges: (Spent & { until: number })[] = [];
   /** The items that a person has let go on beyond their run's budget. */
   const exempt = new Set<string>();
@@ -76,7 +76,7 @@ export const budgetsHold: Watcher = ({ history, declared, cases, now }) => {
         payers.set(fact.session, [...(payers.get(fact.session) ?? []), holders]);
       }
       if (fact.type === "turn-interrupted" && fact.cause.code.endsWith("budget_reached")) {
-        // The rest of the commit may begin a new round, and so a new budget.
+        // The spending is noted now, since the rest of the commit may begin a new round, and so a new budget.
         stops.push({
           session: fact.session,
           code: fact.cause.code,

@@ -11,7 +11,7 @@ export interface OperationRecord {
   open: boolean;
   /** Its interrupted sessions, and its worktree while the work in that cannot be committed. */
   interrupted: Set<string>;
-  /** Absent unless it has ever asked for one. */
+  /** Absent unless the operation has ever asked for a worktree. */
   worktree?: "opening" | "opened";
   /** Whether a person has ever accepted something in it that had not passed. */
   accepted?: true;
@@ -37,7 +37,7 @@ export interface ThreadRecord
   opener: Party;
   /** The other workspace, if it crosses a border, and whether the border was closed. */
   shared: { workspace: string; side: "in" | "out"; closed: boolean } | undefined;
-  /** Whether its newest message is a request, and whether that is an escalation. */
+  /** `open`: its newest message is a request. `escalated`: its newest message is an escalation. */
   open: boolean;
   escalated: boolean;
   rounds: number;
@@ -69,7 +69,7 @@ export interface Logged {
   author: string;
   at: number;
   fact: Fact;
-  /** The machine that wrote it, and the one that had the say in its decision. */
+  /** `machine` wrote the event. `owner` is the machine that was entitled to decide it. */
   machine: string;
   owner: string;
   untrusted: boolean;
@@ -83,9 +83,9 @@ const TAKE_OVER = '"type":"taken-over"';
 
 /** What the observer knows of a workspace. It reads the log with its own SQL, and keeps its own records. */
 export class History {
-  /** Those of operations. After a fork has been settled anew, this is another array. */
+  /** The events of operations. The array is replaced whenever the winning side of a fork changes. */
   events: Logged[] = [];
-  /** Those of the board, runs, schedules and workflows. */
+  /** The events of the board, runs, schedules and workflows. */
   readonly otherEvents: { stream: string; fact: { type: string } }[] = [];
   readonly operations = new Map<string, OperationRecord>();
   readonly threads = new Map<string, ThreadRecord>();
@@ -174,12 +174,12 @@ export class History {
         this.#record(event);
         this.#recordWork(event);
       } else if (fact.type === "message-posted") this.overruled.add(fact.message.body);
-      // One of its own that lost in the transaction that wrote it has never counted.
+      // An event of this machine that lost a fork in the transaction that wrote it has never counted.
       if (!row.lost || machine !== this.machine) yield event;
     }
   }
 
-  /** When other events count than before, the records are made anew. Those of the losers stay, closed. */
+  /** Rebuilds the records when the set of lost events changes. The records of the losing side stay, closed. */
   #followForks(): void {
     const sql = "SELECT seq FROM events WHERE lost AND seq <= ?";
     const lostUpTo = (seq: number) => JSON.stringify(this.rows(sql, seq));

@@ -21,10 +21,12 @@ export interface Observed {
 /** What is wrong, a sentence at a time. */
 type Problems = Iterable<string>;
 
-/** One invariant in one workspace. Each method is called when that happens, and gives what is wrong. */
+/**
+ * One invariant in one workspace. Each method is called on the event that it is named for, and returns the problems.
+ */
 export interface Invariant {
   logged?(event: Logged): Problems;
-  /** The same for an event that another machine wrote. */
+  /** Like `logged`, for an event that another machine wrote. */
   arrived?(event: Logged): Problems;
   written?(row: Written): Problems;
   /** After all the events and entries of a commit. */
@@ -40,9 +42,9 @@ export interface Invariant {
   checkRan?(command: string, files: Tree, passed: boolean): Problems;
   /** The product has advanced the base to this commit. */
   landed?(commit: Commit): Problems;
-  /** Nothing is running or armed anywhere. */
+  /** Nothing is running anywhere, and no timer is set. */
   atRest?(): Problems;
-  /** Nor has any machine anything left to publish or to read. */
+  /** All is at rest, and no machine has anything left to publish or to read. */
   exchanged?(): Problems;
 }
 

@@ -14,7 +14,9 @@ const SHARED = {
   memories: "SELECT key AS id, record FROM memories ORDER BY key",
 };
 
-/** Whoever has heard may crash before telling the host, and the next command can be minutes away. */
+/**
+ * The process that learns of a take-over may crash before telling the host, and the next command can be minutes away.
+ */
 const STOPS_WITHIN_MS = 10 * 60_000;
 
 type Row = { id: string; record: string };
@@ -65,11 +67,12 @@ export const reachesAll: Watcher = ({ history, peers, cases }) => {
     },
     *exchanged() {
       for (const there of history.isTrusted ? [history, ...peers()] : []) {
-        // It follows its own take-overs, which the others do not.
+        // An untrusted machine is skipped: it applies its own take-overs, which the others do not.
         if (!there.isTrusted) continue;
         for (const note of notes) {
           const fate = fateOf(note, there);
-          // What a stranger has done with an order counts once it is trusted, and this is asked again then.
+          // What an untrusted machine did with an order counts once the machine is trusted, and this check runs again
+          // then.
           if (fate === "left in an order" && peers().some(({ isTrusted }) => !isTrusted)) continue;
           if (["stored", "refused", "overruled"].includes(fate)) cases.add(`message ${fate}`);
           else yield `${note} was acknowledged on ${history.name}, and is ${fate} on ${there.name}`;

@@ -2,7 +2,7 @@ import type { Message } from "@troupe/coordinator";
 import { sessionIn, type ThreadRecord } from "./history.js";
 import { NONE, notesIn, type Watcher } from "./invariant.js";
 
-/** An acknowledged message is stored exactly once, and so it is on the far side of a border. */
+/** An acknowledged message is stored exactly once. If it crosses a border, the same holds on the far side. */
 export const neverLost: Watcher = ({ history, historyOf }) => {
   const replies = new Set<string>();
   const acknowledged = new Set<string>();
@@ -48,7 +48,9 @@ export const neverLost: Watcher = ({ history, historyOf }) => {
 interface Inbox {
   /** The notes that were posted to a session since its last turn began. */
   posted: string[];
-  /** Those that its newest turn has yet to put in the transcript, and those that the model has yet to see. */
+  /**
+   * `due`: notes that its newest turn has yet to put in the transcript. `unseen`: notes that the model has yet to see.
+   */
   due: string[];
   unseen: string[];
 }

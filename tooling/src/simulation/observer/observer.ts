@@ -111,7 +111,7 @@ export class Observer {
     if (this.#turns.delete(turn) && turn.process.alive) this.tell("turnEnded", turn.session);
   }
 
-  /** It asks its model, or runs a command. */
+  /** Called when a turn asks its model, or runs a command. */
   turnActs(turn: Turn): void {
     if (!this.#turns.has(turn) && turn.process.alive)
       this.findings.report("one-turn", [`a turn of ${turn.session} goes on after its end`]);

@@ -37,8 +37,9 @@ function hasPassed(history: History, id: string): boolean {
 }
 
 /**
- * A run has at most `parallel` items at work. One that has stood still has given up its place, and
- * takes none when a person lets it go on. Nor does one that has landed, while its worktree is deleted.
+ * A run has at most `parallel` items at work. An item that has ended, asked a person or been interrupted has given up
+ * its slot, and takes none when a person lets it go on. Nor does an item that has landed, while its worktree is
+ * deleted.
  */
 export const parallelHolds: Watcher = ({ history, cases }) => ({
   *committed() {

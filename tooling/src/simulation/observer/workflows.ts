@@ -9,7 +9,7 @@ interface Logged {
   reason?: string;
 }
 
-/** Gives a function that gives the events of instances that are new since its last call. */
+/** Returns a function that returns the workflow instances' events that are new since its last call. */
 function eventsOf(history: History): () => Logged[] {
   const instances = new Set<string>();
   let seen = 0;

@@ -13,9 +13,9 @@ export interface Commit {
 export interface Folder {
   branch: string;
   files: Tree;
-  /** Those of the last merge, until the next save. */
+  /** The conflicting paths of the last merge, until the next save. */
   conflicts: string[];
-  /** Those of the last merge that had any. A save names the ones that still hold markers. */
+  /** The conflicting paths of the last merge that had any. A save names those that still hold markers. */
   unmerged?: string[];
   checkpoint?: { key: string; commit: string } | undefined;
 }
@@ -44,7 +44,7 @@ export class Repository {
     return commit;
   }
 
-  /** The newest commit of the base that lies behind this one. */
+  /** The newest commit of the base that is this commit or an ancestor of it. */
   mergeBase(commit: Commit): Commit {
     const behind = new Set([commit]);
     for (const { parents } of behind) for (const parent of parents) behind.add(parent);

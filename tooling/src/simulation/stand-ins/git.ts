@@ -22,7 +22,7 @@ type Place = { root: string };
 
 const workspaceAt = ({ root }: Place) => checkouts.get(root) as SimulatedWorkspace;
 
-/** The real one quotes the request, whose note would then seem to be delivered twice. */
+/** The real branch name quotes the request, whose note would then seem to be delivered twice. */
 export const branchName = (_request: string, id: string) => `troupe/${id}`;
 export const findBase = async () => ({ base: BASE, hasUncommitted: false });
 export const diffOf = async () => ({ text: "A diff.", isCut: false });
@@ -47,7 +47,8 @@ export class Worktree {
   ) {
     this.#workspace = workspaceAt(place);
     this.#repository = this.#workspace.repository;
-    // Only a host makes one, just after a read of the database that a dead host does not survive.
+    // Only a host makes a `Worktree`, just after a database read, which throws in a dead host. So the caller is the
+    // current host.
     this.#host = this.#workspace.hostProcess as Process;
   }
 

@@ -6,7 +6,7 @@ import { type Request, respond } from "../actors/model.js";
 import { runDeclared, runLine } from "../actors/shell.js";
 import type { RunningTurn, SimulatedStorage } from "../world/workspace.js";
 
-/** A turn's signal is all that its model client and its shell are both given. */
+/** Keyed by the turn's signal, the only value that both its model client and its shell are given. */
 const runningTurns = new WeakMap<AbortSignal, RunningTurn>();
 
 const withShell = new WeakSet<AbortSignal>();

@@ -24,7 +24,8 @@ export function drawSetup(world: World): Setup {
   const shared = isShared ? declare(chance, bias) : undefined;
   for (const name of names) {
     const declared = shared ?? declare(chance, bias);
-    // A border is watched once a minute, so a day's wait for room would take too many steps.
+    // No daily budget where there are borders: a border is polled once a minute, so waiting a day for the budget would
+    // take too many steps.
     if ((isShared || count === 1) && chance.oneIn(bias === "lowBudgets" ? 2 : 12))
       declared.dailyBudget = drawBudget(chance, 4);
     setup.workspaces.push(new SimulatedWorkspace(setup, name, declared));

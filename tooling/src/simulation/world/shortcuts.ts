@@ -14,7 +14,7 @@ export function withStatementsKept<T>(database: object, open: () => T): T {
   }
 }
 
-/** For the store's ways to make a statement. */
+/** Wraps a function with which the store makes statements, so that `withStatementsKept` can reuse them. */
 export function keeping<Args extends unknown[], T>(make: (...args: Args) => T) {
   return (...args: Args): T => {
     if (!opening) return make(...args);

@@ -26,7 +26,7 @@ export class StreamServer {
     readonly stranger: string | undefined,
   ) {}
 
-  /** From now on the others may trust the stranger. Says whether that is news. */
+  /** From now on the others may trust the stranger. Returns false if they already could. */
   trustStranger(): boolean {
     const isNews = !this.#isTrusted;
     this.#isTrusted = true;

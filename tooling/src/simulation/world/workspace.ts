@@ -59,7 +59,7 @@ export interface Setup {
   /** With a server, each is another machine's copy of one workspace. */
   workspaces: SimulatedWorkspace[];
   server?: StreamServer;
-  /** Commands share theirs, as in an app that embeds the engine. A crash of any of them wipes it. */
+  /** All commands share one cache, as in an app that embeds the engine. A crash of any command wipes it. */
   memoryOfCommands: Memory;
 }
 

@@ -47,8 +47,8 @@ export class World {
   }
 
   /**
-   * Timers fire later the longer nothing has happened, so that hours of polling take fewer steps. More
-   * than a minute would be taken for the machine's sleep.
+   * Timers fire later the longer nothing has happened, so that hours of polling take fewer steps. The delay stays under
+   * a minute, since the product would take a longer one to mean that the machine slept.
    */
   lateness(): number {
     return Math.min(this.chance.below(this.timeline.now - this.lastCommitAt), 58_000);

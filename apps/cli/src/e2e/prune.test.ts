@@ -1,6 +1,7 @@
 import {
   copyFileSync,
   existsSync,
+  mkdirSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -90,6 +91,22 @@ it("deletes files without the database's write lock", async () => {
   await expect.poll(logs).toEqual([]);
   writer.exec("ROLLBACK");
   expect(await pruning).toMatchObject({ operations: [thread_id], transcripts: 1, logs: 1 });
+});
+
+it("deletes a session's folder, and one that a killed pruning had renamed", async () => {
+  const project = await startProject({
+    files: { ...NO_SANDBOX, ...skill("coder") },
+    scripts: { coder: [reply("Done.")] },
+  });
+  const { thread_id, session } = await project.ask("coder");
+  await ended(project, thread_id);
+  const sessions = join(project.root, ".nxs/troupe/sessions");
+  for (const name of [session, `${session}.1.pruned`, "s_another"]) {
+    mkdirSync(join(sessions, name), { recursive: true });
+    writeFileSync(join(sessions, name, "saved.json"), "{}");
+  }
+  expect(await prune(project)).toMatchObject({ operations: [thread_id], logs: 3 });
+  expect(readdirSync(sessions)).toEqual(["s_another"]);
 });
 
 it("removes a leftover worktree only once its work is committed, and never the branch", async () => {

@@ -1,4 +1,5 @@
-import { existsSync, lstatSync, readdirSync, rmSync, statSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { existsSync, lstatSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { afterPruning, currentTerms } from "@troupe/composer";
@@ -74,7 +75,7 @@ function logFinder({ files }: Storage): (state: State) => string[] {
   const byOwner = new Map<string, string[]>();
   for (const folder of [files.checkLogs, files.agentLogs, files.sessions]) {
     for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-      const owner = name.replace(/(-\d+\.log|-setup\.log|\.spec\.json)$/, "");
+      const owner = name.replace(/(-\d+\.log|-setup\.log|\.spec\.json|\..*\.pruned)$/, "");
       byOwner.set(owner, [...(byOwner.get(owner) ?? []), join(folder, name)]);
     }
   }
@@ -101,11 +102,22 @@ function pruneFiles(
     if (!isStillOld()) return;
     pruned.logs += 1;
     pruned.bytes += bytes;
-    if (!pruned.dry_run) rmSync(log, { recursive: true, force: true });
+    if (!pruned.dry_run) remove(log);
   }
   const freed = isStillOld() ? pruneEdits(storage, id, pruned.dry_run) : 0;
   if (freed > 0) pruned.logs += 1;
   pruned.bytes += freed;
+}
+
+/**
+ * A session's folder is renamed first. Deleting it can take long, and a reply may wake the session meanwhile, which
+ * then starts a new folder. The next pruning finds a renamed folder that a kill has left.
+ */
+function remove(path: string): void {
+  const isFolder = lstatSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const aside = isFolder ? `${path}.${randomUUID()}.pruned` : path;
+  if (isFolder) renameSync(path, aside);
+  rmSync(aside, { recursive: true, force: true });
 }
 
 function pruneRows(storage: Storage, state: State, pruned: Pruned): void {

@@ -109,8 +109,10 @@ export function branchSteps(operation: OperationView): Hint[] {
   const isLanding = last?.target === "command" && last.to === "land";
   // An open operation shows the landing's answer as its question, with the ways to reply.
   const why = isLanding && !open ? [STEPS.whyNotLanded(last.thread_id)] : [];
-  if (isLanding && last.needs_rework && !open)
-    return [...why, ...mendSteps(operation), STEPS.landMended(root)];
+  if (isLanding && last.needs_rework && !open) {
+    const [mend] = mendSteps(operation);
+    return mend ? [...why, mend, STEPS.landMended(root)] : [...why, STEPS.land(root)];
+  }
   return [
     ...(last?.escalated ? why : []),
     STEPS.diff(root),

@@ -78,7 +78,7 @@ test("the report offers to mend failed work only if it still takes a reply", () 
     const failed = work({ result: "failed", change: change(), ...more });
     expect(report({ failed: [failed] })).toContain("nxc reply");
     failed.threads[0].actions = [];
-    expect(report({ failed: [failed] })).not.toContain("nxc reply");
+    expect(report({ failed: [failed] })).not.toMatch(/nxc reply|- Or /);
   }
 });
 

@@ -77,6 +77,7 @@ export {
   isUntrusted,
   operationMeant,
   operationOfSession,
+  ownedElsewhere,
   ownerOf,
   runsElsewhere,
 } from "./operations/find.js";

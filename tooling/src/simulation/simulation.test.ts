@@ -3,8 +3,11 @@ import { sourceWith } from "./build/bundle.mjs";
 import { PLANTED_BUGS, seedThatCatches } from "./planted-bugs.mjs";
 import { range, simulate } from "./simulator.mjs";
 
-/** Git fails as a worktree is made, and after a landing that was withdrawn too late. Trust makes a take-over count. */
-const RARE_SEEDS = [2589, 11686, 28877];
+/**
+ * Git fails as a worktree is made, and after a landing that was withdrawn too late. Trust makes a take-over count.
+ * A take-over overrules a withdrawal that is still waiting for its sessions.
+ */
+const RARE_SEEDS = [2589, 11686, 28877, 98882];
 const SEEDS = [...range(1, 200), ...RARE_SEEDS];
 /** One of these catches the bug "lease not passed on", and another has several machines. */
 const FEW_SEEDS = range(6, 12);

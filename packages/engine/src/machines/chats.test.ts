@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { pass } from "@troupe/sync/fixtures";
 import { apiError } from "@troupe/testing";
 import { gate } from "@troupe/testing/fixtures";
@@ -203,6 +204,54 @@ test("a take-over overrules what the old owner did meanwhile, and stops its sess
   }
   // The host lives on, and the working copy is free for the next chat.
   expect((await studio.ask("coder")).answer).toBe("first");
+});
+
+test("a withdrawal that a take-over overrules says so, whether the chat goes on or has ended", async () => {
+  const answering = gate(reply("from laptop"));
+  const { laptop, studio } = await pair((name) => ({
+    coder: [name === "laptop" ? answering : gate(reply("never"))],
+  }));
+  const thread = await studio.start("coder");
+  await studio.sync.now();
+  const { server } = studio.storage.store.sync.binding.get();
+  await studio.sync.unbind();
+  await laptop.reply({ thread, body: "Mine now.", machine: "laptop" });
+  // A repeat with its key waits for the same withdrawal as the first call did.
+  const withdraw = () => studio.withdraw({ thread, key: "stop" });
+  await withdraw();
+
+  await studio.sync.bind({ servers: server.urls });
+  await expect(withdraw()).rejects.toMatchObject({ code: "overruled" });
+  answering.open();
+  await laptop.wait({ thread });
+  await laptop.sync.now();
+  expect(await studio.wait({ thread })).toMatchObject({ answer: "from laptop" });
+  await expect(withdraw()).rejects.toMatchObject({ code: "overruled" });
+});
+
+test("a landing that a take-over overrules names the chat's new machine", async () => {
+  const files = channel("change", "members: [coder]\nworking_tree: worktree");
+  const coder = [bash("echo one > a.txt"), reply("Done.")];
+  const { laptop, studio } = await pair(() => ({ coder }), { files });
+  for (const { root: cwd, env } of [laptop, studio]) {
+    const git = (...args) => execFileSync("git", args, { cwd, env });
+    git("init", "-qb", "main");
+    git("config", "user.name", "A");
+    git("config", "user.email", "a@example.invalid");
+    git("add", "-A");
+    git("commit", "-qm", "Start");
+  }
+  const { thread_id: thread } = await studio.ask("change");
+  await expect.poll(async () => (await studio.operation(thread)).open).toBe(false);
+  await studio.sync.now();
+  const { server } = studio.storage.store.sync.binding.get();
+  await studio.sync.unbind();
+  await laptop.reply({ thread, body: "Mine now.", machine: "laptop" });
+  const land = () => studio.land({ thread, key: "land" });
+  expect(await land()).toMatchObject({ outcome: "landed" });
+
+  await studio.sync.bind({ servers: server.urls });
+  await expect(land()).rejects.toThrow("runs on the machine laptop");
 });
 
 test("a chat whose owner is offline is withdrawn all the same", async () => {

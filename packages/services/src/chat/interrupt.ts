@@ -137,17 +137,27 @@ export async function withdraw(
   sender: Withdrawer,
   request: { thread: string } & Once,
 ): Promise<Withdrawn> {
-  const { storage, host } = sender;
   const { isHere, ...begun } = await onceAnywhere<CalledOff>(sender, "withdraw", request, (it) =>
     callOff(sender, request.thread, it),
   );
   // Its sessions and their working copy are on the other machine.
   if (!isHere) return { ...begun, ...NOTHING_KNOWN, branch: null };
-  const operation = () => storage.store.operations.load(begun.thread_id).operation;
-  for await (const _ of watch(sender)) if (!operation().open && !(await host.isClearing())) break;
-  const { worktree } = operation();
+  const { worktree } = await untilEnded(sender, begun.thread_id);
   const branch = worktree?.hasBranch ? worktree.branch : null;
   return { ...begun, ...(await uncommitted(sender)), branch };
+}
+
+/** Another machine's take-over can undo the withdrawal meanwhile, and the work then goes on there. */
+async function untilEnded({ storage, host }: Sender, id: string) {
+  for await (const _ of watch({ storage, host })) {
+    const state = storage.store.operations.load(id);
+    if (rootOf(state).state !== "withdrawn") {
+      const msg = `Another machine took chat ${id} over before it heard of the withdrawal, which is overruled. To stop the work there, run \`nxc withdraw --thread ${id}\` again.`;
+      throw new TroupeError("conflict", "overruled", msg);
+    }
+    if (!state.operation.open && !(await host.isClearing())) return state.operation;
+  }
+  throw new Error("watch() ended");
 }
 
 type CalledOff = Omit<Withdrawn, keyof typeof NOTHING_KNOWN | "branch"> & { isHere: boolean };

@@ -1,4 +1,4 @@
-import type { State, Thread } from "@troupe/coordinator";
+import type { State } from "@troupe/coordinator";
 import { rootOf } from "@troupe/coordinator";
 import { TroupeError } from "@troupe/core";
 import { deleteBranch, diffOf } from "@troupe/git";
@@ -9,8 +9,10 @@ import {
   dispatch,
   operationChange,
   operationMeant,
+  ownedElsewhere,
   partyOf,
   rehearse,
+  runsElsewhere,
 } from "@troupe/workspace";
 import { type Keep, once } from "../calls/once.js";
 import type { Sender } from "../chat/context.js";
@@ -86,11 +88,15 @@ export async function land(who: Worker, request: LandRequest): Promise<Landed> {
   );
   for await (const _ of watch(who, request.signal)) {
     const state = storage.store.operations.load(id);
-    const { answer, needsRework, escalated, state: now } = lastLanding(state) as Thread;
-    const isAboutToStart = answer === before.answer && rootOf(state).state === "open";
     const { worktree } = state.operation;
-    if (isAboutToStart || now === "open" || worktree?.phase === "closing") continue;
+    const landing = lastLanding(state);
     const hasLanded = worktree?.landed?.commit !== before.landed;
+    // Another machine's take-over stops the landing, or overrules it altogether.
+    if (!landing || (!hasLanded && runsElsewhere(storage.store, id)))
+      throw ownedElsewhere(storage.store, id);
+    const { answer, needsRework, escalated, state: now } = landing;
+    const isAboutToStart = answer === before.answer && rootOf(state).state === "open";
+    if (isAboutToStart || now === "open" || worktree?.phase === "closing") continue;
     const outcome = hasLanded
       ? "landed"
       : answer && !needsRework && !escalated

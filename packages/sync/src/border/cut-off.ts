@@ -23,14 +23,15 @@ export function cutOff(storage: Storage, workspace: string): string[] {
   return served;
 }
 
-/** Resolves once no session of these operations is left, and no process that one of them started. */
+/** Resolves once no session of these operations is left on this machine, and no process that one of them started. */
 export async function untilStopped(
   here: { storage: Storage; host: HostLink },
   operations: string[],
 ): Promise<void> {
   if (operations.length === 0) return;
+  const { store } = here.storage;
   const isBusy = (id: string) =>
-    busySessions(here.storage.store.operations.load(id).sessions).length > 0;
+    !runsElsewhere(store, id) && busySessions(store.operations.load(id).sessions).length > 0;
   for await (const _ of watch(here)) {
     if (!operations.some(isBusy) && !(await here.host.isClearing())) return;
   }

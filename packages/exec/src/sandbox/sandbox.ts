@@ -30,8 +30,11 @@ export interface Enclosed {
   env: Record<string, string>;
 }
 
-/** Outside, a line's child only reads the line's output, from a named pipe. */
-const READER = 'command -p mkfifo "$1" && echo >&3 && exec 3>&- && command -p cat "$1"';
+/**
+ * Outside, a line's child only reads the line's output, from a named pipe. Opening that waits for a writer, perhaps for
+ * ever, so the child first waits on descriptor 3 until it is on record. If its parent dies before that, it exits.
+ */
+const READER = 'command -p mkfifo "$1" && read -r _ <&3 && exec 3>&- && command -p cat "$1"';
 
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
 
@@ -86,7 +89,7 @@ export class Sandbox implements Starter {
   }
 
   async begin(reader: Child, line: string, marker: string): Promise<void> {
-    const control = reader.process.stdio[3] as Duplex;
+    const control = (reader.process.stdio[3] as Duplex).end("\n");
     const [shell] = await Promise.all([this.#ready as Promise<Child>, text(control)]);
     const pipe = join(this.#folder, "lines", marker);
     writeFileSync(`${pipe}.sh`, `${line}\0`);

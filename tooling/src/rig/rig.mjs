@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -39,6 +40,14 @@ export async function until(what, check, timeoutMs = TIMEOUT_MS) {
   }
 }
 
+/** How the paths of a workspace's sandbox folders begin. Some of its processes name nothing else of it. */
+function sandboxFoldersOf(root) {
+  const state = join(root, ".nxs/troupe");
+  if (!existsSync(state)) return [];
+  const digest = createHash("sha256").update(realpathSync(state)).digest("hex");
+  return [`/tmp/troupe-${digest.slice(-10)}-`];
+}
+
 /** A temporary workspace with a HOME of its own, driven through the built commands. */
 export async function startRig(files, script) {
   const folder = temporaryFolder(files);
@@ -70,7 +79,7 @@ export async function startRig(files, script) {
   }
 
   /** HOME is searched too, since the worktrees are under it. */
-  const processes = () => processesIn(root, home.path);
+  const processes = () => processesIn(root, home.path, ...sandboxFoldersOf(root));
 
   /** Ends this workspace's hosts, and resolves once they are gone. */
   async function endHosts(signal) {

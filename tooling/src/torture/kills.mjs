@@ -17,9 +17,11 @@ export async function killAtRandom({ kills, seed }) {
     const people = Array.from({ length: PEOPLE }, (_, person) =>
       keepSending(rig, record, person, randomNumbers(seed + person + 1)),
     );
-    await keepKilling(rig, record.killed, kills, randomNumbers(seed)).finally(() => {
-      record.over = true;
-    });
+    // If the work comes to a standstill, the verdict says where.
+    await keepKilling(rig, record.killed, kills, randomNumbers(seed)).catch(({ message }) =>
+      record.problems.push(message),
+    );
+    record.over = true;
     await Promise.all(people);
     const { problems, ...counts } = await verdictOn(rig, record.receipts);
     return { killed: record.killed, ...counts, problems: [...record.problems, ...problems] };

@@ -12,7 +12,9 @@ const LONGEST_PAUSE_MS = 1200;
 /** The seed fixes the pauses and the choices. What a process is doing at that moment is up to the machine. */
 export async function killAtRandom({ kills, seed }) {
   const rig = await startRig(FILES, busyModel());
-  const record = { receipts: [], problems: [], killed: { host: 0, command: 0 }, over: false };
+  /** @type {string[]} */
+  const seen = [];
+  const record = { receipts: [], problems: seen, killed: { host: 0, command: 0 }, over: false };
   try {
     const people = Array.from({ length: PEOPLE }, (_, person) =>
       keepSending(rig, record, person, randomNumbers(seed + person + 1)),

@@ -3,7 +3,7 @@ import type { OperationView, WaitResult, WorkReport } from "@troupe/engine";
 import { operationWords, outcomeWords, rootOf, setbackWords } from "@troupe/engine/words";
 import { oneLine } from "../terminal/text.js";
 import type { Hint } from "./hint.js";
-import { branchSteps, decisionSteps, mendSteps, resumeSteps } from "./hint.js";
+import { branchSteps, decisionSteps, mendSteps, resumeSteps, STEPS } from "./hint.js";
 import { renderTokens } from "./labels.js";
 import { changeFacts, redChecks } from "./work.js";
 
@@ -111,7 +111,8 @@ function entry(operation: OperationView): string {
 function nextSteps(operation: OperationView): Hint[] {
   const top = rootOf(operation);
   const branch = branchSteps(operation);
-  const mend = mendSteps(operation).filter(([purpose]) => !branch.some(([it]) => it === purpose));
+  const [mendPurpose] = STEPS.mend(operation.root);
+  const offersMend = branch.some(([purpose]) => purpose === mendPurpose);
   return [
     ...branch,
     ...resumeSteps(operation.root, operation),
@@ -124,6 +125,6 @@ function nextSteps(operation: OperationView): Hint[] {
         ]
       : []),
     ...(top.activity.kind === "needs_decision" ? decisionSteps(top) : []),
-    ...(operation.result === "failed" ? mend : []),
+    ...(operation.result === "failed" && !offersMend ? mendSteps(operation) : []),
   ];
 }

@@ -31,7 +31,7 @@ interface Change {
 export async function recordingOf(workspace: OpenWorkspace, state: State): Promise<TestFields> {
   const { store } = workspace.storage;
   const root = rootOf(state);
-  checkRecordable(workspace.storage.store, state);
+  checkRecordable(store, state);
   const catalogue = catalogueOfState(store, state);
   const { request, person } = personsPart(store, state);
   const moves = recordedMoves(workspace, state);

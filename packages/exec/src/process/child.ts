@@ -69,6 +69,11 @@ export class Child {
     return this.#ending;
   }
 
+  /** Whether the child itself has exited. What it started may still run. */
+  get hasExited(): boolean {
+    return this.process.exitCode !== null || this.process.signalCode !== null;
+  }
+
   /** Whether it, or anything that it started, still runs. */
   async isAlive(): Promise<boolean> {
     await this.recorded;

@@ -21,7 +21,7 @@ const WATCH_MS = 2000;
 /** How a line is started. Its output is that of the child. */
 export interface Starter {
   launch(marker: string): Launch;
-  /** Called once the child is on record. */
+  /** Called once the child is on record. It keeps to a time limit of its own. */
   begin(child: Child, line: string, marker: string): Promise<void>;
 }
 
@@ -72,8 +72,9 @@ export class Shell {
     await child.recorded;
 
     if (signal.aborted) return { output: "", ending: { kind: "aborted" } };
-    await this.starter.begin(child, line, output.marker);
-    const cut = await within(lineOver, timeoutMs, signal);
+    const begun = this.starter.begin(child, line, output.marker);
+    const cut =
+      (await within(begun, { signal })) ?? (await within(lineOver, { timeoutMs, signal }));
     const code = output.exitCode;
     if (cut === undefined && code !== undefined) {
       return { output: output.text(gap), ending: { kind: "exited", code } };
@@ -116,19 +117,22 @@ function collect({ process: { stdout } }: Child, output: ShellOutput): Promise<v
 }
 
 /** Waits for the work, and says what cut that short, if anything did. */
-function within(work: Promise<void>, timeoutMs: number, signal: AbortSignal) {
-  return new Promise<"timed_out" | "aborted" | undefined>((resolve) => {
-    const settle = (kind?: "timed_out" | "aborted") => {
+export async function within(
+  work: Promise<unknown>,
+  { timeoutMs, signal }: { timeoutMs?: number; signal?: AbortSignal },
+): Promise<"timed_out" | "aborted" | undefined> {
+  let release = () => {};
+  const cut = new Promise<"timed_out" | "aborted">((resolve) => {
+    const onAbort = () => resolve("aborted");
+    const timer = timeoutMs === undefined ? undefined : setTimeout(resolve, timeoutMs, "timed_out");
+    signal?.addEventListener("abort", onAbort);
+    if (signal?.aborted) onAbort();
+    release = () => {
       clearTimeout(timer);
-      signal.removeEventListener("abort", onAbort);
-      resolve(kind);
+      signal?.removeEventListener("abort", onAbort);
     };
-    const onAbort = () => settle("aborted");
-    const timer = setTimeout(settle, timeoutMs, "timed_out");
-    signal.addEventListener("abort", onAbort);
-    if (signal.aborted) onAbort();
-    work.then(() => settle());
   });
+  return Promise.race([cut, work.then(() => undefined)]).finally(release);
 }
 
 /** The text as one word of a shell line, in which nothing is expanded. */

@@ -1,8 +1,12 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
+import { join } from "node:path";
 import { temporaryFolder } from "@troupe/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Child } from "../process/child.js";
+import { Members } from "../process/process-group.js";
 import { Sandbox } from "./sandbox.js";
+import { SandboxedShell } from "./sandboxed-shell.js";
+import { hasMounts } from "./system.js";
 
 test("a line's reader exits if its parent goes before the line has begun", async () => {
   const folder = temporaryFolder();
@@ -17,4 +21,82 @@ test("a line's reader exits if its parent goes before the line has begun", async
 
   reader.closeStreams();
   await expect.poll(() => reader.isAlive()).toBe(false);
+});
+
+/** A sandboxed shell in a new folder. `bwrap` is a script that stands in for the real program. */
+function openShell({ bwrap, onStart }) {
+  const folder = temporaryFolder(bwrap ? { "bin/bwrap": `#!/bin/sh\n${bwrap}\n` } : {});
+  if (bwrap) chmodSync(join(folder.path, "bin/bwrap"), 0o755);
+  const stop = new AbortController();
+  const groups = [];
+  const shell = new SandboxedShell({
+    cwd: folder.path,
+    env: { PATH: `${folder.path}/bin:${process.env.PATH}` },
+    folder: folder.path,
+    records: join(folder.path, "records"),
+    rules: () => [{ path: folder.path, effect: "write" }],
+    signal: stop.signal,
+    processes: { started: (group) => onStart?.(groups.push(group), group), ended() {} },
+  });
+  onTestFinished(() => shell.close().finally(folder.remove));
+  const left = async () => {
+    const found = groups.map((group) => new Members(group, { watched: false }).find());
+    return (await Promise.all(found)).flat();
+  };
+  return { shell, stop, left, has: (file) => existsSync(join(folder.path, file)) };
+}
+
+describe.runIf(hasMounts)("while a sandbox starts", () => {
+  const MINUTE = 60_000;
+  const KILLED = { output: "", ending: { kind: "killed" } };
+
+  test("a kill ends the line, even if a child of bubblewrap still holds its output", async () => {
+    const { shell, left } = openShell({ bwrap: "sleep 600 & kill -KILL $$" });
+    expect(await shell.run("true", MINUTE)).toEqual(KILLED);
+    expect(await left()).toEqual([]);
+  });
+
+  test("a kill of the shell inside ends the line in the same way", async () => {
+    const { shell } = openShell({ bwrap: "exit 137" });
+    expect(await shell.run("true", MINUTE)).toEqual(KILLED);
+  });
+
+  test("a failure is reported with its cause, even if a child still holds the output", async () => {
+    const { shell } = openShell({ bwrap: "sleep 600 & echo 'no room' >&2; exit 1" });
+    await expect(shell.run("true", MINUTE)).rejects.toThrow("The sandbox cannot start (no room).");
+  });
+
+  test("a line can be stopped, and the shell closed, if the start hangs", async () => {
+    const { shell, stop, left, has } = openShell({
+      bwrap: 'sleep 0.2; touch "$0.hangs"; exec sleep 600',
+    });
+    const ran = shell.run("true", MINUTE);
+    await expect.poll(() => has("bin/bwrap.hangs")).toBe(true);
+    stop.abort();
+    expect((await ran).ending).toEqual({ kind: "aborted" });
+    await shell.close();
+    expect(await left()).toEqual([]);
+  });
+
+  test("a start that hangs is given up after a minute", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const { shell, has } = openShell({ bwrap: 'read -r _; touch "$0.hangs"; exec sleep 600' });
+    const failure = shell.run("true", 10 * MINUTE).catch(({ message }) => message);
+    await expect.poll(() => has("bin/bwrap.hangs")).toBe(true);
+    vi.advanceTimersByTime(MINUTE);
+    expect(await failure).toContain("The sandbox cannot start (it was not ready after 1m).");
+  });
+
+  test.each([
+    ["bubblewrap", 1],
+    ["the line's reader", 2],
+  ])("if %s is killed, the line does not run and the next one does", async (_, victim) => {
+    const { shell, has } = openShell({
+      onStart: (count, { pid }) => void (count === victim && process.kill(pid, "SIGKILL")),
+    });
+    expect(await shell.run("touch ran", MINUTE)).toEqual(KILLED);
+    expect((await shell.run("echo next", MINUTE)).output).toBe("next\n");
+    expect(has("ran")).toBe(false);
+  });
 });

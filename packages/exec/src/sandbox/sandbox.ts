@@ -5,12 +5,19 @@ import type { Duplex, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Child, type ChildOptions, type Environment, shellFor } from "../process/child.js";
 import { addingMark } from "../process/marks.js";
-import { LAUNCHER, type Starter, singleQuoted } from "../process/shell.js";
+import { LAUNCHER, type Starter, singleQuoted, within } from "../process/shell.js";
 import { bubblewrapOptions } from "./bubblewrap.js";
 import { BRIDGE, startProxy } from "./proxy.js";
 import { type Area, areasOf, type Rule } from "./rules.js";
 import { seatbeltProfile } from "./seatbelt.js";
-import { failedToStart, findProgram, hasMounts, sandboxProgram } from "./system.js";
+import {
+  failedToStart,
+  findProgram,
+  hasMounts,
+  NOT_READY,
+  START_MS,
+  sandboxProgram,
+} from "./system.js";
 
 export interface SandboxOptions extends ChildOptions {
   /** A private folder, which the caller removes in the end. */
@@ -33,8 +40,10 @@ export interface Enclosed {
 /**
  * Outside, a line's child only reads the line's output, from a named pipe. Opening that waits for a writer, perhaps for
  * ever, so the child first waits on descriptor 3 until it is on record. If its parent dies before that, it exits.
+ * It answers on that descriptor once the pipe is there.
  */
-const READER = 'command -p mkfifo "$1" && read -r _ <&3 && exec 3>&- && command -p cat "$1"';
+const READER =
+  'command -p mkfifo "$1" && read -r _ <&3 && echo >&3 && exec 3>&- && command -p cat "$1"';
 
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
 
@@ -73,9 +82,8 @@ export class Sandbox implements Starter {
 
   /** False once it has died, or a file with a rule has been made or replaced: a mount holds only the old one. */
   isCurrent(): boolean {
-    const { exitCode = null, signalCode = null } = this.#shell?.process ?? {};
     const now = areasOf(this.#rules());
-    return exitCode === null && !signalCode && JSON.stringify(now) === JSON.stringify(this.#areas);
+    return !this.#shell?.hasExited && JSON.stringify(now) === JSON.stringify(this.#areas);
   }
 
   /** Resolves as soon as its process is there, so that it sets itself up while the first line is prepared. */
@@ -90,13 +98,17 @@ export class Sandbox implements Starter {
 
   async begin(reader: Child, line: string, marker: string): Promise<void> {
     const control = (reader.process.stdio[3] as Duplex).end("\n");
-    const [shell] = await Promise.all([this.#ready as Promise<Child>, text(control)]);
+    const answered = text(control).then(Boolean, () => false);
+    const [shell, hasPipe] = await Promise.all([this.#ready as Promise<Child>, answered]);
+    // Either of them may have been killed meanwhile. Then the line does not run.
+    if (!hasPipe || reader.hasExited || shell.hasExited) return reader.end();
     const pipe = join(this.#folder, "lines", marker);
     writeFileSync(`${pipe}.sh`, `${line}\0`);
     // If the sandbox dies before it opens the pipe, the reader would wait for ever.
     const stop = () => void reader.end().catch(() => {});
     shell.process.once("exit", stop);
-    reader.process.once("exit", () => {
+    reader.process.once("exit", (_code, signal) => {
+      if (signal) stop();
       shell.process.off("exit", stop);
       for (const file of [pipe, `${pipe}.sh`]) rmSync(file, { force: true });
     });
@@ -107,9 +119,9 @@ export class Sandbox implements Starter {
     shell.process.stdin?.write(`(${code}) ${streams} &\n`);
   }
 
-  /** Ends all that runs in it.  */
+  /** Ends all that runs in it. */
   async close(): Promise<void> {
-    await this.#spawned?.then(() => this.#ready).catch(() => {});
+    await this.#spawned?.catch(() => {});
     this.#proxy?.close();
     this.#shell?.process.stdin?.destroy();
     await this.#shell?.end().finally(() => this.#shell?.closeStreams());
@@ -159,18 +171,27 @@ export class Sandbox implements Starter {
     this.#ready.catch(() => {});
   }
 
+  /** Resolves once the shell takes lines, or has been killed. */
   async #setUp(shell: Child, prelude: string[]): Promise<Child> {
     const { stdin, stdout, stderr } = shell.process;
     const complaint = text(stderr as Readable).catch(() => "");
-    const isReady = new Promise((resolve) => {
-      stdout?.once("data", () => resolve(true)).once("close", () => resolve(false));
+    // Its output need not close when it exits: if bubblewrap dies early, its child waits for it for ever.
+    const readyOrGone = new Promise((resolve) => {
+      stdout?.once("data", resolve);
+      shell.process.once("exit", resolve);
     });
     // Each line gets a process group of its own, so that `kill 0` ends only that line.
     const script = [...prelude, "set -m; exec 2>/dev/null; echo"];
     await shell.recorded;
     stdin?.write(`${script.join("\n")}\n`);
-    if (!(await isReady)) throw failedToStart(await complaint);
-    return shell;
+    const isLate = await within(readyOrGone, { timeoutMs: START_MS });
+    if (!isLate && !shell.hasExited) return shell;
+    await shell.end();
+    if (isLate) throw failedToStart(NOT_READY);
+    // Bubblewrap exits with 128 plus the number of the signal that killed what it ran.
+    const { exitCode } = shell.process;
+    if (exitCode === null || exitCode > 128) return shell;
+    throw failedToStart(await complaint);
   }
 
   async #proxyScript(hosts: readonly string[]): Promise<string[]> {

@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { oneLine, TroupeError } from "@troupe/core";
+import { formatDuration, oneLine, TroupeError } from "@troupe/core";
 import type { Environment } from "../process/child.js";
 import { ISOLATION } from "./bubblewrap.js";
 
@@ -14,6 +14,10 @@ const APPARMOR = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
 export const hasMounts = process.platform === "linux";
 export const sandboxName = hasMounts ? "bubblewrap" : "Seatbelt";
+
+/** How long a sandbox may take to start. */
+export const START_MS = 60_000;
+export const NOT_READY = `it was not ready after ${formatDuration(START_MS)}`;
 
 const unavailable = (cause: string, remedy: string) =>
   new TroupeError("refused", "sandbox_unavailable", `${cause} ${remedy} ${TURN_OFF}`);
@@ -62,8 +66,11 @@ export async function checkSandbox(env: Environment): Promise<void> {
   const program = sandboxProgram(env);
   if (working.has(program)) return;
   const options = hasMounts ? ISOLATION : ["-p", "(version 1) (allow default)"];
-  await promisify(execFile)(program, [...options, "/bin/sh", "-c", ":"], { env: {} }).catch(
-    (error) => Promise.reject(failedToStart(error.stderr || String(error.code))),
-  );
+  const command = [...options, "/bin/sh", "-c", ":"];
+  await promisify(execFile)(program, command, { env: {}, timeout: START_MS }).catch((error) => {
+    throw failedToStart(
+      error.killed ? NOT_READY : error.stderr || String(error.signal ?? error.code),
+    );
+  });
   working.add(program);
 }

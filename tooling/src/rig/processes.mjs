@@ -17,16 +17,28 @@ export function kill(pid, signal) {
  * is in or below one.
  */
 export function processesIn(...roots) {
-  const table = execFileSync("ps", ["-axww", "-o", "pid=,stat=,command="], {
+  const table = execFileSync("ps", ["-axww", "-o", "pid=,ppid=,stat=,command="], {
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,
   });
-  return [...table.matchAll(/^ *(\d+) +[^Z ]\S* +(.*)$/gm)]
-    .map(([, pid, command = ""]) => ({ pid: Number(pid), command, kind: kindOf(command) }))
-    .filter(({ pid, command }) => {
-      const folder = `${folderOf(pid)}/`;
-      return roots.some((root) => command.includes(root) || folder.startsWith(`${root}/`));
-    });
+  return processesOf(table).filter(({ pid, command }) => {
+    const folder = `${folderOf(pid)}/`;
+    return roots.some((root) => command.includes(root) || folder.startsWith(`${root}/`));
+  });
+}
+
+/**
+ * Reads the table that `ps` prints. Until a new child runs its own program, it shows its parent's command line. It is
+ * no host or command, and whoever kills it for one ends, say, a precondition instead.
+ */
+export function processesOf(table) {
+  const rows = [...table.matchAll(/^ *(\d+) +(\d+) +[^Z ]\S* +(.*)$/gm)];
+  const commands = new Map(rows.map(([, pid, , command]) => [pid, command]));
+  return rows.map(([, pid, parent, command = ""]) => ({
+    pid: Number(pid),
+    command,
+    kind: commands.get(parent) === command ? "other" : kindOf(command),
+  }));
 }
 
 function kindOf(command) {

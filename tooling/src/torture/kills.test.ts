@@ -1,6 +1,8 @@
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { DIST } from "../checkout/paths.mjs";
+import { processesOf } from "../rig/processes.mjs";
 import { channel, persona, reply, until } from "../rig/rig.mjs";
 import { killAtRandom } from "./kills.mjs";
 import { testRig } from "./rig.fixture.js";
@@ -39,4 +41,10 @@ test("the next host ends what a precondition left, even when its shell has gone"
   await rig.endHosts("SIGKILL");
   expect(await answered).toMatchObject({ outcome: "answered" });
   expect(children()).toEqual([]);
+});
+
+test("a child that still shows its host's command line is not taken for a host", () => {
+  const host = `node ${join(DIST, "host.js")} /project`;
+  const table = `  10     1 Ssl ${host}\n  11    10 R ${host}\n`;
+  expect(processesOf(table).map(({ kind }) => kind)).toEqual(["host", "other"]);
 });

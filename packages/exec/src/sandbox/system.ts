@@ -68,9 +68,8 @@ export async function checkSandbox(env: Environment): Promise<void> {
   const options = hasMounts ? ISOLATION : ["-p", "(version 1) (allow default)"];
   const command = [...options, "/bin/sh", "-c", ":"];
   await promisify(execFile)(program, command, { env: {}, timeout: START_MS }).catch((error) => {
-    throw failedToStart(
-      error.killed ? NOT_READY : error.stderr || String(error.signal ?? error.code),
-    );
+    const ending = error.signal ? `it was ended by ${error.signal}` : `it ended with ${error.code}`;
+    throw failedToStart(error.killed ? NOT_READY : error.stderr || ending);
   });
   working.add(program);
 }

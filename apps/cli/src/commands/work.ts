@@ -1,5 +1,5 @@
 import { errorCode } from "@troupe/core";
-import type { RunView } from "@troupe/engine";
+import type { OperationView, RunView } from "@troupe/engine";
 import { TroupeCommand } from "../framework/command.js";
 import { countFlag, durationFlag, Flags, keyOf, onceFlag } from "../framework/flags.js";
 import type { Report } from "../framework/report.js";
@@ -9,7 +9,7 @@ import {
   renderChangedFiles,
   renderDiff,
   renderDiscarded,
-  renderLanded,
+  renderNotLanded,
   renderRun,
   renderRunProgress,
 } from "../render/work.js";
@@ -64,16 +64,12 @@ export class Land extends TroupeCommand {
 
   async run(): Promise<Report> {
     const { flags } = await this.input(Land);
-    const landed = await (await this.workspace()).land({
-      thread: flags.thread,
-      accept: flags.accept,
-      ...keyOf(flags),
-    });
-    return {
-      json: landed,
-      text: renderLanded(landed),
-      exitCode: landed.outcome === "not_landed" ? EXIT.noAnswer : EXIT.done,
-    };
+    const { thread, accept } = flags;
+    const workspace = await this.workspace();
+    const landed = await workspace.land({ thread, accept, ...keyOf(flags) });
+    if (landed.outcome !== "not_landed") return { json: landed, text: landed.answer };
+    const operation = (await workspace.status({ thread })).operations[0] as OperationView;
+    return { json: landed, text: renderNotLanded(landed, operation), exitCode: EXIT.noAnswer };
   }
 }
 

@@ -121,6 +121,12 @@ test("two changes that merge cleanly and fail together do not both land", async 
 
   const land = (...flags) => project.nxc(["land", "--thread", slow.thread_id, ...flags]);
   expect((await land()).outcome).toBe("not_landed");
+  expect(await project.run("nxc", ["land", "--thread", slow.thread_id])).toMatchObject({
+    code: 3,
+    stdout: expect.stringMatching(
+      /mend it: nxc reply .*\nOr put it right yourself, then: nxc land/,
+    ),
+  });
   expect((await land("--accept")).outcome).toBe("landed");
   expect(await project.wait(slow.thread_id)).toMatchObject({
     result: "accepted",

@@ -99,6 +99,13 @@ export function decisionSteps(thread: ThreadStatus): Hint[] {
 export const mendSteps = (operation: OperationView): Hint[] =>
   actionOf(rootOf(operation), "reply") ? [STEPS.mend(operation.root)] : [];
 
+/** The ways to try again after a landing has failed. */
+function landAgainSteps(operation: OperationView): Hint[] {
+  const mend = mendSteps(operation);
+  if (!actionOf(operation, "land")) return mend;
+  return [...mend, (mend.length > 0 ? STEPS.landMended : STEPS.land)(operation.root)];
+}
+
 /** What to do with a branch that waits for a person. */
 export function branchSteps(operation: OperationView): Hint[] {
   const land = actionOf(operation, "land");
@@ -109,10 +116,7 @@ export function branchSteps(operation: OperationView): Hint[] {
   const isLanding = last?.target === "command" && last.to === "land";
   // An open operation shows the landing's answer as its question, with the ways to reply.
   const why = isLanding && !open ? [STEPS.whyNotLanded(last.thread_id)] : [];
-  if (isLanding && last.needs_rework && !open) {
-    const [mend] = mendSteps(operation);
-    return mend ? [...why, mend, STEPS.landMended(root)] : [...why, STEPS.land(root)];
-  }
+  if (isLanding && last.needs_rework && !open) return [...why, ...landAgainSteps(operation)];
   return [
     ...(last?.escalated ? why : []),
     STEPS.diff(root),
@@ -131,4 +135,5 @@ export const approvalHints = (approvals: readonly ApprovalView[] = []): Text[] =
 export const resumeHints = (thread: string, operation: OperationView) =>
   resumeSteps(thread, operation).map(painted);
 export const decisionHints = (thread: ThreadStatus) => decisionSteps(thread).map(painted);
+export const landAgainHints = (operation: OperationView) => landAgainSteps(operation).map(painted);
 export const branchHints = (operation: OperationView) => branchSteps(operation).map(painted);

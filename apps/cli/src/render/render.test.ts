@@ -20,6 +20,16 @@ const busy = operation([
   thread(4, "writer", { kind: "queued", for: "a_slot" }, under(1, "lead", "Update the manual.")),
 ]);
 
+test("status offers to free the working copy only if its holder can be withdrawn", () => {
+  const asking = thread(5, "coder", { kind: "needs_decision", question: "Which?" });
+  const shown = (actions) => {
+    const operations = [operation([asking], { holds_working_tree: true, actions })];
+    return paint(renderStatus({ host: null, operations }, NOW));
+  };
+  expect(shown([{ kind: "withdraw" }])).toContain("nxc withdraw");
+  expect(shown([])).not.toContain("nxc withdraw");
+});
+
 test("status shows who works, waits or is stuck, and what to type", async () => {
   const cause = { code: "key_refused", msg: "The key was refused." };
   const operations = [

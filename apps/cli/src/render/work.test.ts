@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { paint } from "../terminal/terminal.js";
 import { renderReport } from "./report.js";
 import { ago, operation, thread, usage } from "./views.fixture.js";
-import { renderDiff, renderRun, renderRunProgress, renderWork } from "./work.js";
+import { renderDiff, renderNotLanded, renderRun, renderRunProgress, renderWork } from "./work.js";
 
 const DONE = { kind: "done" };
 const SENT_BACK = { needs_rework: true };
@@ -80,6 +80,20 @@ test("the report offers to mend failed work only if it still takes a reply", () 
     failed.threads[0].actions = [];
     expect(report({ failed: [failed] })).not.toMatch(/nxc reply|- Or /);
   }
+});
+
+test("a landing that fails offers only what can still be done", () => {
+  const failed = work({ result: "failed", actions: MAY_LAND });
+  const shown = () => paint(renderNotLanded({ answer: "It is red." }, failed)).split(/\n+/);
+  expect(shown()).toEqual([
+    "It is red.",
+    'Have the team mend it: nxc reply --thread t_1 "…" --wait',
+    "Or put it right yourself, then: nxc land --thread t_1",
+  ]);
+  failed.threads[0].actions = [];
+  expect(shown()).toEqual(["It is red.", "Land it: nxc land --thread t_1"]);
+  failed.actions = [];
+  expect(shown()).toEqual(["It is red."]);
 });
 
 test("the report says of each operation where its work is, why, and what to type", async () => {

@@ -1,5 +1,13 @@
 import { count } from "@troupe/core";
-import type { ChangedFile, Discarded, Landed, RunItemView, RunView, Work } from "@troupe/engine";
+import type {
+  ChangedFile,
+  Discarded,
+  Landed,
+  OperationView,
+  RunItemView,
+  RunView,
+  Work,
+} from "@troupe/engine";
 import type { Text } from "../terminal/text.js";
 import {
   bold,
@@ -13,7 +21,7 @@ import {
   table,
   yellow,
 } from "../terminal/text.js";
-import { hints } from "./hint.js";
+import { hints, landAgainHints } from "./hint.js";
 
 const lastChecks = (checks: Work["checks"]) => [
   ...new Map(checks.map((check) => [check.step, check])).values(),
@@ -64,9 +72,9 @@ export function renderDiff(diff: string): Text {
   return lines(diff.split(/\r?\n/).map((line) => DIFF_COLOURS[line.charAt(0)]?.(line) ?? line));
 }
 
-export function renderLanded({ thread_id, outcome, answer }: Landed): Text {
-  if (outcome !== "not_landed") return answer;
-  return paragraphs([answer, lines([hints.mend(thread_id), hints.landMended(thread_id)])]);
+export function renderNotLanded({ answer }: Landed, operation: OperationView): Text {
+  const next = landAgainHints(operation);
+  return next.length > 0 ? paragraphs([answer, lines(next)]) : answer;
 }
 
 export function renderDiscarded({ branch, commit }: Discarded): Text {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DIST } from "../checkout/paths.mjs";
 import { processesOf } from "../rig/processes.mjs";
-import { channel, persona, reply, until } from "../rig/rig.mjs";
+import { bash, channel, persona, reply, until } from "../rig/rig.mjs";
 import { killAtRandom } from "./kills.mjs";
 import { testRig } from "./rig.fixture.js";
 import { busyModel, FILES } from "./team.mjs";
@@ -41,6 +41,13 @@ test("the next host ends what a precondition left, even when its shell has gone"
   await rig.endHosts("SIGKILL");
   expect(await answered).toMatchObject({ outcome: "answered" });
   expect(children()).toEqual([]);
+});
+
+test("the reader of a sandboxed line is seen, although it names no folder of the workspace", async () => {
+  const rig = await testRig(persona("coder"), [bash("sleep 600")]);
+  await rig.must("nxc", "send", "--to", "coder", "Go.");
+  const readers = () => rig.processes().filter(({ command }) => command.startsWith("cat /"));
+  await expect.poll(readers).toHaveLength(1);
 });
 
 test("a child that still shows its host's command line is not taken for a host", () => {

@@ -6,7 +6,7 @@ import { Child } from "../process/child.js";
 import { Members } from "../process/process-group.js";
 import { Sandbox } from "./sandbox.js";
 import { SandboxedShell } from "./sandboxed-shell.js";
-import { hasMounts } from "./system.js";
+import { checkSandbox, hasMounts } from "./system.js";
 
 test("a line's reader exits if its parent goes before the line has begun", async () => {
   const folder = temporaryFolder();
@@ -24,26 +24,29 @@ test("a line's reader exits if its parent goes before the line has begun", async
 });
 
 /** A sandboxed shell in a new folder. `bwrap` is a script that stands in for the real program. */
-function openShell({ bwrap, onStart }) {
+function openShell({ bwrap, onStart = () => {}, hosts }) {
   const folder = temporaryFolder(bwrap ? { "bin/bwrap": `#!/bin/sh\n${bwrap}\n` } : {});
   if (bwrap) chmodSync(join(folder.path, "bin/bwrap"), 0o755);
   const stop = new AbortController();
   const groups = [];
+  const env = { PATH: `${folder.path}/bin:${process.env.PATH}` };
   const shell = new SandboxedShell({
     cwd: folder.path,
-    env: { PATH: `${folder.path}/bin:${process.env.PATH}` },
+    env,
+    hosts,
+    outside: {},
     folder: folder.path,
     records: join(folder.path, "records"),
     rules: () => [{ path: folder.path, effect: "write" }],
     signal: stop.signal,
-    processes: { started: (group) => onStart?.(groups.push(group), group), ended() {} },
+    processes: { started: (group) => onStart(groups.push(group), group), ended() {} },
   });
   onTestFinished(() => shell.close().finally(folder.remove));
   const left = async () => {
     const found = groups.map((group) => new Members(group, { watched: false }).find());
     return (await Promise.all(found)).flat();
   };
-  return { shell, stop, left, has: (file) => existsSync(join(folder.path, file)) };
+  return { shell, env, groups, stop, left, has: (file) => existsSync(join(folder.path, file)) };
 }
 
 describe.runIf(hasMounts)("while a sandbox starts", () => {
@@ -61,9 +64,24 @@ describe.runIf(hasMounts)("while a sandbox starts", () => {
     expect(await shell.run("true", MINUTE)).toEqual(KILLED);
   });
 
-  test("a failure is reported with its cause, even if a child still holds the output", async () => {
-    const { shell } = openShell({ bwrap: "sleep 600 & echo 'no room' >&2; exit 1" });
-    await expect(shell.run("true", MINUTE)).rejects.toThrow("The sandbox cannot start (no room).");
+  test.each([
+    ["echo 'no room' >&2; exit 1", "no room"],
+    ["echo 'cannot load' >&2; exit 134", "cannot load"],
+    ["exit 255", "it exited with 255"],
+    ["ulimit -c 0; kill -SEGV $$", "it was ended by SIGSEGV"],
+  ])("`%s` is reported with its cause, even if a child holds the output", async (code, cause) => {
+    const { shell, env } = openShell({ bwrap: `sleep 600 & ${code}` });
+    const message = `The sandbox cannot start (${cause}).`;
+    await expect(shell.run("true", MINUTE)).rejects.toThrow(message);
+    await expect(checkSandbox(env)).rejects.toThrow(message);
+  });
+
+  test("a bridge to the proxy that does not start is named", async () => {
+    const tooSmallForNode = "ulimit -c 0; ulimit -v 50000; exec bash -s";
+    const { shell } = openShell({ bwrap: tooSmallForNode, hosts: [] });
+    await expect(shell.run("true", MINUTE)).rejects.toThrow(
+      "the bridge to its proxy did not start",
+    );
   });
 
   test("a line can be stopped, and the shell closed, if the start hangs", async () => {
@@ -99,4 +117,12 @@ describe.runIf(hasMounts)("while a sandbox starts", () => {
     expect((await shell.run("echo next", MINUTE)).output).toBe("next\n");
     expect(has("ran")).toBe(false);
   });
+});
+
+test.runIf(hasMounts)("a sandboxed line ends if its reader is killed while it runs", async () => {
+  const { shell, groups, has } = openShell({});
+  const ran = shell.run("touch begun; sleep 600", 600_000);
+  await expect.poll(() => has("begun")).toBe(true);
+  process.kill(groups.at(-1).pid, "SIGKILL");
+  expect((await ran).ending).toEqual({ kind: "killed" });
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Duplex, Readable } from "node:stream";
+import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Child, type ChildOptions, type Environment, shellFor } from "../process/child.js";
 import { addingMark } from "../process/marks.js";
@@ -10,14 +10,7 @@ import { bubblewrapOptions } from "./bubblewrap.js";
 import { BRIDGE, startProxy } from "./proxy.js";
 import { type Area, areasOf, type Rule } from "./rules.js";
 import { seatbeltProfile } from "./seatbelt.js";
-import {
-  failedToStart,
-  findProgram,
-  hasMounts,
-  NOT_READY,
-  START_MS,
-  sandboxProgram,
-} from "./system.js";
+import { findProgram, hasMounts, START_MS, sandboxProgram, watchStart } from "./system.js";
 
 export interface SandboxOptions extends ChildOptions {
   /** A private folder, which the caller removes in the end. */
@@ -44,6 +37,13 @@ export interface Enclosed {
  */
 const READER =
   'command -p mkfifo "$1" && read -r _ <&3 && echo >&3 && exec 3>&- && command -p cat "$1"';
+
+/** The signals with which somebody ends a process. Any other is a crash, which the next start would repeat. */
+const KILLS = ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"] as const;
+
+/** Bubblewrap exits with 128 plus the number of the signal that ended what it ran. */
+const wasKilled = ({ process: { exitCode, signalCode } }: Child) =>
+  KILLS.some((name) => signalCode === name || exitCode === 128 + constants.signals[name]);
 
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"];
 
@@ -99,7 +99,8 @@ export class Sandbox implements Starter {
   async begin(reader: Child, line: string, marker: string): Promise<void> {
     const control = (reader.process.stdio[3] as Duplex).end("\n");
     const answered = text(control).then(Boolean, () => false);
-    const [shell, hasPipe] = await Promise.all([this.#ready as Promise<Child>, answered]);
+    const shell = await (this.#ready as Promise<Child>);
+    const hasPipe = !(await within(answered, { timeoutMs: START_MS })) && (await answered);
     // Either of them may have been killed meanwhile. Then the line does not run.
     if (!hasPipe || reader.hasExited || shell.hasExited) return reader.end();
     const pipe = join(this.#folder, "lines", marker);
@@ -173,9 +174,8 @@ export class Sandbox implements Starter {
 
   /** Resolves once the shell takes lines, or has been killed. */
   async #setUp(shell: Child, prelude: string[]): Promise<Child> {
-    const { stdin, stdout, stderr } = shell.process;
-    const complaint = text(stderr as Readable).catch(() => "");
-    // Its output need not close when it exits: if bubblewrap dies early, its child waits for it for ever.
+    const { stdin, stdout } = shell.process;
+    const failure = watchStart(shell);
     const readyOrGone = new Promise((resolve) => {
       stdout?.once("data", resolve);
       shell.process.once("exit", resolve);
@@ -186,12 +186,9 @@ export class Sandbox implements Starter {
     stdin?.write(`${script.join("\n")}\n`);
     const isLate = await within(readyOrGone, { timeoutMs: START_MS });
     if (!isLate && !shell.hasExited) return shell;
+    if (!wasKilled(shell)) throw await failure();
     await shell.end();
-    if (isLate) throw failedToStart(NOT_READY);
-    // Bubblewrap exits with 128 plus the number of the signal that killed what it ran.
-    const { exitCode } = shell.process;
-    if (exitCode === null || exitCode > 128) return shell;
-    throw failedToStart(await complaint);
+    return shell;
   }
 
   async #proxyScript(hosts: readonly string[]): Promise<string[]> {
@@ -202,7 +199,8 @@ export class Sandbox implements Starter {
     const both = (name: string, value: string) => `${name}=${value} ${name.toUpperCase()}=${value}`;
     const proxies = ["http_proxy", "https_proxy", "all_proxy"].map((name) => both(name, "$proxy"));
     return [
-      `read -r port < <(NODE_OPTIONS= exec ${bridge} </dev/null 2>/dev/null) || exit`,
+      `read -r port < <(NODE_OPTIONS= exec ${bridge} </dev/null 2>/dev/null) ||`,
+      "  { echo 'the bridge to its proxy did not start' >&2; exit 1; }",
       "proxy=http://127.0.0.1:$port",
       `export ${proxies.join(" ")} ${both("no_proxy", direct)}`,
       "export NODE_USE_ENV_PROXY=1 YARN_HTTP_PROXY=$proxy YARN_HTTPS_PROXY=$proxy",

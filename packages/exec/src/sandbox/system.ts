@@ -1,11 +1,13 @@
 // Which sandbox this machine has, and what to do if it has none.
 
-import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
-import { promisify } from "node:util";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { formatDuration, oneLine, TroupeError } from "@troupe/core";
-import type { Environment } from "../process/child.js";
+import { Child, type Environment } from "../process/child.js";
+import { within } from "../process/shell.js";
 import { ISOLATION } from "./bubblewrap.js";
 
 const TURN_OFF =
@@ -17,7 +19,6 @@ export const sandboxName = hasMounts ? "bubblewrap" : "Seatbelt";
 
 /** How long a sandbox may take to start. */
 export const START_MS = 60_000;
-export const NOT_READY = `it was not ready after ${formatDuration(START_MS)}`;
 
 const unavailable = (cause: string, remedy: string) =>
   new TroupeError("refused", "sandbox_unavailable", `${cause} ${remedy} ${TURN_OFF}`);
@@ -45,19 +46,35 @@ export function sandboxProgram(env: Environment): string {
 }
 
 /** Why a sandbox did not start, from what its program printed. */
-export function failedToStart(complaint: string, isRestricted = isAppArmorOn()): TroupeError {
-  const cause = `The sandbox cannot start (${oneLine(complaint, 300) || "it gave no reason"}).`;
+function failedToStart(complaint: string): TroupeError {
+  const cause = `The sandbox cannot start (${oneLine(complaint, 300)}).`;
   if (!/namespace|uid map|loopback|mount proc|slave/.test(complaint))
     return unavailable(cause, "Mend that.");
   return unavailable(
     cause,
-    isRestricted
+    isAppArmorOn()
       ? "AppArmor restricts user namespaces here, as on Ubuntu 24.04. Give `bwrap` a profile that allows them: `nxs guide sandbox` has one."
       : "Allow user namespaces on this machine, or in this container: `nxs guide sandbox` says how.",
   );
 }
 
 const isAppArmorOn = () => existsSync(APPARMOR) && readFileSync(APPARMOR, "utf8").trim() === "1";
+
+/**
+ * Collects a starting sandbox's errors. The function that it returns ends a sandbox that has exited or is late, and says
+ * why it did not start. Ending it comes first: if bubblewrap dies early, its child holds the output open for ever.
+ */
+export function watchStart(sandbox: Child): () => Promise<TroupeError> {
+  const complaint = text(sandbox.process.stderr as Readable).catch(() => "");
+  return async () => {
+    const { exitCode, signalCode } = sandbox.process;
+    const isLate = !sandbox.hasExited;
+    await sandbox.end();
+    if (isLate) return failedToStart(`it was not ready after ${formatDuration(START_MS)}`);
+    const ending = signalCode ? `it was ended by ${signalCode}` : `it exited with ${exitCode}`;
+    return failedToStart((await complaint).trim() || ending);
+  };
+}
 
 const working = new Set<string>();
 
@@ -66,10 +83,17 @@ export async function checkSandbox(env: Environment): Promise<void> {
   const program = sandboxProgram(env);
   if (working.has(program)) return;
   const options = hasMounts ? ISOLATION : ["-p", "(version 1) (allow default)"];
-  const command = [...options, "/bin/sh", "-c", ":"];
-  await promisify(execFile)(program, command, { env: {}, timeout: START_MS }).catch((error) => {
-    const ending = error.signal ? `it was ended by ${error.signal}` : `it ended with ${error.code}`;
-    throw failedToStart(error.killed ? NOT_READY : error.stderr || ending);
-  });
+  const trial = new Child(
+    {
+      shell: "/bin/sh",
+      code: 'exec "$@"',
+      args: ["sh", program, ...options, "/bin/sh", "-c", ":"],
+    },
+    { cwd: "/", env: {}, processes: { started() {}, ended() {} } },
+    ["ignore", "ignore", "pipe"],
+  );
+  const failure = watchStart(trial);
+  await within(once(trial.process, "exit"), { timeoutMs: START_MS });
+  if (trial.process.exitCode !== 0) throw await failure();
   working.add(program);
 }

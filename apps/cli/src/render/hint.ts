@@ -102,7 +102,9 @@ export const mendSteps = (operation: OperationView): Hint[] =>
 /** The ways to try again after a landing has failed. */
 function landAgainSteps(operation: OperationView): Hint[] {
   const mend = mendSteps(operation);
-  if (!actionOf(operation, "land")) return mend;
+  const land = actionOf(operation, "land");
+  if (!land) return mend;
+  if (land.accept) return [...mend, STEPS.landAnyway(operation.root)];
   return [...mend, (mend.length > 0 ? STEPS.landMended : STEPS.land)(operation.root)];
 }
 

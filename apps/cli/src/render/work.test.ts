@@ -92,6 +92,8 @@ test("a landing that fails offers only what can still be done", () => {
   ]);
   failed.threads[0].actions = [];
   expect(shown()).toEqual(["It is red.", "Land it: nxc land --thread t_1"]);
+  failed.actions = [{ kind: "land", accept: true }];
+  expect(shown()).toEqual(["It is red.", "Land it all the same: nxc land --thread t_1 --accept"]);
   failed.actions = [];
   expect(shown()).toEqual(["It is red."]);
 });

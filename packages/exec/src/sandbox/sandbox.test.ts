@@ -106,6 +106,20 @@ describe.runIf(hasMounts)("while a sandbox starts", () => {
     expect(await failure).toContain("The sandbox cannot start (it was not ready after 1m).");
   });
 
+  test("a line whose reader hangs is given up, and the next one runs", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const { shell, has } = openShell({
+      onStart: (count, { pid }) => void (count === 3 && process.kill(pid, "SIGSTOP")),
+    });
+    await shell.run("true", MINUTE);
+    const ran = vi.fn();
+    shell.run("touch ran", 10 * MINUTE).then(ran);
+    await expect.poll(() => vi.advanceTimersByTime(MINUTE) && ran.mock.calls).toEqual([[KILLED]]);
+    expect((await shell.run("echo next", MINUTE)).output).toBe("next\n");
+    expect(has("ran")).toBe(false);
+  });
+
   test.each([
     ["bubblewrap", 1],
     ["the line's reader", 2],

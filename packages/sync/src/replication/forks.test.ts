@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { rootOf, sessionOf } from "@troupe/coordinator";
+import { busySessions, rootOf, sessionOf } from "@troupe/coordinator";
 import { temporaryFolder } from "@troupe/testing";
 import { dispatch, runsElsewhere, validTeam, withRules, workspaceAt } from "@troupe/workspace";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
+import { untilStopped } from "../border/cut-off.js";
 import { persona } from "../border/neighbours.fixture.js";
 import { machineKey } from "../identity/keys.js";
 import { takeOver } from "../machines/route.js";
@@ -43,6 +44,16 @@ function machinesIn(folder, count) {
         trust.put({ kind: "machine", id, key: signer.key, since: 0 });
     });
   }
+  return machines;
+}
+
+function startMachines(count) {
+  const folder = temporaryFolder();
+  const machines = machinesIn(folder, count);
+  onTestFinished(() => {
+    for (const storage of machines) storage.close();
+    folder.remove();
+  });
   return machines;
 }
 
@@ -137,12 +148,7 @@ test("machines agree on a chat and on its one owner, whatever order its commits 
 });
 
 test("an order that only a losing history had carried out is carried out by the new owner", async () => {
-  const folder = temporaryFolder();
-  const machines = machinesIn(folder, 3);
-  onTestFinished(() => {
-    for (const storage of machines) storage.close();
-    folder.remove();
-  });
+  const machines = startMachines(3);
   const [owner, asker, offline] = machines;
   const relay = await openRelay({ urls: [newHub().url] });
   const sync = async (...storages) => {
@@ -172,4 +178,22 @@ test("an order that only a losing history had carried out is carried out by the 
     expect(bodies(storage)).toContain("Yours now.");
     expect(bodies(storage).filter((body) => body === "The order.")).toHaveLength(1);
   }
+});
+
+test("ending a trust does not wait for a session that another machine has taken over", async () => {
+  const [storage, other] = startMachines(2);
+  const relay = await openRelay({ urls: [newHub().url] });
+  const thread = await openChat(storage);
+  await publish(storage, relay, storage.signer);
+  await pull(other, relay);
+  takeOver(other, thread, { type: "reply", from, thread, body: "Mine now." });
+  await adopt({ storage: other, declarations: other.declarations }, thread);
+  const { id: session, turn } = [...other.store.operations.load(thread).sessions.values()].at(-1);
+  dispatch(other, thread, { type: "start-turn", session, turn });
+  await publish(other, relay, other.signer);
+  await pull(storage, relay);
+
+  expect(busySessions(storage.store.operations.load(thread).sessions)).toHaveLength(1);
+  const host = { attend: async () => ({}), isClearing: async () => false };
+  await expect(untilStopped({ storage, host }, [thread])).resolves.toBeUndefined();
 });
